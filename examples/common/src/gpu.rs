@@ -1,0 +1,160 @@
+//! A device with no window, and pictures to and from it.
+
+use anyhow::{Context, Result};
+use glam::Vec4;
+use half::f16;
+use wgpu_bloom::wgpu::{self, Features, TextureFormat, TextureUsages, TextureView};
+
+use crate::Picture;
+
+const NO_ADAPTER: &str = "no GPU adapter found. Install your GPU's driver, or Mesa's software ones \
+    (on Debian and Ubuntu: apt install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), \
+    or put scripts/with-gpu in front of this command";
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// A device with the adapter's own limits, and timestamps if it has them.
+    /// `WGPU_BACKEND` picks the backend.
+    pub fn new() -> Result<Self> {
+        let adapter = Self::adapter(None)?;
+        let (features, limits) = (adapter.features() & Features::TIMESTAMP_QUERY, adapter.limits());
+        Self::on(adapter, features, limits)
+    }
+
+    pub fn adapter(backends: Option<wgpu::Backends>) -> Result<wgpu::Adapter> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        descriptor.backends = backends.unwrap_or(descriptor.backends);
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            ..Default::default()
+        };
+        pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options)).context(NO_ADAPTER)
+    }
+
+    pub fn on(
+        adapter: wgpu::Adapter,
+        required_features: Features,
+        required_limits: wgpu::Limits,
+    ) -> Result<Self> {
+        wgpu_bloom::check_adapter(&adapter)?;
+        let descriptor = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        Ok(Self { adapter, device, queue })
+    }
+
+    pub fn name(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{} ({:?})", info.name, info.backend)
+    }
+
+    /// A texture that can be read, copied and, if its format allows, drawn to.
+    pub fn descriptor(size: [u32; 2], format: TextureFormat) -> wgpu::TextureDescriptor<'static> {
+        let allowed = format.guaranteed_format_features(Features::empty()).allowed_usages;
+        let copy = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | copy;
+        wgpu_bloom::texture_descriptor(size, format, allowed & usage)
+    }
+
+    pub fn create(&self, descriptor: &wgpu::TextureDescriptor<'_>) -> TextureView {
+        self.device.create_texture(descriptor).create_view(&Default::default())
+    }
+
+    pub fn target(&self, size: [u32; 2], format: TextureFormat) -> TextureView {
+        self.create(&Self::descriptor(size, format))
+    }
+
+    /// Stores the picture's numbers as they are; 8-bit formats take 0 to 1.
+    pub fn upload(&self, picture: &Picture, format: TextureFormat) -> TextureView {
+        let channels = picture.pixels.iter().flat_map(|pixel| swizzle(*pixel, format).to_array());
+        let bytes: Vec<u8> = match format {
+            TextureFormat::Rgba32Float => channels.flat_map(f32::to_le_bytes).collect(),
+            TextureFormat::Rgba16Float => channels.flat_map(|c| f16::from_f32(c).to_le_bytes()).collect(),
+            _ => channels.map(|c| (c * 255.0).round() as u8).collect(),
+        };
+        self.upload_bytes(picture.size(), format, &bytes)
+    }
+
+    pub fn upload_bytes(&self, size: [u32; 2], format: TextureFormat, bytes: &[u8]) -> TextureView {
+        let view = self.target(size, format);
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some((bytes.len() / size[1] as usize) as u32),
+            ..Default::default()
+        };
+        self.queue.write_texture(view.texture().as_image_copy(), bytes, layout, view.texture().size());
+        view
+    }
+
+    /// The reverse of [`Self::upload`].
+    pub fn download(&self, view: &TextureView) -> Result<Picture> {
+        let texture = view.texture();
+        let (format, width, height) = (texture.format(), texture.width(), texture.height());
+        let texel = format.block_copy_size(None).context("this format cannot be copied")?;
+        let row = (width * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.buffer(
+            u64::from(row) * u64::from(height),
+            wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+        );
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        self.submit(|encoder| {
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size())
+        });
+
+        let bytes = self.read(&buffer)?;
+        Ok(Picture::from_fn([width, height], |x, y| {
+            let bytes = &bytes[y as usize * row as usize + (x * texel) as usize..][..texel as usize];
+            let channels = match format {
+                TextureFormat::Rgba32Float => bytemuck::pod_read_unaligned(bytes),
+                TextureFormat::Rgba16Float => {
+                    bytemuck::pod_read_unaligned::<[f16; 4]>(bytes).map(f16::to_f32)
+                }
+                _ => std::array::from_fn(|i| f32::from(bytes[i]) / 255.0),
+            };
+            swizzle(channels.into(), format)
+        }))
+    }
+
+    pub fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let result = record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+        result
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
+    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn read(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>> {
+        // A failure shows in `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
+        self.wait()?;
+        let bytes = buffer.get_mapped_range(..)?.to_vec();
+        buffer.unmap();
+        Ok(bytes)
+    }
+}
+
+fn swizzle(pixel: Vec4, format: TextureFormat) -> Vec4 {
+    match format.remove_srgb_suffix() {
+        TextureFormat::Bgra8Unorm => Vec4::new(pixel.z, pixel.y, pixel.x, pixel.w),
+        _ => pixel,
+    }
+}

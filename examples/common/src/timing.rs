@@ -1,0 +1,78 @@
+//! GPU time, from the timestamps that the crate writes round each of its passes.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use wgpu_bloom::wgpu::{self, BufferUsages};
+use wgpu_bloom::{Cost, Timestamps};
+
+use crate::Gpu;
+
+const QUERIES: u32 = 256;
+
+/// One frame, in milliseconds.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// From the start of the first pass to the end of the last.
+    pub gpu: f64,
+    pub passes: Vec<f64>,
+    /// To record the frame and finish its encoder.
+    pub cpu: f64,
+}
+
+pub struct Timer {
+    gpu: Gpu,
+    query_set: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    readable: wgpu::Buffer,
+}
+
+impl Timer {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        ensure!(
+            gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY),
+            "{} has no timestamp queries",
+            gpu.name()
+        );
+        let descriptor =
+            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: QUERIES };
+        let size = u64::from(QUERIES * wgpu::QUERY_SIZE);
+        Ok(Self {
+            gpu: gpu.clone(),
+            query_set: gpu.device.create_query_set(&descriptor),
+            resolved: gpu.buffer(size, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
+            readable: gpu.buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
+        })
+    }
+
+    /// Where to write the timestamps of a frame's passes, from its pass number `first`.
+    pub fn timestamps(&self, first: u32) -> Option<Timestamps> {
+        Some(Timestamps { query_set: self.query_set.clone(), first: 2 * first })
+    }
+
+    /// Runs one frame. `record` returns what it recorded.
+    pub fn time(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<Cost>) -> Result<Sample> {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let start = Instant::now();
+        let queries = 2 * record(&mut encoder)?.passes.len();
+        let commands = encoder.finish();
+        let cpu = start.elapsed().as_secs_f64() * 1e3;
+        self.gpu.queue.submit([commands]);
+        self.gpu.wait()?;
+        self.gpu.submit(|encoder| {
+            encoder.resolve_query_set(&self.query_set, 0..queries as u32, &self.resolved, 0);
+            encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, None);
+        });
+        let ticks: Vec<u64> = bytemuck::pod_collect_to_vec(&self.gpu.read(&self.readable)?);
+        let period = f64::from(self.gpu.queue.get_timestamp_period()) / 1e6;
+        let between = |from: usize, to: usize| ticks[to].saturating_sub(ticks[from]) as f64 * period;
+        let passes = (0..queries).step_by(2).map(|i| between(i, i + 1)).collect();
+        Ok(Sample { gpu: between(0, queries - 1), passes, cpu })
+    }
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}

@@ -1,0 +1,63 @@
+// Reads a texture of the host's, texel by texel. Hardware filtering would smear a NaN, average
+// encoded values, reach outside a rectangle and refuse Rgba32Float.
+
+struct View {
+    origin: vec2i,
+    size: vec2i,
+    // It holds sRGB that the hardware does not decode.
+    encoded: u32,
+    // It has one channel.
+    @size(12) grey: u32,
+}
+
+@group(0) @binding(5) var source: texture_2d<f32>;
+
+const HALF_MAX = 65504.0;
+// GPUs may assume that NaN never occurs, so `x != x` and `clamp` cannot find it. Its bits can.
+const INFINITY_BITS = 0x7f800000u;
+// Filtering hardware has 8 bits of fraction. With a little fewer, an interpolated position that
+// is meant to be a texel's centre gives exactly that texel.
+const FRACTION_STEPS = 64.0;
+
+// +Inf becomes 65504; NaN and -Inf become 0.
+fn finite(color: vec4f) -> vec4f {
+    let bits = bitcast<vec4u>(color);
+    let infinity = vec4u(INFINITY_BITS);
+    let mended = select(vec4f(0.0), vec4f(HALF_MAX), bits == infinity);
+    return select(color, mended, (bits & infinity) == infinity);
+}
+
+fn srgb_decode(code: vec3f) -> vec3f {
+    let curve = pow((clamp(code, vec3f(0.0), vec3f(HALF_MAX)) + 0.055) / 1.055, vec3f(2.4));
+    return select(curve, code / 12.92, code <= vec3f(0.04045));
+}
+
+fn srgb_encode(light: vec3f) -> vec3f {
+    let curve = 1.055 * pow(max(light, vec3f(0.0031308)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, light * 12.92, light <= vec3f(0.0031308));
+}
+
+fn read_texel(image: texture_2d<f32>, view: View, texel: vec2i, decode: bool) -> vec4f {
+    let inside = clamp(texel, vec2i(0), view.size - 1);
+    let color = finite(textureLoad(image, view.origin + inside, 0));
+    if decode {
+        return vec4f(srgb_decode(color.rgb), color.a);
+    }
+    return color;
+}
+
+fn read_nearest(image: texture_2d<f32>, view: View, uv: vec2f, decode: bool) -> vec4f {
+    return read_texel(image, view, vec2i(uv * vec2f(view.size)), decode);
+}
+
+fn read_linear(image: texture_2d<f32>, view: View, uv: vec2f, decode: bool) -> vec4f {
+    let position = round((uv * vec2f(view.size) - 0.5) * FRACTION_STEPS) / FRACTION_STEPS;
+    let corner = vec2i(floor(position));
+    let far = fract(position);
+    let near = 1.0 - far;
+    return read_texel(image, view, corner, decode) * (near.x * near.y)
+        + read_texel(image, view, corner + vec2i(1, 0), decode) * (far.x * near.y)
+        + read_texel(image, view, corner + vec2i(0, 1), decode) * (near.x * far.y)
+        + read_texel(image, view, corner + vec2i(1, 1), decode) * (far.x * far.y);
+}
+

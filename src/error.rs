@@ -1,0 +1,134 @@
+//! Everything that can be refused.
+
+use std::fmt;
+
+use crate::wgpu::{TextureFormat, TextureUsages};
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call was refused. A call that fails has recorded nothing.
+#[derive(Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
+pub enum Error {
+    /// The adapter cannot draw to half-float textures.
+    #[error(
+        "this adapter cannot draw to Rgba16Float (WebGL2 needs EXT_color_buffer_float): \
+         draw without post-processing here"
+    )]
+    UnsupportedAdapter,
+
+    /// A depth, integer or planar format, or one that this device cannot use.
+    #[error("the {role} format {format:?} is not a colour format that can be read: use a float or unorm one")]
+    NotColor { role: Role, format: TextureFormat },
+
+    /// A format that this device cannot draw to.
+    #[error("this device cannot draw to the {role} format {format:?}: use Rgba16Float or an 8-bit format")]
+    NotRenderable { role: Role, format: TextureFormat },
+
+    /// The sample count or depth format declared for the host's pass.
+    #[error(
+        "this device has no render pass with {samples} sample(s) of {format:?} and depth {depth:?}: \
+         declare 1 or 4 samples, and a depth format or none"
+    )]
+    UnsupportedTarget { format: TextureFormat, samples: u32, depth: Option<TextureFormat> },
+
+    /// The one-pass ring filters in hardware, which this format does not allow.
+    #[error("the one-pass ring cannot filter {format:?}: use Kernel::Ring, or an Rgba16Float source")]
+    NotFilterable { format: TextureFormat },
+
+    /// A texture's format is not the declared one.
+    #[error("the {role} is {found:?}, but {declared:?} was declared: declare the view's format")]
+    FormatMismatch { role: Role, declared: TextureFormat, found: TextureFormat },
+
+    /// A texture lacks a usage.
+    #[error("the {role} texture lacks {missing:?}: add it to the texture's usage")]
+    MissingUsage { role: Role, missing: TextureUsages },
+
+    /// A transient attachment, which cannot keep what is drawn to it.
+    #[error("the output texture is transient: remove TRANSIENT_ATTACHMENT from its usage")]
+    Transient,
+
+    /// A multisampled texture.
+    #[error(
+        "the {role} texture is multisampled: pass its resolve target \
+         (to draw inside an MSAA pass, use `prepare` and `composite`)"
+    )]
+    Multisampled { role: Role },
+
+    /// A 1D or 3D texture.
+    #[error("the {role} texture is not 2D: use TextureDimension::D2")]
+    NotTwoDimensional { role: Role },
+
+    /// A texture would be read while it is drawn to.
+    #[error(
+        "the {role} and the output are one texture: use a second texture, \
+         or `render_in_place` for the scene"
+    )]
+    Aliased { role: Role },
+
+    /// A rectangle reaches past its texture.
+    #[error(
+        "the {role} rectangle of {size:?} at {origin:?} reaches past its {texture:?} texture: shrink or move it"
+    )]
+    OutOfBounds { role: Role, origin: [u32; 2], size: [u32; 2], texture: [u32; 2] },
+
+    /// A size past the device's limit.
+    #[error("{size:?} is past this device's texture limit of {limit} pixels a side: use a smaller size")]
+    TooLarge { size: [u32; 2], limit: u32 },
+
+    /// `composite` or `glow` without a `prepare`.
+    #[error("nothing is prepared: call `prepare` first, and again after any `render`")]
+    NotPrepared,
+
+    /// The query set cannot take this frame's timestamps.
+    #[error("this frame needs a query set of type Timestamp with {needed} queries: pass a larger one")]
+    Timestamps { needed: u32 },
+
+    /// The handle's effect was removed, or belongs to another chain.
+    #[error("that effect is not in this chain: add it again for a new handle")]
+    NoSuchEffect,
+
+    /// No parameter has this name.
+    #[error("{effect} has no parameter `{name}`; it has: {}", known.join(", "))]
+    UnknownParameter { effect: String, name: String, known: Vec<String> },
+
+    /// A value of the wrong kind for its parameter.
+    #[error("`{name}` takes {expected}")]
+    WrongValue { name: String, expected: String },
+
+    /// A custom effect's WGSL is wrong. `line` counts from 1 in the user's own source.
+    #[error("in the effect `{effect}`: {message}")]
+    Shader { effect: String, line: Option<u32>, message: String },
+}
+
+// `?` in `main` and `unwrap` print `Debug`, and the remedy is in the message.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Which of the host's textures an [`Error`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The frame that is read.
+    Scene,
+    /// The frame that is written.
+    Output,
+    /// The second view, from which selective bloom takes its light.
+    SelectiveSource,
+    /// The lens dirt.
+    LensDirt,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Scene => "scene",
+            Self::Output => "output",
+            Self::SelectiveSource => "selective source",
+            Self::LensDirt => "lens dirt",
+        })
+    }
+}

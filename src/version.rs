@@ -1,0 +1,30 @@
+//! Picks the host's wgpu, and the naga that goes with it. No other file knows the version.
+
+#[cfg(feature = "wgpu-31")]
+pub use {naga31 as naga, wgpu31 as wgpu};
+
+#[cfg(all(feature = "wgpu-30", not(feature = "wgpu-31")))]
+pub use {naga30 as naga, wgpu30 as wgpu};
+
+#[cfg(not(any(feature = "wgpu-30", feature = "wgpu-31")))]
+compile_error!("turn on the `wgpu-31` or `wgpu-30` feature of wgpu-bloom, to match your wgpu");
+
+/// A plain 2D texture. wgpu 31 added a field, and the struct has no default.
+pub fn texture_descriptor(
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        #[cfg(feature = "wgpu-31")]
+        texture_binding_view_dimension: None,
+    }
+}
