@@ -2,11 +2,18 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod bloom;
+mod chain;
+mod effects;
 mod error;
 mod gpu;
+pub mod lighting;
+#[cfg(test)]
+mod portability;
 mod version;
 
 pub use bloom::{Alpha, Bloom, BloomPass, Composite, Glow, Kernel, Metric, Quality};
+pub use chain::{EffectId, Handle, PostChain};
+pub use effects::{Crt, Curve, Custom, Effect, Pixelate, ToneMap, Value, Vignette};
 pub use error::{Error, Role};
 pub use gpu::{Cost, Encoding, Format, Layer, PassCost, Region, Scaling, Target, Timestamps, check_adapter};
 pub use version::wgpu;

@@ -15,14 +15,14 @@ fn head(uv: vec2f) -> vec4f {
 
     var emitted = scene.rgb;
     if bloom.selective != 0u {
-        emitted = read_linear(selective, bloom.light, centre, bloom.light.encoded != 0u).rgb;
+        emitted = read_linear(selective, bloom.light, centre, bloom.light.decoding).rgb;
     }
     let bright = bright_part(emitted, bloom.bright);
     let spread = (1.0 - bloom.unspread) * glow(centre) + bloom.unspread * bright;
 
     var added = spread - bloom.conserve * bright;
     if bloom.dirt_amount != 0.0 {
-        let specks = light(read_linear(dirt, bloom.dirt, centre, bloom.dirt.encoded != 0u).rgb);
+        let specks = light(read_linear(dirt, bloom.dirt, centre, bloom.dirt.decoding).rgb);
         added += bloom.dirt_amount * select(specks, specks.rrr, bloom.dirt.grey != 0u) * spread;
     }
     return vec4f(scene.rgb + bloom.gain * added, scene.a);

@@ -9,7 +9,7 @@ fn ring_tap(position: vec2f) -> vec3f {
     let mirrored = abs(position - 2.0 * size * round(position / (2.0 * size)));
     let inside = max(min(mirrored, size - INSET), min(vec2f(INSET), size / 2.0));
     var color = tap((vec2f(bloom.light.origin) + inside) * bloom.glow_scale);
-    if (DECODES || FULL) && bloom.light.encoded != 0u {
+    if (DECODES || FULL) && bloom.light.decoding == SRGB {
         color = srgb_decode(light(color));
     }
     return bright_part(color, bloom.bright);

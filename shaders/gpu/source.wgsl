@@ -4,14 +4,19 @@
 struct View {
     origin: vec2i,
     size: vec2i,
-    // It holds sRGB that the hardware does not decode.
-    encoded: u32,
+    // SRGB if it holds sRGB that the hardware does not decode.
+    decoding: u32,
     // It has one channel.
     @size(12) grey: u32,
 }
 
 @group(0) @binding(5) var source: texture_2d<f32>;
 
+const SRGB = 1u;
+// Hardware may decode half a code out, which dither would show. This finds the code again.
+const SRGB_AGAIN = 2u;
+
+const CODES = 255.0;
 const HALF_MAX = 65504.0;
 // GPUs may assume that NaN never occurs, so `x != x` and `clamp` cannot find it. Its bits can.
 const INFINITY_BITS = 0x7f800000u;
@@ -37,27 +42,30 @@ fn srgb_encode(light: vec3f) -> vec3f {
     return select(curve, light * 12.92, light <= vec3f(0.0031308));
 }
 
-fn read_texel(image: texture_2d<f32>, view: View, texel: vec2i, decode: bool) -> vec4f {
+fn read_texel(image: texture_2d<f32>, view: View, texel: vec2i, decoding: u32) -> vec4f {
     let inside = clamp(texel, vec2i(0), view.size - 1);
     let color = finite(textureLoad(image, view.origin + inside, 0));
-    if decode {
+    if decoding == SRGB {
         return vec4f(srgb_decode(color.rgb), color.a);
+    }
+    if decoding == SRGB_AGAIN {
+        return vec4f(srgb_decode(round(srgb_encode(color.rgb) * CODES) / CODES), color.a);
     }
     return color;
 }
 
-fn read_nearest(image: texture_2d<f32>, view: View, uv: vec2f, decode: bool) -> vec4f {
-    return read_texel(image, view, vec2i(uv * vec2f(view.size)), decode);
+fn read_nearest(image: texture_2d<f32>, view: View, uv: vec2f, decoding: u32) -> vec4f {
+    return read_texel(image, view, vec2i(uv * vec2f(view.size)), decoding);
 }
 
-fn read_linear(image: texture_2d<f32>, view: View, uv: vec2f, decode: bool) -> vec4f {
+fn read_linear(image: texture_2d<f32>, view: View, uv: vec2f, decoding: u32) -> vec4f {
     let position = round((uv * vec2f(view.size) - 0.5) * FRACTION_STEPS) / FRACTION_STEPS;
     let corner = vec2i(floor(position));
     let far = fract(position);
     let near = 1.0 - far;
-    return read_texel(image, view, corner, decode) * (near.x * near.y)
-        + read_texel(image, view, corner + vec2i(1, 0), decode) * (far.x * near.y)
-        + read_texel(image, view, corner + vec2i(0, 1), decode) * (near.x * far.y)
-        + read_texel(image, view, corner + vec2i(1, 1), decode) * (far.x * far.y);
+    return read_texel(image, view, corner, decoding) * (near.x * near.y)
+        + read_texel(image, view, corner + vec2i(1, 0), decoding) * (far.x * near.y)
+        + read_texel(image, view, corner + vec2i(0, 1), decoding) * (near.x * far.y)
+        + read_texel(image, view, corner + vec2i(1, 1), decoding) * (far.x * far.y);
 }
 

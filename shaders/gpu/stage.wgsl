@@ -12,7 +12,7 @@ struct Stage {
 
 @group(0) @binding(0) var<uniform> stage: Stage;
 
-const CODES = 255.0;
+const DECODING = select(select(0u, SRGB_AGAIN, HARDWARE_DECODES && CAN_DITHER), SRGB, DECODES);
 // Just short of a whole code, so that an exact code survives the rounding of earlier passes.
 const DITHER_WIDTH = 0.72;
 // The R2 sequence (Roberts, 2018): its values spread evenly over any small patch.
@@ -29,12 +29,12 @@ fn snap(uv: vec2f) -> vec2f {
 
 fn read_source(uv: vec2f) -> vec4f {
     if !FULL {
-        return read_nearest(source, View(vec2i(0), vec2i(textureDimensions(source)), 0u, 0u), uv, DECODES);
+        return read_nearest(source, View(vec2i(0), vec2i(textureDimensions(source)), 0u, 0u), uv, DECODING);
     }
     if stage.nearest != 0u {
-        return read_nearest(source, stage.source, uv, DECODES);
+        return read_nearest(source, stage.source, uv, DECODING);
     }
-    return read_linear(source, stage.source, uv, DECODES);
+    return read_linear(source, stage.source, uv, DECODING);
 }
 
 @fragment

@@ -10,8 +10,9 @@ use super::plan::Builder;
 
 /// Term `k` has the variance `FIRST · 4^k`, which level `k` can just reach.
 const FIRST: f32 = 8.0 / 9.0;
-/// Terms outside these add nothing, at any radius from a hundredth of a pixel up.
-const TERMS: std::ops::Range<i32> = -10..20;
+/// Terms outside these add nothing, at any radius from `NARROWEST` up.
+const TERMS: std::ops::Range<i32> = -18..20;
+const NARROWEST: f32 = 1e-4;
 /// Outside this the curve is as good as flat, or as good as a point.
 const FALLOFFS: [f32; 2] = [0.25, 16.0];
 
@@ -23,15 +24,18 @@ pub(super) fn plan(builder: &mut Builder, radius: Vec2, falloff: Vec3) -> Vec3 {
         Quality::High => (0.002, 8),
         Quality::Fast => (0.02, 30),
     };
-    let radius = radius.max(Vec2::splat(0.01));
+    if radius.max_element() < NARROWEST {
+        return Vec3::ONE;
+    }
+    let radius = radius.max(Vec2::splat(NARROWEST));
     let aspect = (radius / radius.min_element()).powf(2.0);
     let reach = ladder.source.max_element() as f32;
 
     let mut unspread = Vec3::ZERO;
     let mut terms: Vec<(Vec2, Vec3)> = Vec::new();
     for (variance, share) in mixture(radius.min_element(), falloff, reach) {
-        let variance = variance * aspect;
-        let stays = builder.unspread(variance);
+        let stays = builder.unspread(variance * aspect);
+        let variance = (variance * aspect).min(Vec2::splat(reach * reach));
         unspread += stays * share;
         // Every term wider than the view is the same flat veil.
         let is_flat = |variance: Vec2| variance.cmpge((ladder.source.as_vec2() / 2.0).powf(2.0)).all();
@@ -49,17 +53,24 @@ pub(super) fn plan(builder: &mut Builder, radius: Vec2, falloff: Vec3) -> Vec3 {
     terms.retain(|(_, share)| (*share / spread).max_element() > negligible);
     let kept = total(&terms);
 
+    // Just above nominal, since rounding must not cost a level.
+    let level_for = |variance: Vec2| UVec2::from(variance.to_array().map(|v| ladder.deepest(v * 1.001)));
+    // On a tiny level a pass costs more than its pixels, so the last two terms are drawn from one.
+    let deepest = terms.last().map_or(0, |(variance, _)| level_for(*variance).min_element());
+    let is_tiny = |k: &u32| ladder.size(UVec2::splat(*k)).max_element() <= tail_size && k + 2 >= deepest;
+    let tail = UVec2::splat((ladder.base() + 1..deepest).find(is_tiny).unwrap_or(deepest));
     for (variance, share) in terms {
-        let share = share / kept;
-        let last = builder.last().slot.level;
-        if ladder.size(last).max_element() <= tail_size && builder.can_veil() {
-            builder.veil(variance, share);
-        } else {
-            // Just above nominal, since rounding must not cost a level.
-            let level = UVec2::from(variance.to_array().map(|v| ladder.deepest(v * 1.001)));
-            builder.descend(level, variance);
-            builder.weigh(share);
+        let level = level_for(variance);
+        if level.cmpgt(tail).all() {
+            builder.descend(tail, Vec2::ZERO);
+            builder.weigh(Vec3::ZERO);
+            if builder.can_veil() {
+                builder.veil(variance, share / kept);
+                continue;
+            }
         }
+        builder.descend(level, variance);
+        builder.weigh(share / kept);
     }
     // A trace of it is not worth the longer composite.
     if unspread.max_element() > negligible { unspread } else { Vec3::ZERO }

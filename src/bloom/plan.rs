@@ -63,7 +63,8 @@ impl Ladder {
         // The threshold's filter, and the composite's bilinear tap.
         let base = match self.quality {
             Quality::High => 0.75 + 0.75,
-            Quality::Fast => 1.25 + 2.75,
+            // A box adds from nothing, for a lone pixel, to 1.25, for a light that fills it.
+            Quality::Fast => 0.75 + 2.75,
         };
         // Each further level adds a third of its texel squared going down, and again coming up.
         base + (self.base() + 1..=level).map(|k| 4f32.powi(k as i32) * 2.0 / 3.0).sum::<f32>()
@@ -83,17 +84,11 @@ impl Ladder {
     }
 }
 
-/// One of the pyramid's textures. A level has two, since a pass cannot read what it writes.
+/// One of the pyramid's textures. A level has several, since a pass cannot read what it writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Slot {
     pub level: UVec2,
-    pub side: Side,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Side {
-    Front,
-    Back,
+    pub copy: u32,
 }
 
 /// Sizes are in texels of the level read.
@@ -157,7 +152,7 @@ pub(super) struct Builder {
 
 impl Builder {
     fn new(ladder: Ladder) -> Self {
-        let slot = Slot { level: UVec2::splat(ladder.base()), side: Side::Front };
+        let slot = Slot { level: UVec2::splat(ladder.base()), copy: 0 };
         let base = Image { slot, variance: Vec2::splat(ladder.variance(ladder.base())) };
         Self { ladder, steps: Vec::new(), path: vec![(base, None)], veils: Vec::new() }
     }
@@ -190,11 +185,13 @@ impl Builder {
     }
 
     pub fn push(&mut self, filter: Filter, from: Image, level: UVec2, variance: Vec2) {
-        let side = match from.slot.side {
-            Side::Front if level == from.slot.level => Side::Back,
-            _ => Side::Front,
+        let is_needed = |slot| {
+            slot == from.slot || self.path.iter().any(|(image, share)| image.slot == slot && share.is_some())
         };
-        let slot = Slot { level, side };
+        let mut slot = Slot { level, copy: 0 };
+        while is_needed(slot) {
+            slot.copy += 1;
+        }
         self.steps.push(Step { filter, from: from.slot, to: slot, gain: Vec3::ONE, keep: None });
         self.path.push((Image { slot, variance }, None));
     }
@@ -289,3 +286,6 @@ pub(super) fn solve(f: impl Fn(f32) -> f32, target: f32, mut low: f32, mut high:
     }
     (low + high) / 2.0
 }
+
+#[cfg(test)]
+mod tests;

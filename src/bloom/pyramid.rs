@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{UVec2, Vec2};
 
-use super::plan::{Filter, Ladder, Plan, Request, Side, Slot, Step};
+use super::plan::{Filter, Ladder, Plan, Request, Slot, Step};
 use super::uniforms::{BaseUniform, BrightUniform, StepUniform};
 use super::{Bloom, Pipelines, Quality};
 use crate::gpu::{Bindings, Context, Draw, Frame, HALF_FLOAT, Layer, Load, Region};
@@ -23,8 +23,8 @@ impl Pyramid {
     pub fn new(context: &Context, request: Request) -> Self {
         let mut pyramid = Self { request, plan: Plan::new(&request), textures: HashMap::new() };
         for k in request.ladder.base()..=request.ladder.top() {
-            for side in [Side::Front, Side::Back] {
-                pyramid.texture(context, Slot { level: UVec2::splat(k), side });
+            for copy in 0..2 {
+                pyramid.texture(context, Slot { level: UVec2::splat(k), copy });
             }
         }
         pyramid
@@ -79,7 +79,7 @@ impl Pyramid {
         } else {
             (&pipelines.threshold[usize::from(decodes)], Bindings { source: view, ..Default::default() }, 16)
         };
-        let base = Slot { level: UVec2::splat(level), side: Side::Front };
+        let base = Slot { level: UVec2::splat(level), copy: 0 };
         frame.draws.push(Draw {
             label: "bloom threshold",
             pipeline: pipeline.clone(),

@@ -20,6 +20,8 @@ pub(crate) use context::{Context, HALF_FLOAT, UNIFORM_WINDOW};
 pub(crate) use frame::{Bindings, Draw, Frame, Load};
 pub(crate) use region::ViewUniform;
 pub(crate) use renderer::{Destination, Renderer};
+#[cfg(test)]
+pub(crate) use stage::StageUniform;
 pub(crate) use stage::{Reading, Sink, Stage, Variant};
 
 /// A shader's text, by its path under `shaders/`.

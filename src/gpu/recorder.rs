@@ -7,6 +7,8 @@ use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, util::Staging
 /// Enough for the longest plan of one bloom, so that no parameter makes the buffer grow.
 const FIRST_CAPACITY: u64 = 32 * 1024;
 
+const GROUP: &str = "wgpu-bloom";
+
 #[derive(Debug)]
 pub(super) struct Recorder {
     uniforms: wgpu::Buffer,
@@ -43,8 +45,9 @@ impl Recorder {
         uniforms: &[u8],
         timestamps: Option<&Timestamps>,
     ) -> Result<()> {
+        let count = passes(draws).count() as u32;
         if let Some(Timestamps { query_set, first }) = timestamps {
-            let needed = first.saturating_add(2 * passes(draws).count() as u32);
+            let needed = first.saturating_add(2 * count);
             if !matches!(query_set.ty(), wgpu::QueryType::Timestamp) || needed > query_set.count() {
                 return Err(Error::Timestamps { needed });
             }
@@ -52,8 +55,17 @@ impl Recorder {
         self.upload(&context.device, encoder, uniforms);
         self.bind(context, draws);
 
-        encoder.push_debug_group("wgpu-bloom");
+        if count > 0 {
+            encoder.push_debug_group(GROUP);
+        }
         for (index, (target, draws)) in (0..).zip(passes(draws)) {
+            // Mesa 22 crashes on the next debug label in a command buffer that ended a group from
+            // an earlier one. wgpu starts a new buffer at each pass, so the group ends before the
+            // last pass, which has one of its own inside.
+            let is_last = index + 1 == count;
+            if is_last {
+                encoder.pop_debug_group();
+            }
             // A clear spares a tiled GPU from reading the target in.
             let load = if target.is_whole() && draws[0].load == Load::Replace {
                 wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)
@@ -80,23 +92,32 @@ impl Recorder {
                 pass.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
                 pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
             }
-            for draw in draws {
-                self.draw(&mut pass, draw);
+            if is_last {
+                self.draw_in_group(&mut pass, draws);
+            } else {
+                self.draw(&mut pass, draws);
             }
         }
-        encoder.pop_debug_group();
         Ok(())
     }
 
-    /// Issues one of the draws last given to [`Self::record`].
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, draw: &Draw) {
-        if let Load::Keep(share) = draw.load {
-            let [r, g, b] = share.as_dvec3().into();
-            pass.set_blend_constant(wgpu::Color { r, g, b, a: 1.0 });
+    /// Issues some of the draws last given to [`Self::record`].
+    pub fn draw_in_group(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
+        pass.push_debug_group(GROUP);
+        self.draw(pass, draws);
+        pass.pop_debug_group();
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
+        for draw in draws {
+            if let Load::Keep(share) = draw.load {
+                let [r, g, b] = share.as_dvec3().into();
+                pass.set_blend_constant(wgpu::Color { r, g, b, a: 1.0 });
+            }
+            pass.set_pipeline(&draw.pipeline);
+            pass.set_bind_group(0, self.group(&draw.bindings), &draw.uniforms);
+            pass.draw(0..3, 0..1);
         }
-        pass.set_pipeline(&draw.pipeline);
-        pass.set_bind_group(0, self.group(&draw.bindings), &draw.uniforms);
-        pass.draw(0..3, 0..1);
     }
 
     /// Runs on every frame: a dirty flag would be lost with an encoder that the host drops.

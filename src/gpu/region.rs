@@ -95,7 +95,7 @@ pub struct Layer {
 pub(crate) struct ViewUniform {
     pub origin: IVec2,
     pub size: IVec2,
-    pub encoded: u32,
+    pub decoding: u32,
     pub grey: u32,
     pub _padding: [u32; 2],
 }
@@ -115,7 +115,7 @@ impl Layer {
         ViewUniform {
             origin: self.region.origin.as_ivec2(),
             size: self.region.size.as_ivec2(),
-            encoded: self.format.shader_converts().into(),
+            decoding: self.format.shader_converts().into(),
             grey: (self.format.view.components() == 1).into(),
             _padding: [0; 2],
         }

@@ -132,11 +132,7 @@ impl Renderer {
 
     pub fn composite(&self, pass: &mut wgpu::RenderPass<'_>) -> Result<()> {
         self.check_prepared()?;
-        if let Some(draw) = self.draws.last() {
-            pass.push_debug_group(draw.label);
-            self.recorder.draw(pass, draw);
-            pass.pop_debug_group();
-        }
+        self.recorder.draw_in_group(pass, &self.draws[self.draws.len().saturating_sub(1)..]);
         Ok(())
     }
 

@@ -164,7 +164,7 @@ pub(crate) struct Program {
 
 #[derive(Debug, PartialEq)]
 struct Key {
-    decodes: bool,
+    source: Format,
     target: Target,
     body: Arc<str>,
 }
@@ -175,7 +175,7 @@ pub(super) struct Programs(Vec<(Key, Program)>);
 
 impl Context {
     pub fn program(&self, body: &Arc<str>, source: Format, target: Target) -> Program {
-        let key = Key { decodes: source.shader_converts(), target, body: body.clone() };
+        let key = Key { source, target, body: body.clone() };
         let Programs(programs) = &mut *self.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let program = match programs.iter().rposition(|(known, _)| *known == key) {
             Some(index) => programs.remove(index).1,
@@ -188,12 +188,13 @@ impl Context {
         program
     }
 
-    fn compile(&self, Key { decodes, target, body }: &Key) -> Program {
+    fn compile(&self, Key { source, target, body }: &Key) -> Program {
         let format = target.format;
         let [lean, full] = [false, true].map(|full| {
             let switches = [
                 ("FULL", full),
-                ("DECODES", *decodes),
+                ("DECODES", source.shader_converts()),
+                ("HARDWARE_DECODES", source.hardware_converts() && source.is_8_bit()),
                 ("ENCODES", format.shader_converts()),
                 ("HARDWARE_ENCODES", format.hardware_converts()),
                 ("EIGHT_BIT", format.is_8_bit()),

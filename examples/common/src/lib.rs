@@ -1,8 +1,11 @@
 //! What the examples, tests and benchmarks share. None of it is needed to use the crate.
 
+mod draw;
 mod gpu;
+pub mod measure;
 mod picture;
 pub mod timing;
 
+pub use draw::{FULL_SCREEN, Pipeline, begin_pass, bind, buffer};
 pub use gpu::Gpu;
 pub use picture::Picture;

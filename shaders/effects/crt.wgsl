@@ -1,0 +1,52 @@
+// An aperture-grille monitor. Scanlines and mask are pure cosines in linear light, well below the
+// output's Nyquist limit, so they have no harmonics to alias into moire.
+
+struct Params {
+    curvature: f32,
+    scanlines: f32,
+    mask: f32,
+    corners: f32,
+}
+
+const TAU = 6.2831853;
+// In output pixels. Any finer, and the lines beat against the display's own.
+const FINEST_SCANLINE = 2.6;
+const MASK_PERIOD = 3.0;
+// How many output pixels the beam takes to change colour: it smears along its own line.
+const BEAM_EDGE = vec2f(3.0, 1.5);
+// The radius of the glass's corners, in heights, per unit of curvature.
+const CORNER_RADIUS = 0.7;
+
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    // From -1 to 1 across the glass.
+    let straight = 2.0 * uv - 1.0;
+    let glass = straight * (1.0 + params.curvature * straight.yx * straight.yx);
+    let position = (glass + 1.0) / 2.0 * source_size();
+    let zoom = output_size() / source_size();
+
+    // Flat inside each source pixel, and blended only near its edges.
+    let edge = round(position);
+    let crisp = edge + clamp((position - edge) * max(zoom / BEAM_EDGE, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
+    let color = input(crisp / source_size());
+
+    let depth = saturate(vec2f(params.scanlines, params.mask));
+    let rows_per_line = ceil(FINEST_SCANLINE / zoom.y);
+    let beam = 1.0 - depth.x * cos(TAU * fract(position.y / rows_per_line));
+    let stripe = fract((uv.x * output_size().x - 0.5) / MASK_PERIOD);
+    let phosphor = 1.0 + depth.y * cos(TAU * (stripe - vec3f(0.0, 1.0, 2.0) / 3.0));
+    // Both patterns average 1, so dim colours keep their light. Bright ones give up enough not to clip.
+    let peak = (1.0 + depth.x) * (1.0 + depth.y);
+    let headroom = mix(1.0, peak, saturate(max(color.r, max(color.g, color.b))));
+
+    return vec4f(color.rgb * phosphor * (beam / headroom * screen(glass, params)), color.a);
+}
+
+// How much of the picture shows: dimmer towards the rim, and nothing past the rounded glass.
+fn screen(glass: vec2f, params: Params) -> f32 {
+    let fourth = glass * glass * glass * glass;
+    let lit = saturate(1.0 - fourth * fourth);
+    let radius = clamp(params.curvature * CORNER_RADIUS, 0.0, 0.5) * output_size().y;
+    let past = (abs(glass) - 1.0) * output_size() / 2.0 + radius;
+    let outside = length(max(past, vec2f(0.0))) + min(max(past.x, past.y), 0.0) - radius;
+    return mix(1.0, lit.x * lit.y, params.corners) * saturate(0.5 - outside);
+}

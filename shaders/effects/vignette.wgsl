@@ -1,0 +1,17 @@
+// A fade towards the corners, by distance in output pixels, so that it is round at any aspect.
+
+struct Params {
+    strength: f32,
+    radius: f32,
+    softness: f32,
+    color: vec3f,
+}
+
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    let color = input(uv);
+    let from_centre = length((2.0 * uv - 1.0) * normalize(output_size()));
+    // No softness still gets a pixel of it, for a clean edge.
+    let softness = max(params.softness, 2.0 / length(output_size()));
+    let fade = params.strength * smoothstep(0.0, 1.0, (from_centre - params.radius) / softness);
+    return vec4f(color.rgb * (1.0 - fade) + params.color * fade, color.a);
+}

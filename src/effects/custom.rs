@@ -1,0 +1,66 @@
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use super::param::mend;
+use super::{Code, Link, Shader, Value};
+use crate::error::{Error, Result};
+
+/// An effect written in your own WGSL.
+///
+/// ```
+/// # use wgpu_bloom::Custom;
+/// let mut fade = Custom::new("fade", "
+///     struct Params { to: vec3f, amount: f32 }
+///
+///     fn effect(uv: vec2f, params: Params) -> vec4f {
+///         let color = input(uv);
+///         return vec4f(mix(color.rgb, params.to, params.amount), color.a);
+///     }
+/// ")?;
+/// fade.set("amount", 0.5)?;
+/// # Ok::<(), wgpu_bloom::Error>(())
+/// ```
+///
+/// `input(uv)` is the picture so far, in linear light; `source_size()` and `output_size()` are in
+/// pixels. An effect that calls `input` once shares a draw with those before it. One that calls it
+/// more often starts a new pass.
+#[derive(Clone, Debug)]
+pub struct Custom {
+    shader: Arc<Shader>,
+    values: Vec<Vec4>,
+}
+
+impl Custom {
+    /// Checks the WGSL. Every parameter starts at 0, and `name` is for error messages.
+    pub fn new(name: &str, wgsl: &str) -> Result<Self> {
+        let shader = Shader::new(name, wgsl)?;
+        Ok(Self { values: vec![Vec4::ZERO; shader.fields.len()], shader })
+    }
+
+    /// Sets a member of the effect's `Params`. Integers are exact up to 2²⁴.
+    pub fn set<'a>(&mut self, name: &str, value: impl Into<Value<'a>>) -> Result<()> {
+        let Shader { name: effect, fields, .. } = &*self.shader;
+        let Some(index) = fields.iter().position(|field| field.name == name) else {
+            return Error::unknown_parameter(effect, name, fields.iter().map(|field| field.name.as_str()));
+        };
+        let numbers = value.into().numbers(fields[index].width);
+        let numbers = numbers.map_err(|expected| Error::WrongValue { name: name.into(), expected })?;
+        self.values[index] = mend(numbers, Vec4::ZERO);
+        Ok(())
+    }
+}
+
+impl Link for Custom {
+    fn code(&self) -> Code<'_> {
+        Code::Shader(&self.shader, self.values.clone())
+    }
+
+    fn set_by_name(&mut self, name: &str, value: Value<'_>) -> Result<()> {
+        self.set(name, value)
+    }
+
+    fn boxed(&self) -> Box<dyn Link> {
+        Box::new(self.clone())
+    }
+}
