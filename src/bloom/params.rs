@@ -180,7 +180,7 @@ impl Bloom {
         kernel: Kernel::Gaussian,
         threshold: 10.0,
         strength: 0.5,
-        radius: 24.0,
+        radius: 40.0,
         reference_height: Some(1080.0),
         metric: Metric::REC_709,
         ..Self::ARCADE

@@ -6,8 +6,8 @@ use glam::{Vec3, Vec4};
 use wgpu_bloom::wgpu::{self, TextureFormat, TextureFormat::*};
 use wgpu_bloom::*;
 
-use crate::reference::{srgb_decode, srgb_encode};
 use crate::rig::*;
+use common::{srgb_decode, srgb_encode};
 
 const EIGHT_BIT: [TextureFormat; 4] = [Rgba8Unorm, Bgra8Unorm, Rgba8UnormSrgb, Bgra8UnormSrgb];
 

@@ -142,7 +142,7 @@ fn p17_lens_dirt_follows_its_formula() {
     let codes = Picture::from_fn(ODD, |x, y| Vec4::new((x % 2) as f32, (y % 256) as f32 / 255.0, 0.2, 1.0));
     let reds: Vec<u8> = codes.pixels.iter().map(|pixel| (pixel.x * 255.0) as u8).collect();
     let colored =
-        (gpu.upload(&codes, TextureFormat::Rgba8Unorm), codes.map(|pixel| pixel.map(reference::srgb_decode)));
+        (gpu.upload(&codes, TextureFormat::Rgba8Unorm), codes.map(|pixel| pixel.map(common::srgb_decode)));
     let one_channel =
         (gpu.upload_bytes(ODD, TextureFormat::R8Unorm, &reds), codes.map(|pixel| Vec4::splat(pixel.x)));
     for mut rig in Rig::both(&gpu, HALF, HALF) {

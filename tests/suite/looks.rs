@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3, Vec4};
 use wgpu_bloom::wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
 use wgpu_bloom::*;
 
-use crate::reference::srgb_encode;
 use crate::rig::*;
+use common::srgb_encode;
 
 fn apply(gpu: &Gpu, effect: impl Effect, scene: &Picture, size: [u32; 2]) -> Picture {
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();

@@ -109,11 +109,3 @@ fn seventeen_taps(bloom: &Bloom, scene: &Picture) -> Vec<DVec3> {
     };
     scene.enumerate().map(|(x, y, _)| at(DVec2::new(x.into(), y.into()))).collect()
 }
-
-pub fn srgb_encode(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
-}
-
-pub fn srgb_decode(code: f32) -> f32 {
-    if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) }
-}

@@ -1,11 +1,14 @@
 //! What the examples, tests and benchmarks share. None of it is needed to use the crate.
 
+pub mod bench;
+pub mod canvas;
 mod draw;
 mod gpu;
 pub mod measure;
 mod picture;
+pub mod scenes;
 pub mod timing;
 
 pub use draw::{FULL_SCREEN, Pipeline, begin_pass, bind, buffer};
 pub use gpu::Gpu;
-pub use picture::Picture;
+pub use picture::{Picture, srgb_decode, srgb_encode};

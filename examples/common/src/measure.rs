@@ -88,16 +88,16 @@ pub struct Steadiness {
 pub fn steadiness(
     frame: [u32; 2],
     circles: &[f64],
-    mut glow_of: impl FnMut(&Picture) -> Picture,
-) -> Steadiness {
+    mut glow_of: impl FnMut(&Picture) -> anyhow::Result<Picture>,
+) -> anyhow::Result<Steadiness> {
     const REACH: u32 = 160;
-    let glows: Vec<_> = (0..16)
+    let glows = (0..16)
         .map(|i| {
             let origin = [frame[0] / 2 + i, frame[1] / 2 + i * 5 % 16];
-            let glow = glow_of(&light(frame, origin, [4, 4], Vec3::splat(1000.0)));
-            glow.crop(origin.map(|corner| corner + 2 - REACH), [2 * REACH; 2])
+            let glow = glow_of(&light(frame, origin, [4, 4], Vec3::splat(1000.0)))?;
+            Ok(glow.crop(origin.map(|corner| corner + 2 - REACH), [2 * REACH; 2]))
         })
-        .collect();
+        .collect::<anyhow::Result<Vec<_>>>()?;
     let mean =
         Picture::from_fn([2 * REACH; 2], |x, y| glows.iter().map(|glow| glow[[x, y]]).sum::<Vec4>() / 16.0);
     let errors = glows.iter().map(|glow| error(glow, &mean));
@@ -108,9 +108,9 @@ pub fn steadiness(
             (high - low) / (values.sum::<f64>() / 64.0)
         })
     });
-    Steadiness {
+    Ok(Steadiness {
         shimmer: errors.clone().sum::<f64>() / 16.0,
         worst_shimmer: errors.fold(0.0, f64::max),
         out_of_round: ranges.sum::<f64>() / (16 * circles.len()) as f64,
-    }
+    })
 }

@@ -11,13 +11,14 @@ use crate::Gpu;
 const QUERIES: u32 = 256;
 
 /// One frame, in milliseconds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sample {
     /// From the start of the first pass to the end of the last.
     pub gpu: f64,
     pub passes: Vec<f64>,
     /// To record the frame and finish its encoder.
     pub cpu: f64,
+    pub cost: Cost,
 }
 
 pub struct Timer {
@@ -54,7 +55,8 @@ impl Timer {
     pub fn time(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<Cost>) -> Result<Sample> {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let start = Instant::now();
-        let queries = 2 * record(&mut encoder)?.passes.len();
+        let cost = record(&mut encoder)?;
+        let queries = 2 * cost.passes.len();
         let commands = encoder.finish();
         let cpu = start.elapsed().as_secs_f64() * 1e3;
         self.gpu.queue.submit([commands]);
@@ -67,7 +69,7 @@ impl Timer {
         let period = f64::from(self.gpu.queue.get_timestamp_period()) / 1e6;
         let between = |from: usize, to: usize| ticks[to].saturating_sub(ticks[from]) as f64 * period;
         let passes = (0..queries).step_by(2).map(|i| between(i, i + 1)).collect();
-        Ok(Sample { gpu: between(0, queries - 1), passes, cpu })
+        Ok(Sample { gpu: between(0, queries - 1), passes, cpu, cost })
     }
 }
 

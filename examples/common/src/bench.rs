@@ -1,0 +1,107 @@
+//! The benchmarks' frame and contestants.
+
+use anyhow::Result;
+use wgpu_bloom::wgpu::{TextureFormat, TextureView};
+use wgpu_bloom::{Bloom, BloomPass, Cost, Kernel, PostChain, Quality};
+
+use crate::Gpu;
+use crate::scenes::{FORMAT, Painter, Scene};
+use crate::timing::{Sample, Timer, median};
+
+pub const ONE_PASS: Bloom = Bloom { kernel: Kernel::RingOnePass, ..Bloom::ARCADE };
+pub const NATURAL_FAST: Bloom = Bloom { quality: Quality::Fast, ..Bloom::NATURAL };
+
+/// Runs and times one frame.
+pub type Contestant<'a> = Box<dyn FnMut() -> Result<Sample> + 'a>;
+
+/// The harbour scene in `Rgba16Float`, and ways to draw it.
+pub struct Track {
+    gpu: Gpu,
+    timer: Timer,
+    size: [u32; 2],
+    pub scene: TextureView,
+}
+
+impl Track {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let scene = gpu.target(size, FORMAT);
+        gpu.submit(|encoder| Painter::new(&gpu.device, Scene::Harbour).draw(encoder, &scene, 0.0));
+        Ok(Self { gpu: gpu.clone(), timer: Timer::new(gpu)?, size, scene })
+    }
+
+    /// The floor: an empty chain, which reads each pixel once and writes it.
+    pub fn copy(&self) -> Result<Contestant<'_>> {
+        self.chains(vec![(PostChain::new(&self.gpu.device, FORMAT, FORMAT)?, FORMAT)])
+    }
+
+    pub fn render(&self, bloom: Bloom) -> Result<Contestant<'_>> {
+        let (mut pass, output) = self.pass(bloom)?;
+        Ok(Box::new(move || {
+            self.timer.time(|encoder| {
+                pass.render(encoder, &self.scene, &output)?;
+                Ok(pass.cost())
+            })
+        }))
+    }
+
+    pub fn in_place(&self, bloom: Bloom) -> Result<Contestant<'_>> {
+        let (mut pass, frame) = self.pass(bloom)?;
+        Ok(Box::new(move || {
+            let (from, to) = (self.scene.texture(), frame.texture());
+            self.gpu.submit(|encoder| {
+                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size())
+            });
+            self.gpu.wait()?;
+            self.timer.time(|encoder| {
+                pass.render_in_place(encoder, &frame)?;
+                Ok(pass.cost())
+            })
+        }))
+    }
+
+    /// Each chain, with its output's format, draws what the one before it drew.
+    pub fn chains(&self, mut chains: Vec<(PostChain, TextureFormat)>) -> Result<Contestant<'_>> {
+        let outputs: Vec<_> = chains.iter().map(|(_, format)| self.gpu.target(self.size, *format)).collect();
+        Ok(Box::new(move || {
+            self.timer.time(|encoder| {
+                let (mut source, mut cost) = (&self.scene, Cost::default());
+                for ((chain, _), output) in chains.iter_mut().zip(&outputs) {
+                    chain.set_timestamps(self.timer.timestamps(cost.passes.len() as u32));
+                    chain.render(encoder, source, output)?;
+                    cost.passes.extend(chain.cost().passes);
+                    cost.texture_bytes += chain.cost().texture_bytes;
+                    source = output;
+                }
+                Ok(cost)
+            })
+        }))
+    }
+
+    fn pass(&self, bloom: Bloom) -> Result<(BloomPass, TextureView)> {
+        let mut pass = BloomPass::new(&self.gpu.device, FORMAT, FORMAT)?;
+        *pass.params_mut() = bloom;
+        pass.set_timestamps(self.timer.timestamps(0));
+        Ok((pass, self.gpu.target(self.size, FORMAT)))
+    }
+}
+
+/// Each contestant's medians. They take turns frame by frame, so that a busy machine slows all alike.
+pub fn race(contestants: &mut [Contestant<'_>]) -> Result<Vec<Sample>> {
+    const WARM_UP: usize = 3;
+    const FRAMES: usize = 31;
+    let mut samples = vec![Vec::new(); contestants.len()];
+    for _ in 0..WARM_UP + FRAMES {
+        for (contestant, samples) in contestants.iter_mut().zip(&mut samples) {
+            samples.push(contestant()?);
+        }
+    }
+    let medians = |samples: &[Sample]| Sample {
+        gpu: median(samples.iter().map(|sample| sample.gpu)),
+        cpu: median(samples.iter().map(|sample| sample.cpu)),
+        passes: (0..samples[0].passes.len())
+            .map(|i| median(samples.iter().map(|sample| sample.passes[i])))
+            .collect(),
+        cost: samples[0].cost.clone(),
+    };
+    Ok(samples.iter().map(|samples| medians(&samples[WARM_UP..])).collect())
+}

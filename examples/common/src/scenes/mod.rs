@@ -1,0 +1,74 @@
+//! The gallery's scenes: a backdrop shader, and line art over it. All are in linear light.
+
+mod art;
+
+use glam::{UVec2, Vec4};
+use wgpu_bloom::wgpu::{self, TextureFormat};
+
+use crate::canvas::{Canvas, Plotter};
+use crate::{FULL_SCREEN, Pipeline};
+
+pub const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scene {
+    Racer,
+    Vectors,
+    Sparks,
+    Title,
+    /// The HDR one: its lamps reach 900 nits.
+    Harbour,
+    /// Pixel art, for 320×180.
+    Castle,
+}
+
+impl Scene {
+    pub const ALL: [Self; 6] =
+        [Self::Racer, Self::Vectors, Self::Sparks, Self::Title, Self::Harbour, Self::Castle];
+
+    fn backdrop(self) -> &'static str {
+        match self {
+            Self::Racer => include_str!("sunset.wgsl"),
+            Self::Vectors | Self::Sparks | Self::Title => include_str!("space.wgsl"),
+            Self::Harbour => include_str!("harbour.wgsl"),
+            Self::Castle => include_str!("castle.wgsl"),
+        }
+    }
+
+    fn art(self, time: f32) -> Canvas {
+        match self {
+            Self::Racer => art::racer(time),
+            Self::Vectors => art::vectors(time),
+            Self::Sparks => art::sparks(time),
+            Self::Title => art::title(),
+            Self::Harbour | Self::Castle => Canvas::default(),
+        }
+    }
+}
+
+/// Draws one scene, into 16:9 views of [`FORMAT`].
+pub struct Painter {
+    pub scene: Scene,
+    device: wgpu::Device,
+    backdrop: wgpu::RenderPipeline,
+    plotter: Plotter,
+}
+
+impl Painter {
+    pub fn new(device: &wgpu::Device, scene: Scene) -> Self {
+        let wgsl = [FULL_SCREEN, include_str!("backdrop.wgsl"), scene.backdrop()].concat();
+        let backdrop = Pipeline::new(&wgsl, FORMAT).build(device);
+        Self { scene, device: device.clone(), backdrop, plotter: Plotter::new(device, FORMAT) }
+    }
+
+    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView, time: f32) {
+        let size = UVec2::new(view.texture().width(), view.texture().height());
+        let frame = Vec4::from((size.as_vec2(), time, 0.0));
+        let frame = crate::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[frame]);
+        let mut pass = crate::begin_pass(encoder, view, None, None);
+        pass.set_pipeline(&self.backdrop);
+        pass.set_bind_group(0, &crate::bind(&self.device, &self.backdrop, [frame.as_entire_binding()]), &[]);
+        pass.draw(0..3, 0..1);
+        self.plotter.draw(&mut pass, &self.scene.art(time), size.into());
+    }
+}
