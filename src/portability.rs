@@ -53,7 +53,7 @@ fn check_offsets(module: &Module) {
             "Stage" => layout!(StageUniform: source scene_size output_size nearest dither cover_glow),
             "Bright" => layout!(BrightUniform: weights brightest threshold knee knee_curve limit),
             "Base" => layout!(BaseUniform: bright view outer_weight pitch),
-            "Step" => layout!(StepUniform: edges ratio width gain taps),
+            "Step" => layout!(StepUniform: edges ratio width gain taps offsets weights),
             "Bloom" => {
                 layout!(BloomUniform: bright light dirt gain dirt_amount unspread conserve glow_scale radius selective)
             }

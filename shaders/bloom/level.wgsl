@@ -14,8 +14,11 @@ struct Step {
     // The filter's own size; each filter says what it means.
     width: vec2f,
     gain: vec3f,
-    // Bilinear taps along each axis.
+    // For blur.wgsl: bilinear taps along each axis.
     taps: vec2f,
+    // For aligned.wgsl: its taps, the same on both axes.
+    offsets: vec4f,
+    weights: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> level: Step;

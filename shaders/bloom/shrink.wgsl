@@ -5,7 +5,8 @@
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let size = vec2f(textureDimensions(filtered));
     let centre = in.position.xy * f32(base.pitch);
-    let offset = 0.5 + 2.0 * base.outer_weight;
+    let outer_weight = base.outer_weight;
+    let offset = 0.5 + 2.0 * outer_weight;
     // Only the far edges need mirroring: within half a texel, the sampler's clamp is the same.
     let low = 1.0 - abs(1.0 - (centre - offset) / size);
     let high = 1.0 - abs(1.0 - (centre + offset) / size);
@@ -17,7 +18,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     var sum = select(taps * vec4f(0.25), vec3f(0.0), is_spoiled);
     for (var i = select(16u, 0u, is_spoiled); i < 16u; i++) {
         let step = vec2f(vec2u(i % 4u, i / 4u)) - 1.5;
-        let weights = select(vec2f(0.5 - base.outer_weight), vec2f(base.outer_weight), abs(step) > vec2f(1.0));
+        let weights = select(vec2f(0.5 - outer_weight), vec2f(outer_weight), abs(step) > vec2f(1.0));
         let pixel = vec2i(max(size - abs(size - abs(centre + step)), vec2f(0.0)));
         sum += light(textureLoad(filtered, pixel, 0).rgb) * (weights.x * weights.y);
     }

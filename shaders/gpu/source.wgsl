@@ -42,9 +42,8 @@ fn srgb_encode(light: vec3f) -> vec3f {
     return select(curve, light * 12.92, light <= vec3f(0.0031308));
 }
 
-fn read_texel(image: texture_2d<f32>, view: View, texel: vec2i, decoding: u32) -> vec4f {
-    let inside = clamp(texel, vec2i(0), view.size - 1);
-    let color = finite(textureLoad(image, view.origin + inside, 0));
+fn decoded(texel: vec4f, decoding: u32) -> vec4f {
+    let color = finite(texel);
     if decoding == SRGB {
         return vec4f(srgb_decode(color.rgb), color.a);
     }
@@ -52,6 +51,10 @@ fn read_texel(image: texture_2d<f32>, view: View, texel: vec2i, decoding: u32) -
         return vec4f(srgb_decode(round(srgb_encode(color.rgb) * CODES) / CODES), color.a);
     }
     return color;
+}
+
+fn read_texel(image: texture_2d<f32>, view: View, texel: vec2i, decoding: u32) -> vec4f {
+    return decoded(textureLoad(image, view.origin + clamp(texel, vec2i(0), view.size - 1), 0), decoding);
 }
 
 fn read_nearest(image: texture_2d<f32>, view: View, uv: vec2f, decoding: u32) -> vec4f {

@@ -18,6 +18,9 @@ const DITHER_WIDTH = 0.72;
 // The R2 sequence (Roberts, 2018): its values spread evenly over any small patch.
 const R2 = vec2f(0.7548776662, 0.5698402910);
 
+// Without FULL, each pixel reads only the source pixel at its own position.
+var<private> own_pixel: vec2i;
+
 // Where the picture at `uv` is read. Under nearest scaling, that is a source pixel's centre.
 fn snap(uv: vec2f) -> vec2f {
     if FULL && stage.nearest != 0u {
@@ -29,7 +32,7 @@ fn snap(uv: vec2f) -> vec2f {
 
 fn read_source(uv: vec2f) -> vec4f {
     if !FULL {
-        return read_nearest(source, View(vec2i(0), vec2i(textureDimensions(source)), 0u, 0u), uv, DECODING);
+        return decoded(textureLoad(source, own_pixel, 0), DECODING);
     }
     if stage.nearest != 0u {
         return read_nearest(source, stage.source, uv, DECODING);
@@ -39,6 +42,7 @@ fn read_source(uv: vec2f) -> vec4f {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    own_pixel = vec2i(in.position.xy);
     var color = clamp(picture(in.uv), vec4f(-LARGEST), vec4f(LARGEST));
     let dithers = CAN_DITHER && EIGHT_BIT && stage.dither != 0u;
     let covers = FULL && stage.cover_glow != 0u;

@@ -1,8 +1,10 @@
 //! Bloom: its parameters, the plan that each kernel draws, and the pass.
 
+mod filter;
 mod gaussian;
 mod glare;
 mod in_place;
+mod ladder;
 mod node;
 mod params;
 mod pass;

@@ -3,15 +3,16 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::plan::{Ladder, Request};
+use super::ladder::Ladder;
+use super::plan::Request;
 use super::pyramid::Pyramid;
+use super::ring::RING_TAPS;
 use super::uniforms::{BloomUniform, BrightUniform};
 use super::{Bloom, Composite, Kernel, Pipelines};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Bindings, Cost, Draw, Frame, HALF_FLOAT, Layer, Load, Region, Sink, Stage, Variant};
 use crate::wgpu::{Device, TextureView};
 
-const RING_TAPS: u32 = 17;
 /// Any wider, and a tap's position loses its fraction.
 const WIDEST_ONE_PASS: f32 = 65536.0;
 

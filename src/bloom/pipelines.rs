@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use glam::Vec3;
+
 use crate::gpu::{Context, Format, HALF_FLOAT, wgsl};
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, RenderPipeline};
 
@@ -29,7 +31,9 @@ pub(crate) struct Pipelines {
     pub(super) shrink: RenderPipeline,
     pub(super) blur: FilterPipelines,
     pub(super) grow: FilterPipelines,
-    pub(super) ring: RenderPipeline,
+    /// With 1, 2 and 4 taps a side.
+    pub(super) aligned: [FilterPipelines; 3],
+    pub(super) ring: FilterPipelines,
     pub(super) one_pass: RenderPipeline,
     /// Only for a host that renders in place.
     onto_scene: Arc<OnceLock<RenderPipeline>>,
@@ -37,8 +41,15 @@ pub(crate) struct Pipelines {
 
 #[derive(Clone, Debug)]
 pub(super) struct FilterPipelines {
-    pub replace: RenderPipeline,
-    pub blend: RenderPipeline,
+    replace: RenderPipeline,
+    /// Only for a filter that the way up uses.
+    blend: Option<RenderPipeline>,
+}
+
+impl FilterPipelines {
+    pub fn get(&self, keep: Option<Vec3>) -> &RenderPipeline {
+        keep.and(self.blend.as_ref()).unwrap_or(&self.replace)
+    }
 }
 
 impl Pipelines {
@@ -46,9 +57,12 @@ impl Pipelines {
         let build = |label, source: &str, blend| {
             context.pipeline(label, &[wgsl!("bloom/store"), source].concat(), HALF_FLOAT.into(), blend)
         };
-        let filter = |label, source| FilterPipelines {
-            replace: build(label, source, None),
-            blend: build(label, source, Some(KEEP)),
+        let filter = |label, source: &str, goes_up: bool| {
+            let source = [wgsl!("bloom/level"), source].concat();
+            FilterPipelines {
+                replace: build(label, &source, None),
+                blend: goes_up.then(|| build(label, &source, Some(KEEP))),
+            }
         };
         let threshold = wgsl!("gpu/source", "bloom/bright", "bloom/base", "bloom/threshold");
         let one_pass = wgsl!(
@@ -68,9 +82,16 @@ impl Pipelines {
                 wgsl!("gpu/source", "bloom/bright", "bloom/base", "bloom/shrink"),
                 None,
             ),
-            blur: filter("bloom blur", wgsl!("bloom/level", "bloom/blur")),
-            grow: filter("bloom grow", wgsl!("bloom/level", "bloom/grow")),
-            ring: build("bloom ring", wgsl!("bloom/level", "bloom/ring_taps", "bloom/ring"), None),
+            blur: filter("bloom blur", wgsl!("bloom/blur"), true),
+            grow: filter("bloom grow", wgsl!("bloom/grow"), true),
+            aligned: [1, 2, 4].map(|side| {
+                filter(
+                    "bloom aligned",
+                    &format!("const SIDE = {side};\n{}", wgsl!("bloom/aligned")),
+                    side == 1,
+                )
+            }),
+            ring: filter("bloom ring", wgsl!("bloom/ring_taps", "bloom/ring"), false),
             one_pass: build("bloom one-pass ring", one_pass, None),
             onto_scene: Arc::default(),
         }

@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
-use super::plan::{Filter, Ladder, Plan, Request, Slot, Step};
+use super::filter::Filter;
+use super::ladder::Ladder;
+use super::plan::{Plan, Request, Slot, Step};
+use super::ring::RING_TAPS;
 use super::uniforms::{BaseUniform, BrightUniform, StepUniform};
 use super::{Bloom, Pipelines, Quality};
 use crate::gpu::{Bindings, Context, Draw, Frame, HALF_FLOAT, Layer, Load, Region};
@@ -93,34 +96,46 @@ impl Pyramid {
 
     fn step(&mut self, frame: &mut Frame<'_>, pipelines: &Pipelines, step: Step) {
         let Step { filter, from, to, gain, keep } = step;
-        let [blur, grow] = [&pipelines.blur, &pipelines.grow]
-            .map(|both| if keep.is_some() { &both.blend } else { &both.replace });
-        let (label, pipeline, width, taps) = match filter {
-            Filter::Blur { sigma, taps } => ("bloom blur", blur, sigma, taps),
-            Filter::Ring { radius } => ("bloom ring", &pipelines.ring, radius, UVec2::new(17, 1)),
+        let ladder = self.ladder();
+        let mut uniform = StepUniform {
+            edges: [2.0 * ladder.extent(from.level), ladder.size(from.level).as_vec2().recip()],
+            ratio: ladder.extent(from.level) / ladder.extent(to.level),
+            gain,
+            ..Default::default()
+        };
+        let (pipelines, reads_per_pixel) = match filter {
+            Filter::Blur { sigma, taps } => {
+                (uniform.width, uniform.taps) = (sigma, taps.as_vec2());
+                (&pipelines.blur, taps.element_product())
+            }
+            Filter::Aligned { side, offsets, weights } => {
+                (uniform.offsets, uniform.weights) = (offsets.into(), weights.into());
+                (&pipelines.aligned[side.ilog2() as usize], side * side)
+            }
+            Filter::Ring { radius } => {
+                uniform.width = radius;
+                (&pipelines.ring, RING_TAPS)
+            }
             Filter::Grow => {
-                let grows = Vec2::from(from.level.cmpne(to.level));
-                ("bloom grow", grow, grows, UVec2::splat(2))
+                uniform.width = from.level.cmpne(to.level).into();
+                (&pipelines.grow, 4)
             }
         };
-        let ladder = self.ladder();
-        let uniform = frame.uniform(&[StepUniform {
-            gain,
-            _padding: 0,
-            ratio: ladder.extent(from.level) / ladder.extent(to.level),
-            edges: [2.0 * ladder.extent(from.level), ladder.size(from.level).as_vec2().recip()],
-            width,
-            taps: taps.as_vec2(),
-            _end: [0; 2],
-        }]);
+        let label = match filter {
+            Filter::Ring { .. } => "bloom ring",
+            _ if to.level.cmplt(from.level).any() || keep.is_some() => "bloom up",
+            _ if to.level == from.level => "bloom blur",
+            _ => "bloom down",
+        };
+        let uniform = frame.uniform(&[uniform]);
         frame.draws.push(Draw {
             label,
-            pipeline: pipeline.clone(),
+            pipeline: pipelines.get(keep).clone(),
             uniforms: [uniform, 0, 0],
             bindings: Bindings { filtered: Some(self.texture(frame.context, from)), ..Default::default() },
             target: Some(Region::from(&self.texture(frame.context, to))),
             load: keep.map_or(Load::Replace, Load::Keep),
-            reads_per_pixel: taps.element_product(),
+            reads_per_pixel,
         });
     }
 

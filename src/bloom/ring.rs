@@ -4,9 +4,11 @@ use std::f32::consts::FRAC_PI_8;
 
 use glam::{UVec2, Vec2, Vec3};
 
+use super::filter::{Filter, solve};
 use super::gaussian;
-use super::plan::{Builder, Filter, NEGLIGIBLE, solve};
+use super::plan::{Builder, NEGLIGIBLE};
 
+pub(super) const RING_TAPS: u32 = 17;
 /// The weight of each tap of the inner and outer ring, as in `ring_taps.wgsl`.
 const INNER_WEIGHT: f32 = 0.087_460_27;
 const OUTER_WEIGHT: f32 = 0.019_515_02;

@@ -48,7 +48,7 @@ pub(crate) struct BaseUniform {
 
 /// `Step` in `level.wgsl`.
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(crate) struct StepUniform {
     pub edges: [Vec2; 2],
     pub ratio: Vec2,
@@ -56,7 +56,9 @@ pub(crate) struct StepUniform {
     pub gain: Vec3,
     pub _padding: u32,
     pub taps: Vec2,
-    pub _end: [u32; 2],
+    pub _gap: [u32; 2],
+    pub offsets: [f32; 4],
+    pub weights: [f32; 4],
 }
 
 /// `Bloom` in `params.wgsl`.

@@ -48,7 +48,7 @@ impl Sink {
 /// Where a stage reads its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reading {
-    /// Each pixel reads its own place, or whole pixels at least.
+    /// Each pixel reads its own place.
     Centres,
     Anywhere,
 }
@@ -56,7 +56,7 @@ pub(crate) enum Reading {
 /// Which of a stage's two pipelines will do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variant {
-    /// The usual frame: a whole texture, pixel for pixel, and nothing optional.
+    /// The usual frame: each pixel reads its own position, and nothing optional.
     Lean,
     /// `FULL` in the WGSL.
     Full,
@@ -134,7 +134,8 @@ impl Frame<'_> {
             cover_glow: stage.cover_glow.into(),
             _padding: 0,
         }]);
-        let lean = stage.variant == Variant::Lean && one_to_one && source.region.is_whole();
+        let same_place = sink.region.as_ref().is_some_and(|region| region.origin == source.region.origin);
+        let lean = stage.variant == Variant::Lean && one_to_one && same_place;
         self.draws.push(Draw {
             label: stage.label,
             pipeline: if lean { program.lean } else { program.full },

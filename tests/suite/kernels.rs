@@ -168,8 +168,9 @@ fn p12_glare_is_steady_and_round() {
     let mut rig = Rig::new();
     for frame in [[640, 640], [701, 719]] {
         let found = measure::steadiness(frame, &[16.0, 32.0, 64.0, 128.0], |scene| {
-            rig.glow(plain(Kernel::Glare, 8.0), scene)
-        });
+            Ok(rig.glow(plain(Kernel::Glare, 8.0), scene))
+        })
+        .unwrap();
         near!(found.worst_shimmer, 0, 0.015, "shimmer in {frame:?}");
         near!(found.out_of_round, 0, 0.1, "roundness in {frame:?}");
     }

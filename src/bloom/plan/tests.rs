@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use super::*;
+use crate::Quality;
 
 fn random_request(rng: &mut fastrand::Rng) -> Request {
     let mut log = |low: f32, high: f32| low * (high / low).powf(rng.f32());
@@ -30,6 +31,11 @@ fn any_plan_keeps_a_flat_field_and_stays_small() {
                 assert!(sigma.min_element() >= 0.1 && sigma.is_finite(), "{request:?} {step:?}");
                 assert!(taps.min_element() >= 1 && taps.element_product() <= 1024, "{request:?} {step:?}");
             }
+            // These have no pipeline that blends.
+            assert!(
+                step.keep.is_none()
+                    || !matches!(step.filter, Filter::Ring { .. } | Filter::Aligned { side: 2.., .. })
+            );
             let kept = step.keep.map_or(Vec3::ZERO, |keep| keep * held[&step.to]);
             held.insert(step.to, step.gain * held[&step.from] + kept);
         }
