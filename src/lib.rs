@@ -21,3 +21,11 @@ pub use version::wgpu;
 #[cfg(feature = "_dev")]
 #[doc(hidden)]
 pub use version::texture_descriptor;
+
+/// The manual's code is tested too.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/integration.md")]
+#[doc = include_str!("../docs/parameters.md")]
+#[doc = include_str!("../docs/chain.md")]
+#[doc = include_str!("../docs/emission.md")]
+struct Manual;

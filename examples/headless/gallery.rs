@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use common::Picture;
-use common::scenes::{FORMAT, Scene};
-use glam::{Vec2, Vec3};
+use common::scenes::{FORMAT, Scene, lens_dirt};
+use glam::Vec3;
 use wgpu_bloom::*;
 
 use crate::lit_scenes;
@@ -147,7 +147,7 @@ fn layers(studio: &Studio) -> Result<()> {
     let gpu = &studio.gpu;
     let mut post = studio.chain();
     let bloom = post.add(Bloom { dirt_amount: 5.0, ..Bloom::NATURAL });
-    post.set_lens_dirt(bloom, Some(Layer::new(&gpu.upload(&dirt(), FORMAT), FORMAT)));
+    post.set_lens_dirt(bloom, Some(Layer::new(&gpu.upload(&lens_dirt(), FORMAT), FORMAT)));
     post.add(ToneMap::AGX);
     studio.save("lens-dirt", &studio.shoot(post, &studio.scene(Scene::Harbour, HD), HD, "")?)?;
 
@@ -181,22 +181,6 @@ fn layers(studio: &Studio) -> Result<()> {
         2,
         [(Alpha::Keep, "keep alpha"), (Alpha::CoverGlow, "cover glow")].map(over_desktop),
     )
-}
-
-/// Dust on a lens is far out of focus: faint discs, a little brighter at the rim.
-fn dirt() -> Picture {
-    let mut rng = fastrand::Rng::with_seed(2);
-    let mut speck = || {
-        (Vec2::new(rng.f32() * 640.0, rng.f32() * 360.0), 3.0 + 20.0 * rng.f32().powi(3), rng.f32().powi(2))
-    };
-    let specks: Vec<_> = (0..300).map(|_| speck()).collect();
-    Picture::from_fn(HALF_HD, |x, y| {
-        let light = specks.iter().map(|(at, radius, level)| {
-            let r = at.distance(Vec2::new(x as f32, y as f32)) / radius;
-            level * (0.6 + 0.4 * r * r) * ((1.0 - r) * 5.0).clamp(0.0, 1.0)
-        });
-        Vec3::splat(light.sum()).extend(1.0)
-    })
 }
 
 fn chains(studio: &Studio) -> Result<()> {

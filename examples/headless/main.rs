@@ -7,6 +7,8 @@ mod lit_scenes;
 mod process;
 mod room;
 mod studio;
+#[cfg(test)]
+mod tests;
 
 use std::process::ExitCode;
 

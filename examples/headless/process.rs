@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
-use common::Gpu;
+use common::{Gpu, Range};
 use glam::Vec4;
 use wgpu_bloom::wgpu::TextureFormat;
 use wgpu_bloom::{Crt, Curve, Kernel, Layer, Pixelate, PostChain, ToneMap, Vignette};
 
 use crate::cli::{Flags, Link};
-use crate::files::{self, Range};
+use crate::files;
 
 pub fn run(input: &Path, output: &Path, flags: &Flags) -> Result<()> {
     let to = files::range_of(output)?;

@@ -9,7 +9,6 @@ mod cost;
 mod custom;
 mod entry_points;
 mod errors;
-mod headless;
 mod kernels;
 mod lighting;
 mod looks;

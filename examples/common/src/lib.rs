@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod canvas;
+mod decode;
 mod draw;
 mod gpu;
 pub mod measure;
@@ -9,6 +10,7 @@ mod picture;
 pub mod scenes;
 pub mod timing;
 
+pub use decode::{Range, decode};
 pub use draw::{FULL_SCREEN, Pipeline, begin_pass, bind, buffer};
 pub use gpu::Gpu;
 pub use picture::{Picture, srgb_decode, srgb_encode};

@@ -7,10 +7,10 @@ use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use crate::canvas::{Canvas, Pen, strokes};
 
-const CYAN: Vec3 = vec3(0.05, 0.85, 1.0);
-const PINK: Vec3 = vec3(1.0, 0.06, 0.55);
-const AMBER: Vec3 = vec3(1.0, 0.55, 0.06);
-const GREEN: Vec3 = vec3(0.15, 1.0, 0.3);
+pub const CYAN: Vec3 = vec3(0.05, 0.85, 1.0);
+pub const PINK: Vec3 = vec3(1.0, 0.06, 0.55);
+pub const AMBER: Vec3 = vec3(1.0, 0.55, 0.06);
+pub const GREEN: Vec3 = vec3(0.15, 1.0, 0.3);
 const DARK: Vec3 = vec3(0.006, 0.003, 0.02);
 
 /// The right half of a shape, mirrored to make the whole.
@@ -19,11 +19,18 @@ fn symmetric(half: &[[f32; 2]], place: impl Fn(Vec2) -> Vec2) -> Vec<Vec2> {
     right.clone().chain(right.rev().map(|point| point * vec2(-1.0, 1.0))).map(place).collect()
 }
 
-fn circle(centre: Vec2, radii: Vec2, sides: u16) -> Vec<Vec2> {
+pub fn circle(centre: Vec2, radii: Vec2, sides: u16) -> Vec<Vec2> {
     (0..sides).map(|i| centre + radii * Vec2::from_angle(TAU * f32::from(i) / f32::from(sides))).collect()
 }
 
-fn ship(canvas: &mut Canvas, at: Vec2, heading: Vec2, color: Vec3) {
+pub fn rock(rng: &mut Rng, at: Vec2, radius: f32, time: f32) -> Vec<Vec2> {
+    let spin = Vec2::from_angle(time * (rng.f32() - 0.5));
+    let corners = circle(Vec2::ZERO, Vec2::splat(radius), 11).into_iter();
+    corners.map(|corner| at + spin.rotate(corner) * (0.7 + 0.4 * rng.f32())).collect()
+}
+
+/// The length of `heading` is its scale.
+pub fn ship(canvas: &mut Canvas, at: Vec2, heading: Vec2, color: Vec3) {
     let place = |point: Vec2| at + heading.perp().rotate(point);
     let hull = symmetric(&[[0.0, -44.0], [11.0, -4.0], [34.0, 24.0], [12.0, 17.0], [7.0, 24.0]], place);
     canvas.outline(Pen::solid(3.0, color), &hull);
@@ -99,10 +106,7 @@ pub fn vectors(time: f32) -> Canvas {
         (520.0, 310.0, 22.0),
         (1150.0, 620.0, 38.0),
     ] {
-        let spin = Vec2::from_angle(time * (rng.f32() - 0.5));
-        let corners = circle(Vec2::ZERO, Vec2::splat(size), 11).into_iter();
-        let rock: Vec<_> = corners.map(|p| vec2(x, y) + spin.rotate(p) * (0.7 + 0.4 * rng.f32())).collect();
-        canvas.outline(Pen::solid(2.5, GREEN), &rock);
+        canvas.outline(Pen::solid(2.5, GREEN), &rock(&mut rng, vec2(x, y), size, time));
     }
     let (at, heading) = (vec2(230.0, 520.0), Vec2::from_angle(-0.62));
     ship(&mut canvas, at, heading, Vec3::ONE);

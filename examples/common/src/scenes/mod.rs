@@ -1,12 +1,12 @@
 //! The gallery's scenes: a backdrop shader, and line art over it. All are in linear light.
 
-mod art;
+pub mod art;
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use wgpu_bloom::wgpu::{self, TextureFormat};
 
 use crate::canvas::{Canvas, Plotter};
-use crate::{FULL_SCREEN, Pipeline};
+use crate::{FULL_SCREEN, Picture, Pipeline};
 
 pub const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
@@ -71,4 +71,20 @@ impl Painter {
         pass.draw(0..3, 0..1);
         self.plotter.draw(&mut pass, &self.scene.art(time), size.into());
     }
+}
+
+/// Dust on a lens is far out of focus: faint discs, a little brighter at the rim.
+pub fn lens_dirt() -> Picture {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut speck = || {
+        (Vec2::new(rng.f32() * 640.0, rng.f32() * 360.0), 3.0 + 20.0 * rng.f32().powi(3), rng.f32().powi(2))
+    };
+    let specks: Vec<_> = (0..300).map(|_| speck()).collect();
+    Picture::from_fn([640, 360], |x, y| {
+        let light = specks.iter().map(|(at, radius, level)| {
+            let r = at.distance(Vec2::new(x as f32, y as f32)) / radius;
+            level * (0.6 + 0.4 * r * r) * ((1.0 - r) * 5.0).clamp(0.0, 1.0)
+        });
+        Vec3::splat(light.sum()).extend(1.0)
+    })
 }
