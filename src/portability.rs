@@ -37,6 +37,17 @@ pub(crate) fn check(source: &str) {
             .write()
             .unwrap();
     }
+    // naga writes a `select` on vectors as `mix`, which GLSL ES 3.0 has for floats only.
+    for (handle, function) in module.functions.iter() {
+        for (_, expression) in function.expressions.iter() {
+            if let naga31::Expression::Select { condition, accept, .. } = *expression {
+                let [condition, accept] =
+                    [condition, accept].map(|e| info[handle][e].ty.inner_with(&module.types));
+                let is_float = accept.scalar() == Some(naga31::Scalar::F32);
+                assert!(is_float || matches!(condition, TypeInner::Scalar(_)), "in {:?}", function.name);
+            }
+        }
+    }
     check_offsets(&module);
 }
 

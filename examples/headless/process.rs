@@ -39,7 +39,11 @@ pub fn run(input: &Path, output: &Path, flags: &Flags) -> Result<()> {
     } else {
         TextureFormat::Rgba32Float
     };
-    let output_format = if to == Range::Hdr { TextureFormat::Rgba32Float } else { TextureFormat::Rgba8Unorm };
+    let output_format = match to {
+        Range::Display => TextureFormat::Rgba8Unorm,
+        Range::Hdr if gpu.can_draw_to(TextureFormat::Rgba32Float) => TextureFormat::Rgba32Float,
+        Range::Hdr => TextureFormat::Rgba16Float,
+    };
     let mut post = PostChain::new(&gpu.device, scene_format, output_format)?;
     post.set_dither(!flags.no_dither);
     let (links, tone_map) = links(flags, from == Range::Hdr && to == Range::Display);

@@ -18,7 +18,7 @@ fn light(color: vec3f) -> vec3f {
     // As unsigned integers, exactly those values sort above +Inf.
     let bits = bitcast<vec3u>(color);
     let capped = min(bits, vec3u(bitcast<u32>(f32(HALF_MAX))));
-    return bitcast<vec3f>(select(capped, vec3u(0u), bits > vec3u(INFINITY_BITS)));
+    return select(bitcast<vec3f>(capped), vec3f(0.0), bits > vec3u(INFINITY_BITS));
 }
 
 fn bright_part(color: vec3f, bright: Bright) -> vec3f {

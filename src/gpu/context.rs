@@ -16,9 +16,9 @@ pub(crate) const HALF_FLOAT: Format = Format { view: TextureFormat::Rgba16Float,
 /// The bytes that each uniform binding sees.
 pub(crate) const UNIFORM_WINDOW: u64 = 1024;
 
-/// Checks the one thing that a device cannot reveal: that it can draw to half-float textures.
+/// Checks, before there is a device, that an adapter can draw to half-float textures.
 ///
-/// Only WebGL2 or OpenGL ES without `EXT_color_buffer_float` fails.
+/// Only WebGL2 or OpenGL ES without `EXT_color_buffer_float` fails. `new` gives the same error.
 pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
     let usages = adapter.get_texture_format_features(HALF_FLOAT.view).allowed_usages;
     if usages.contains(TextureUsages::RENDER_ATTACHMENT) { Ok(()) } else { Err(Error::UnsupportedAdapter) }

@@ -1,6 +1,10 @@
 //! What the host's textures hold.
 
+use std::pin::pin;
+use std::task::{self, Poll, Waker};
+
 use crate::error::{Error, Result, Role};
+use crate::version::texture_descriptor;
 use crate::wgpu::{self, TextureFormat, TextureSampleType};
 
 /// How the numbers in a texture relate to light.
@@ -81,7 +85,7 @@ impl Format {
         self.check_readable(device, role)?;
         let format = self.view;
         let usages = format.guaranteed_format_features(device.features()).allowed_usages;
-        if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
+        if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) && accepts(device, format, 1) {
             Ok(())
         } else {
             Err(Error::NotRenderable { role, format })
@@ -119,13 +123,14 @@ impl Target {
         let Self { format, samples, depth } = self;
         format.check_renderable(device, Role::Output)?;
         let features = device.features();
-        // With this feature only the adapter knows the counts, and the host has asked it.
+        // With this feature the adapter may allow more counts than WebGPU does.
         let adapter_decides = features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             && matches!(samples, 2 | 4 | 8 | 16);
         let supported = |format: TextureFormat| {
             let flags = format.guaranteed_format_features(features).flags;
             features.contains(format.required_features())
                 && (adapter_decides || flags.sample_count_supported(samples))
+                && accepts(device, format, samples)
         };
         if supported(format.view) && depth.is_none_or(|d| d.is_depth_stencil_format() && supported(d)) {
             Ok(())
@@ -133,4 +138,14 @@ impl Target {
             Err(Error::UnsupportedTarget { format: format.view, samples, depth })
         }
     }
+}
+
+/// Whether the device makes such an attachment. OpenGL lacks some that WebGPU guarantees, and a
+/// device tells only by refusing. A browser's WebGPU answers later, but keeps its guarantees.
+fn accepts(device: &wgpu::Device, format: TextureFormat, sample_count: u32) -> bool {
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let descriptor = texture_descriptor([1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+    device.create_texture(&wgpu::TextureDescriptor { sample_count, ..descriptor }).destroy();
+    let answer = pin!(scope.pop()).poll(&mut task::Context::from_waker(Waker::noop()));
+    !matches!(answer, Poll::Ready(Some(_)))
 }

@@ -3,7 +3,9 @@
 use glam::UVec2;
 
 use super::recorder::{self, Recorder};
-use super::{Context, Cost, Draw, Format, Frame, Layer, Region, Scaling, Sink, Target, Timestamps};
+use super::{
+    Context, Cost, Draw, Format, Frame, HALF_FLOAT, Layer, Region, Scaling, Sink, Target, Timestamps,
+};
 use crate::error::{Error, Result, Role};
 use crate::wgpu::{self, TextureUsages, TextureView};
 
@@ -39,6 +41,7 @@ impl Clone for Renderer {
 impl Renderer {
     pub fn new(device: &wgpu::Device, scene: Format, output: Target) -> Result<Self> {
         scene.check_readable(device, Role::Scene)?;
+        HALF_FLOAT.check_renderable(device, Role::Output).or(Err(Error::UnsupportedAdapter))?;
         output.check(device)?;
         Ok(Self::on(Context::new(device), scene, output))
     }
@@ -67,8 +70,10 @@ impl Renderer {
         // A minimised window reports zero, which no texture can be.
         let size = UVec2::new(width, height).max(UVec2::ONE);
         self.context.check_size(size)?;
-        self.scene.check_renderable(&self.context.device, Role::Scene)?;
         self.scene_view.take_if(|view| Region::from(&*view).size != size);
+        if self.scene_view.is_none() {
+            self.scene.check_renderable(&self.context.device, Role::Scene)?;
+        }
         let create = || self.context.texture("wgpu-bloom scene", size, self.scene);
         Ok(self.scene_view.get_or_insert_with(create).clone())
     }

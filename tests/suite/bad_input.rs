@@ -167,7 +167,17 @@ fn b3_an_empty_rectangle_does_nothing() {
 fn finite_scene_values_pass_through_to_a_float_output() {
     let full = TextureFormat::Rgba32Float;
     let scene = Picture::from_fn([4, 4], |x, y| Vec4::new(-3e20, 1e30, x as f32 / 3.0, y as f32 - 1.0));
-    for mut rig in Rig::both(&gpu(), full, full) {
+    let gpu = gpu();
+    if !gpu.can_draw_to(full) {
+        let refusal = |role| Error::NotRenderable { role, format: full };
+        assert_eq!(BloomPass::new(&gpu.device, full, full).unwrap_err(), refusal(Role::Output));
+        assert_eq!(
+            BloomPass::new(&gpu.device, full, HALF).unwrap().scene_view(4, 4),
+            Err(refusal(Role::Scene))
+        );
+        return;
+    }
+    for mut rig in Rig::both(&gpu, full, full) {
         for way in WAYS {
             assert_eq!(rig.run_by(way, Bloom { strength: 0.0, ..Bloom::default() }, &scene), scene);
         }

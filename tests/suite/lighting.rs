@@ -27,9 +27,9 @@ impl Shader {
             @group(0) @binding(0) var<uniform> lights: Lights;
             @group(0) @binding(1) var<uniform> material: Material;
             @group(0) @binding(2) var<uniform> surface: Surface;
-            @fragment fn main() -> @location(0) vec4f { return shade(material, surface); }";
+            @fragment fn main() -> @location(0) vec4u { return bitcast<vec4u>(shade(material, surface)); }";
         let gpu = gpu();
-        let pipeline = Pipeline::new(&[WGSL, FULL_SCREEN, host].concat(), wgpu::TextureFormat::Rgba32Float)
+        let pipeline = Pipeline::new(&[WGSL, FULL_SCREEN, host].concat(), wgpu::TextureFormat::Rgba32Uint)
             .build(&gpu.device);
         Self { gpu, pipeline }
     }
@@ -44,7 +44,7 @@ impl Shader {
         let contents =
             [bytemuck::bytes_of(&lights), bytemuck::bytes_of(&uniform), bytemuck::bytes_of(&vectors)];
         let buffers = contents.map(|bytes| common::buffer(&gpu.device, wgpu::BufferUsages::UNIFORM, bytes));
-        let output = gpu.target([1, 1], wgpu::TextureFormat::Rgba32Float);
+        let output = gpu.target([1, 1], wgpu::TextureFormat::Rgba32Uint);
         gpu.submit(|encoder| {
             let mut pass = common::begin_pass(encoder, &output, None, None);
             pass.set_pipeline(pipeline);

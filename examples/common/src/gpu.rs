@@ -67,7 +67,17 @@ impl Gpu {
     }
 
     pub fn target(&self, size: [u32; 2], format: TextureFormat) -> TextureView {
-        self.create(&Self::descriptor(size, format))
+        let mut descriptor = Self::descriptor(size, format);
+        descriptor.usage &= self.adapter.get_texture_format_features(format).allowed_usages;
+        self.create(&descriptor)
+    }
+
+    /// Some OpenGL drivers cannot draw to `Rgba32Float`.
+    pub fn can_draw_to(&self, format: TextureFormat) -> bool {
+        self.adapter
+            .get_texture_format_features(format)
+            .allowed_usages
+            .contains(TextureUsages::RENDER_ATTACHMENT)
     }
 
     /// Stores the picture's numbers as they are; 8-bit formats take 0 to 1.
@@ -111,7 +121,8 @@ impl Gpu {
         Ok(Picture::from_fn([width, height], |x, y| {
             let bytes = &bytes[y as usize * row as usize + (x * texel) as usize..][..texel as usize];
             let channels = match format {
-                TextureFormat::Rgba32Float => bytemuck::pod_read_unaligned(bytes),
+                // Integers here are the bits of floats.
+                TextureFormat::Rgba32Float | TextureFormat::Rgba32Uint => bytemuck::pod_read_unaligned(bytes),
                 TextureFormat::Rgba16Float => {
                     bytemuck::pod_read_unaligned::<[f16; 4]>(bytes).map(f16::to_f32)
                 }
