@@ -193,11 +193,11 @@ fn chains(studio: &Studio) -> Result<()> {
     post.add(Vignette { strength: 0.95, ..Vignette::default() });
     studio.save("bloom-vignette", &studio.shoot(post, &racer, HD, "")?)?;
 
-    let title = studio.scene(Scene::Title, HALF_HD);
+    let castle = studio.scene(Scene::Castle, HALF_HD);
     let ordered = |(place, caption)| {
-        let mut post = studio.with(Bloom { strength: 1.6, radius: 16.0, ..NEON });
-        post.insert(place, Pixelate { size: 4.0 });
-        studio.shoot(post, &title, HALF_HD, caption)
+        let mut post = studio.with(Bloom { strength: 1.6, radius: 24.0, threshold: 0.55, ..NEON });
+        post.insert(place, Pixelate { size: 8.0 });
+        studio.shoot(post, &castle, HALF_HD, caption)
     };
     studio.sheet("pixelate-order", 2, [(0, "pixelate, bloom"), (1, "bloom, pixelate")].map(ordered))?;
 
