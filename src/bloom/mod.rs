@@ -19,4 +19,5 @@ pub use params::{Alpha, Bloom, Composite, Kernel, Metric, Quality};
 pub use pass::BloomPass;
 
 pub(crate) use node::{BloomNode, OnePass};
+pub(crate) use params::HUGE;
 pub(crate) use pipelines::{Pipelines, STORED_HEAD};

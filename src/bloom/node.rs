@@ -123,7 +123,7 @@ impl BloomNode {
             uniform.glow_scale = ladder.extent(base) / ladder.size(base).as_vec2();
             uniform.unspread = pyramid.plan.unspread;
             is_on.then(|| pyramid.draw(frame, pipelines, &light, &params))
-        } else if !light.format.is_filterable(&frame.context.device) {
+        } else if is_on && !light.format.is_filterable(&frame.context.device) {
             return Err(Error::NotFilterable { format: light.format.view });
         } else {
             self.pyramid = None;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 /// Finite parameters stop here, far past any visible effect, so that products stay finite.
-pub(super) const HUGE: f32 = 1e12;
+pub(crate) const HUGE: f32 = 1e12;
 const HALF_MAX: f32 = 65504.0;
 
 /// What bloom computes. Every field may change on any frame.

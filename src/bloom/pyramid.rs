@@ -75,6 +75,7 @@ impl Pyramid {
         let decodes = light.format.shader_converts();
         let hardware_filters = params.everything_glows()
             && !decodes
+            && light.format.largest() <= HALF_FLOAT.largest()
             && light.region.is_whole()
             && light.format.is_filterable(&frame.context.device);
         let (pipeline, bindings, reads_per_pixel) = if hardware_filters {

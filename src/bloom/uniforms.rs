@@ -29,7 +29,7 @@ impl BrightUniform {
             brightest: (params.metric == Metric::Brightest).into(),
             threshold: params.threshold,
             knee: params.knee,
-            knee_curve: (0.5 / params.knee).min(HUGE),
+            knee_curve: if params.knee > 0.0 { (0.5 / params.knee).min(HUGE) } else { 0.0 },
             limit: params.limit.unwrap_or(f32::MAX),
         }
     }

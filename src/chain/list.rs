@@ -30,7 +30,7 @@ impl PostChain {
         }
     }
 
-    /// Removes an effect, and frees its textures.
+    /// Removes an effect. Its textures are freed by the next frame.
     pub fn remove(&mut self, effect: impl Into<EffectId>) {
         if let Some(index) = self.position(effect) {
             self.entries.remove(index);

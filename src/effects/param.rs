@@ -2,10 +2,8 @@
 
 use glam::Vec4;
 
+use crate::bloom::HUGE;
 use crate::error::{Error, Result};
-
-/// Parameters stop here, far past any visible effect, so that products stay finite.
-const HUGE: f32 = 1e12;
 
 /// A parameter's value, for [`PostChain::set`](crate::PostChain::set). Numbers, arrays of them and
 /// `&str` all convert to this.

@@ -6,7 +6,7 @@
     serde(default, deny_unknown_fields)
 )]
 pub struct Pixelate {
-    /// A block's side, rounded to whole pixels of the scene. 1 is off; 32 is a mosaic.
+    /// A block's side, rounded to whole pixels of the scene. 1 keeps every pixel; 32 is a mosaic.
     pub size: f32,
 }
 

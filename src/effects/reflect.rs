@@ -55,23 +55,30 @@ pub(super) fn reflect(module: &Module) -> Result<Reflection, Fault> {
     let params = effect.arguments.get(1).map(|argument| argument.ty);
     let fields = params.map_or(Ok(Vec::new()), |params| fields(module, params))?;
 
+    if occurrences(module, |statement| matches!(statement, Statement::Kill))[handle.index()] > 0 {
+        return Err((
+            None,
+            "an effect cannot `discard`, since others share its draw: return a colour".into(),
+        ));
+    }
+    let calls = |target| {
+        occurrences(
+            module,
+            |statement| matches!(statement, Statement::Call { function, .. } if *function == target),
+        )[handle.index()]
+    };
     let is_uv =
         |argument: &Handle<Expression>| effect.expressions[*argument] == Expression::FunctionArgument(0);
     let reads_here = effect.body.iter().any(|statement| {
         matches!(statement, Statement::Call { function, arguments, .. } if *function == input && arguments.iter().all(is_uv))
     });
-    let reach = match calls(module, input)[handle.index()] {
+    let reach = match calls(input) {
         0 => Reach::Here,
         1 if reads_here => Reach::Here,
         1 => Reach::Elsewhere,
         _ => Reach::Neighbours,
     };
-    Ok(Reflection {
-        params,
-        fields,
-        reach,
-        counts_output_pixels: calls(module, output_size)[handle.index()] > 0,
-    })
+    Ok(Reflection { params, fields, reach, counts_output_pixels: calls(output_size) > 0 })
 }
 
 fn fields(module: &Module, params: Handle<Type>) -> Result<Vec<Field>, Fault> {
@@ -97,25 +104,25 @@ fn fields(module: &Module, params: Handle<Type>) -> Result<Vec<Field>, Fault> {
     members.iter().map(|member| field(&member.name, member.ty).ok_or_else(fault)).collect()
 }
 
-/// For each function, the most times that it calls `target`: 0, 1, or 2 for more.
-fn calls(module: &Module, target: Handle<Function>) -> Vec<u32> {
-    fn count(block: &Block, known: &[u32]) -> u32 {
+/// For each function, the most times that it runs a statement of some kind: 0, 1, or 2 for more.
+fn occurrences(module: &Module, is_counted: impl Fn(&Statement) -> bool) -> Vec<u32> {
+    fn count(block: &Block, known: &[u32], is_counted: &dyn Fn(&Statement) -> bool) -> u32 {
+        let count = |block| count(block, known, is_counted);
         let each = block.iter().map(|statement| match statement {
+            _ if is_counted(statement) => 1,
             Statement::Call { function, .. } => known[function.index()],
-            Statement::Block(inner) => count(inner, known),
-            Statement::If { accept, reject, .. } => count(accept, known).max(count(reject, known)),
-            Statement::Switch { cases, .. } => {
-                cases.iter().map(|case| count(&case.body, known)).max().unwrap_or(0)
-            }
-            Statement::Loop { body, continuing, .. } => 2 * (count(body, known) + count(continuing, known)),
+            Statement::Block(inner) => count(inner),
+            Statement::If { accept, reject, .. } => count(accept).max(count(reject)),
+            Statement::Switch { cases, .. } => cases.iter().map(|case| count(&case.body)).max().unwrap_or(0),
+            Statement::Loop { body, continuing, .. } => 2 * (count(body) + count(continuing)),
             _ => 0,
         });
         each.sum::<u32>().min(2)
     }
     // A valid module lists every function before its callers.
     let mut known = Vec::new();
-    for (handle, function) in module.functions.iter() {
-        known.push(if handle == target { 1 } else { count(&function.body, &known) });
+    for (_, function) in module.functions.iter() {
+        known.push(count(&function.body, &known, &is_counted));
     }
     known
 }

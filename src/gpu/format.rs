@@ -53,7 +53,8 @@ impl Format {
     }
 
     pub(crate) fn is_8_bit(self) -> bool {
-        self.view.block_copy_size(None) == Some(self.view.components().into())
+        use TextureFormat::*;
+        matches!(self.view.remove_srgb_suffix(), R8Unorm | Rg8Unorm | Rgba8Unorm | Bgra8Unorm)
     }
 
     /// The largest value that stays finite when written.

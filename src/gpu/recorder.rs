@@ -98,6 +98,10 @@ impl Recorder {
                 self.draw(&mut pass, draws);
             }
         }
+        // A scene drawn in place may be a surface, which must not be kept alive.
+        if let Some(output) = draws.last().and_then(|draw| draw.target.as_ref()) {
+            self.groups.retain(|(bindings, _)| !bindings.slots().contains(&Some(&output.view)));
+        }
         Ok(())
     }
 

@@ -4,7 +4,8 @@ use glam::UVec2;
 
 use super::recorder::{self, Recorder};
 use super::{
-    Context, Cost, Draw, Format, Frame, HALF_FLOAT, Layer, Region, Scaling, Sink, Target, Timestamps,
+    Context, Cost, Draw, Format, Frame, HALF_FLOAT, Layer, PassCost, Region, Scaling, Sink, Target,
+    Timestamps,
 };
 use crate::error::{Error, Result, Role};
 use crate::wgpu::{self, TextureUsages, TextureView};
@@ -27,8 +28,10 @@ pub(crate) struct Renderer {
     recorder: Recorder,
     scene_view: Option<TextureView>,
     scratch: Vec<TextureView>,
-    /// The last frame's draws.
-    draws: Vec<Draw>,
+    passes: Vec<PassCost>,
+    /// The draw that `composite` makes. No other is kept: Direct3D cannot resize a surface while
+    /// a view of it lives.
+    for_host: Option<Draw>,
     prepared: bool,
 }
 
@@ -56,7 +59,8 @@ impl Renderer {
             timestamps: None,
             scene_view: None,
             scratch: Vec::new(),
-            draws: Vec::new(),
+            passes: Vec::new(),
+            for_host: None,
             prepared: false,
         }
     }
@@ -106,7 +110,9 @@ impl Renderer {
             let timestamps = self.timestamps.as_ref();
             self.recorder.record(&self.context, encoder, &frame.draws, &frame.uniforms, timestamps)?;
         }
-        (self.draws, self.scratch) = (frame.draws, frame.scratch);
+        self.passes = recorder::costs(&frame.draws);
+        self.for_host = frame.draws.pop().filter(|_| for_host);
+        self.scratch = frame.scratch;
         self.prepared = for_host;
         Ok(())
     }
@@ -137,12 +143,12 @@ impl Renderer {
 
     pub fn composite(&self, pass: &mut wgpu::RenderPass<'_>) -> Result<()> {
         self.check_prepared()?;
-        self.recorder.draw_in_group(pass, &self.draws[self.draws.len().saturating_sub(1)..]);
+        self.recorder.draw_in_group(pass, self.for_host.as_slice());
         Ok(())
     }
 
     pub fn cost(&self) -> Cost {
-        let mut cost = Cost { passes: recorder::costs(&self.draws), texture_bytes: 0 };
+        let mut cost = Cost { passes: self.passes.clone(), texture_bytes: 0 };
         cost.hold(self.scratch.iter().chain(&self.scene_view));
         cost
     }

@@ -1,6 +1,6 @@
 //! A full-size draw: read the source, run some WGSL on it, encode for the target.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, LazyLock, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
@@ -9,6 +9,8 @@ use super::{
     Bindings, Context, Draw, Encoding, Format, Frame, Layer, Load, Region, Target, ViewUniform, wgsl,
 };
 use crate::wgpu;
+
+static COPY: LazyLock<Arc<str>> = LazyLock::new(|| wgsl!("gpu/copy").into());
 
 /// How many programs are kept. It bounds the memory of a host that hot-reloads custom effects.
 const PROGRAMS_KEPT: usize = 128;
@@ -147,13 +149,28 @@ impl Frame<'_> {
         });
     }
 
+    /// Builds and holds all that drawing `stage` onto its own source would need.
+    pub fn reserve_in_place(&mut self, stage: &Stage) {
+        let raw = raw(stage.source.format);
+        self.scratch(stage.source.region.size, raw, &stage.source);
+        self.context.program(&COPY, raw, raw.into());
+        self.context.program(&stage.body, stage.source.format, stage.source.format.into());
+    }
+
     fn copy(&mut self, source: Layer) -> Layer {
-        let raw = Format { encoding: Encoding::Linear, ..source.format };
+        let raw = raw(source.format);
         let copy = self.scratch(source.region.size, raw, &source);
-        let stage = Stage::new("scene copy", wgsl!("gpu/copy").into(), Layer::new(source.region, raw));
-        self.stage(stage, copy.clone().into());
+        self.stage(
+            Stage::new("scene copy", COPY.clone(), Layer::new(source.region, raw)),
+            copy.clone().into(),
+        );
         Layer { format: source.format, ..copy }
     }
+}
+
+/// A copy need not decode and encode again.
+fn raw(format: Format) -> Format {
+    Format { encoding: Encoding::Linear, ..format }
 }
 
 /// A stage's two pipelines. Both are built at once, so that no parameter ever causes a compile.

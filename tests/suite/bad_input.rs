@@ -100,7 +100,8 @@ fn b2_a_nan_parameter_acts_as_its_default() {
 
 #[test]
 fn b2_any_parameters_give_a_finite_picture() {
-    let wild = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1.0, 0.0, 1e-42, 1e-9, 0.3, 7.0, 1e6];
+    let wild =
+        [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1.0, -0.0, 0.0, 1e-42, 1e-9, 0.3, 7.0, 1e6];
     let mut rng = fastrand::Rng::with_seed(2);
     let mut scene = noise([47, 23], 3.0, 1);
     scene[[5, 5]] = Vec4::splat(65504.0);

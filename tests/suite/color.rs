@@ -176,3 +176,17 @@ fn the_default_threshold_is_byte_196() {
         assert!(gain(195.0) < 0.001 && gain(197.0) > 0.005);
     }
 }
+
+#[test]
+fn a_ten_bit_output_keeps_its_ten_bits() {
+    let gpu = gpu();
+    let ramp = Picture::from_fn([1024, 1], |x, _| grey(srgb_decode(x as f32 / 1023.0)));
+    let ten_bit = gpu.target([1024, 1], Rgb10a2Unorm);
+    let mut post = PostChain::new(&gpu.device, HALF, Rgb10a2Unorm).unwrap();
+    gpu.submit(|encoder| post.render(encoder, &gpu.upload(&ramp, HALF), &ten_bit)).unwrap();
+    let [_, mut reader] = Rig::both(&gpu, Format { view: Rgb10a2Unorm, encoding: Encoding::Linear }, HALF);
+    reader.post.set(Bloom { strength: 0.0, ..Bloom::default() });
+    for (x, _, pixel) in reader.draw(Way::Render, &ten_bit, [1024, 1]).enumerate() {
+        near!(pixel.x * 1023.0, x, 0.6, "a ramp");
+    }
+}

@@ -151,3 +151,45 @@ fn each_pass_gets_its_timestamps() {
         assert_eq!(result, Err(Error::Timestamps { needed }));
     }
 }
+
+#[test]
+fn b5_in_place_frames_allocate_nothing() {
+    let gpu = gpu();
+    for format in [HALF, wgpu::TextureFormat::Rgba8UnormSrgb] {
+        let scene = gpu.target(ODD, format);
+        for (Rig { mut post, .. }, bloom) in Rig::both(&gpu, format, format)
+            .into_iter()
+            .flat_map(|rig| every_bloom().map(move |bloom| (rig.clone(), bloom)))
+        {
+            let mut frame = |bloom| {
+                post.set(bloom);
+                gpu.submit(|encoder| either!(&mut post, render_in_place(encoder, &scene))).unwrap();
+                alive(&gpu)
+            };
+            let before = frame(bloom);
+            for (strength, radius) in [(-0.1, 4.0), (0.5, 0.5), (2.0, 30.0), (0.5, 8.0)] {
+                assert_eq!(frame(Bloom { strength, radius, ..bloom }), before, "{format:?} {bloom:?}");
+            }
+        }
+    }
+}
+
+/// Direct3D cannot resize a surface while a view of it lives.
+#[test]
+fn the_output_is_not_kept_alive() {
+    let gpu = gpu();
+    let scene = gpu.target(ODD, HALF);
+    for Rig { mut post, .. } in Rig::both(&gpu, HALF, HALF) {
+        for way in [Way::Render, Way::InPlace] {
+            let output = gpu.target(ODD, HALF);
+            let recorded = gpu.submit(|encoder| match way {
+                Way::InPlace => either!(&mut post, render_in_place(encoder, &output)),
+                _ => either!(&mut post, render(encoder, &scene, &output)),
+            });
+            recorded.unwrap();
+            let textures = alive(&gpu)[1];
+            drop(output);
+            assert_eq!(alive(&gpu)[1], textures - 1, "{way:?}");
+        }
+    }
+}

@@ -48,6 +48,7 @@ fn h8_an_error_is_at_the_users_line() {
             "f32",
         ),
         ("fn effect(uv: vec2f) -> vec4f {\n    return input(uv);".into(), Some(2), "expected"),
+        (body("if uv.x > 0.5 { discard; }"), None, "discard"),
         (String::new(), None, "fn effect"),
     ] {
         let error = Custom::new("mine", &wgsl).unwrap_err();
