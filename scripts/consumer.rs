@@ -1,4 +1,4 @@
-// A host for the README's `add_bloom`, which test-package appends: one white pixel must glow.
+// A host for the README's code, which test-package appends: one white pixel must glow.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (scene, output) = (texture(pixels.as_flattened()), texture(&[0; 256]));
 
     let mut encoder = device.create_command_encoder(&Default::default());
-    add_bloom(&device, &mut encoder, &scene.create_view(&Default::default()), &output.create_view(&Default::default()), format)?;
+    each_frame(&mut once(&device, format)?, &mut encoder, &scene.create_view(&Default::default()), &output.create_view(&Default::default()))?;
 
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
     let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 256, usage, mapped_at_creation: false });

@@ -94,6 +94,9 @@ fn premultiply(pixel: Vec4) -> Vec4 {
     (pixel.truncate() * pixel.w).extend(pixel.w)
 }
 
+/// Straight alpha cannot hold light that is brighter than its alpha, such as a flame's, so there
+/// alpha rises.
 fn straighten(pixel: Vec4) -> Vec4 {
-    if pixel.w > 0.0 { (pixel.truncate() / pixel.w).extend(pixel.w) } else { pixel }
+    let alpha = pixel.max_element();
+    if alpha > 0.0 { (pixel.truncate() / alpha).extend(alpha) } else { pixel }
 }

@@ -143,3 +143,13 @@ fn alpha_is_kept_and_hidden_colour_does_not_glow() {
     assert!(white[(15, 4)] == black[(15, 4)] && white[(8, 4)][0] > 9 && white[(8, 4)][3] == 30);
     assert!(png(sprite(0), "--transparent").to_rgba8()[(8, 4)][3] > 60);
 }
+
+#[test]
+fn a_flame_with_no_alpha_survives_in_a_png() {
+    let exr =
+        encode(image::Rgba32FImage::from_pixel(2, 2, Rgba([0.18, 0.0, 0.0, 0.0])), ImageFormat::OpenExr);
+    let result =
+        |output| run("in.exr", Some(&exr), output, "--tonemap none --no-dither").unwrap().to_rgba8()[(0, 0)];
+    assert_eq!(result("out.png"), Rgba([255, 0, 0, 118]));
+    assert_eq!(result("out.exr")[3], 0);
+}

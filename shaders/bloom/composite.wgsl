@@ -20,7 +20,8 @@ fn head(uv: vec2f) -> vec4f {
     let bright = bright_part(emitted, bloom.bright);
     let spread = (1.0 - bloom.unspread) * glow(centre) + bloom.unspread * bright;
 
-    var added = spread - bloom.conserve * bright;
+    // A selective source may hold light that the scene has not got to give.
+    var added = spread - bloom.conserve * min(bright, light(scene.rgb));
     if bloom.dirt_amount != 0.0 {
         let specks = light(read_linear(dirt, bloom.dirt, centre, bloom.dirt.decoding).rgb);
         added += bloom.dirt_amount * select(specks, specks.rrr, bloom.dirt.grey != 0u) * spread;

@@ -9,8 +9,7 @@ struct Fragment {
 @group(0) @binding(3) var bilinear: sampler;
 @group(0) @binding(4) var filtered: texture_2d<f32>;
 
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
+fn corner(index: u32) -> Fragment {
     let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
     return Fragment(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
 }

@@ -55,7 +55,12 @@ impl FilterPipelines {
 impl Pipelines {
     pub fn new(context: &Context) -> Self {
         let build = |label, source: &str, blend| {
-            context.pipeline(label, &[wgsl!("bloom/store"), source].concat(), HALF_FLOAT.into(), blend)
+            context.pipeline(
+                label,
+                &[wgsl!("gpu/vertex", "bloom/store"), source].concat(),
+                HALF_FLOAT.into(),
+                blend,
+            )
         };
         let filter = |label, source: &str, goes_up: bool| {
             let source = [wgsl!("bloom/level"), source].concat();
@@ -99,7 +104,7 @@ impl Pipelines {
 
     /// The composite by blending. `scene` must be blendable, and the same on every call.
     pub(super) fn onto_scene(&self, context: &Context, scene: Format) -> &RenderPipeline {
-        let source = wgsl!("gpu/source", "bloom/bright", "bloom/params", "bloom/stored_glow", "bloom/blend");
+        let source = wgsl!("gpu/source", "bloom/bright", "bloom/params", "bloom/blend");
         self.onto_scene.get_or_init(|| context.pipeline("bloom blend", source, scene.into(), Some(KEEP)))
     }
 }

@@ -38,10 +38,25 @@ impl Custom {
         Ok(Self { values: vec![Vec4::ZERO; shader.fields.len()], shader })
     }
 
+    /// Swaps in new WGSL. Parameters that keep their name keep their value, and after an error
+    /// nothing has changed.
+    pub fn reload(&mut self, wgsl: &str) -> Result<()> {
+        let mut new = Self::new(&self.shader.name, wgsl)?;
+        for (field, value) in new.shader.fields.iter().zip(&mut new.values) {
+            *value = self.place_of(&field.name).map_or(*value, |index| self.values[index]);
+        }
+        *self = new;
+        Ok(())
+    }
+
+    fn place_of(&self, name: &str) -> Option<usize> {
+        self.shader.fields.iter().position(|field| field.name == name)
+    }
+
     /// Sets a member of the effect's `Params`. Integers are exact up to 2²⁴.
     pub fn set<'a>(&mut self, name: &str, value: impl Into<Value<'a>>) -> Result<()> {
         let Shader { name: effect, fields, .. } = &*self.shader;
-        let Some(index) = fields.iter().position(|field| field.name == name) else {
+        let Some(index) = self.place_of(name) else {
             return Error::unknown_parameter(effect, name, fields.iter().map(|field| field.name.as_str()));
         };
         let numbers = value.into().numbers(fields[index].width);

@@ -17,7 +17,8 @@ pub enum Value<'a> {
     Vec3([f32; 3]),
     /// For a `vec4`.
     Vec4([f32; 4]),
-    /// For a choice, such as `"glare"` or `"agx"`; and `"none"` for an optional number.
+    /// For a choice, such as `"glare"` or `"agx"`; a number as a console gives it, such as `"1.5"`;
+    /// or `"none"` for an optional number.
     Word(&'a str),
 }
 
@@ -43,6 +44,9 @@ impl Value<'_> {
             (Self::Vec2([x, y]), 2) => Ok(Vec4::new(x, y, 0.0, 0.0)),
             (Self::Vec3([x, y, z]), 3) => Ok(Vec4::new(x, y, z, 0.0)),
             (Self::Vec4(xyzw), 4) => Ok(xyzw.into()),
+            (Self::Word(word), _) if word.parse::<f32>().is_ok() => {
+                Ok(Vec4::splat(word.parse().unwrap_or_default()))
+            }
             (_, 1) => Err("a number".into()),
             _ => Err(format!("one number, or {width}")),
         }
@@ -92,9 +96,8 @@ impl Param for [f32; 3] {
 impl Param for Option<f32> {
     fn parse(value: Value<'_>) -> Parsed<Self> {
         match value {
-            Value::Number(number) => Ok(Some(number)),
             Value::Word("none") => Ok(None),
-            _ => Err("a number, or none".into()),
+            _ => f32::parse(value).map(Some).or(Err("a number, or none".into())),
         }
     }
 

@@ -1,8 +1,9 @@
 //! What an effect's WGSL says about itself: its parameters, and where it reads.
 
 use super::Reach;
+use crate::version::naga::valid::{ModuleInfo, ShaderStages};
 use crate::version::naga::{
-    Block, Expression, Function, Handle, Module, Scalar, Span, Statement, Type, TypeInner, VectorSize,
+    Block, Expression, Handle, Module, Scalar, Span, Statement, Type, TypeInner, VectorSize,
 };
 
 /// Half of what one draw's uniform window holds, so that any effect fits.
@@ -29,7 +30,7 @@ pub(super) struct Reflection {
 /// Where the fault is, and what it is.
 type Fault = (Option<Span>, String);
 
-pub(super) fn reflect(module: &Module) -> Result<Reflection, Fault> {
+pub(super) fn reflect(module: &Module, info: &ModuleInfo) -> Result<Reflection, Fault> {
     let globals = module.global_variables.iter().map(|(handle, _)| module.global_variables.get_span(handle));
     let overrides = module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle));
     if let Some(span) = globals.chain(overrides).next() {
@@ -55,6 +56,12 @@ pub(super) fn reflect(module: &Module) -> Result<Reflection, Fault> {
     let params = effect.arguments.get(1).map(|argument| argument.ty);
     let fields = params.map_or(Ok(Vec::new()), |params| fields(module, params))?;
 
+    if !info[handle].available_stages.contains(ShaderStages::FRAGMENT) {
+        return Err((
+            None,
+            "`effect` runs in a fragment shader: remove barriers and other compute-only calls".into(),
+        ));
+    }
     if occurrences(module, |statement| matches!(statement, Statement::Kill))[handle.index()] > 0 {
         return Err((
             None,

@@ -67,8 +67,7 @@ impl Shader {
             Error::Shader { line: None, .. } => parse(wgsl).err().unwrap_or(fault),
             fault => fault,
         })?;
-        validate(&module)?;
-        let found = reflect::reflect(&module).map_err(|(span, message)| {
+        let found = reflect::reflect(&module, &validate(&module)?).map_err(|(span, message)| {
             let line =
                 span.map_or(String::new(), |span| format!("line {}: ", span.location(&source).line_number));
             error(span, line + &message)

@@ -53,7 +53,7 @@ impl Context {
             .zip(types)
             .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
                 binding,
-                visibility: wgpu::ShaderStages::FRAGMENT,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
                 ty,
                 count: None,
             })
@@ -87,16 +87,16 @@ impl Context {
         Ok(())
     }
 
-    /// A full-screen pipeline round `fragment`, which holds one fragment entry point.
+    /// A full-screen pipeline round `stages`, which holds one vertex and one fragment entry point.
     pub fn pipeline(
         &self,
         label: &str,
-        fragment: &str,
+        stages: &str,
         target: Target,
         blend: Option<wgpu::BlendState>,
     ) -> wgpu::RenderPipeline {
         let label = Some(label);
-        let source = [wgsl!("gpu/fullscreen"), fragment].concat();
+        let source = [wgsl!("gpu/fullscreen"), stages].concat();
         #[cfg(test)]
         crate::portability::check(&source);
         let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {

@@ -219,7 +219,7 @@ impl Context {
             ];
             let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
             let largest = format!("const LARGEST = {:e}f;\n", format.largest());
-            let source = [&switches, &largest, wgsl!("gpu/source", "gpu/stage"), body].concat();
+            let source = [&switches, &largest, wgsl!("gpu/vertex", "gpu/source", "gpu/stage"), body].concat();
             self.pipeline("wgpu-bloom stage", &source, *target, None)
         });
         Program { lean, full }

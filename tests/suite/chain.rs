@@ -185,7 +185,7 @@ fn parameters_are_set_by_field_or_by_name() {
     post.get_mut(bloom).unwrap().knee = 2.0;
     post.set(bloom, "strength", 1.5).unwrap();
     post.set(bloom, "kernel", "glare").unwrap();
-    post.set(bloom, "limit", 4).unwrap();
+    post.set(bloom, "limit", "4").unwrap();
     post.set(bloom, "falloff", 2.0).unwrap();
     post.set(bloom, "metric", [0.0, 1.0, 0.0]).unwrap();
     let (kernel, metric) = (Kernel::Glare, Metric::Luminance([0.0, 1.0, 0.0]));

@@ -259,3 +259,13 @@ fn the_stored_format_still_opens() {
         (2.0, [4.0, 5.0, 6.0], 4.0, 2.0)
     );
 }
+
+#[test]
+fn conserve_takes_no_light_that_the_scene_lacks() {
+    let mut rig = Rig::new();
+    let source = rig.gpu.upload(&dot([32, 32], [9, 9], 500.0), HALF);
+    rig.post.set_layers(Some(Layer::new(&source, HALF)), None);
+    let output =
+        rig.run(Bloom { reference_height: None, ..Bloom::NATURAL }, &Picture::flat([32, 32], grey(0.1)));
+    assert!(output.pixels.iter().all(|pixel| pixel.x > 0.1));
+}

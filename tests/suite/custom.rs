@@ -49,6 +49,7 @@ fn h8_an_error_is_at_the_users_line() {
         ),
         ("fn effect(uv: vec2f) -> vec4f {\n    return input(uv);".into(), Some(2), "expected"),
         (body("if uv.x > 0.5 { discard; }"), None, "discard"),
+        (body("workgroupBarrier();"), None, "fragment"),
         (String::new(), None, "fn effect"),
     ] {
         let error = Custom::new("mine", &wgsl).unwrap_err();
@@ -116,10 +117,13 @@ fn a_file_from_windows_works_and_a_nan_stays_inside() {
 fn an_effect_can_be_hot_reloaded() {
     let gpu = gpu();
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
-    let handle = post.add(scale([1.0; 3]));
-    for value in [2.0, 3.0] {
-        let wgsl = format!("fn effect(uv: vec2f) -> vec4f {{ return vec4f({value:?}); }}");
-        *post.get_mut(handle).unwrap() = Custom::new("flat", &wgsl).unwrap();
-        assert_eq!(through(&gpu, &mut post, &noise([2, 2], 1.0, 1), [HALF; 2], [2, 2])[[0, 0]].x, value);
+    let handle = post.add(scale([2.0; 3]));
+    let flat = Picture::flat([2, 2], Vec4::ONE);
+    let added = "struct P { plus: f32, by: vec3f } fn effect(uv: vec2f, p: P) -> vec4f { return vec4f(p.by + p.plus, 1.0); }";
+    for (wgsl, is_valid, right) in
+        [(SCALE, true, 2.0), ("fn effect(", false, 2.0), (added, true, 2.0), (SCALE, true, 0.0)]
+    {
+        assert_eq!(post.get_mut(handle).unwrap().reload(wgsl).is_ok(), is_valid);
+        assert_eq!(through(&gpu, &mut post, &flat, [HALF; 2], [2, 2])[[0, 0]].x, right, "{wgsl}");
     }
 }

@@ -31,7 +31,7 @@ pub fn decode(bytes: &[u8], limits: &wgpu::Limits) -> Result<(Picture, Range)> {
         ensure!(last([0xFF, 0xD9]) > last([0xFF, 0xDA]), "the JPEG is cut short");
     }
     reader.no_limits();
-    let mut decoder = reader.into_decoder()?;
+    let mut decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
     let (side, pixels) = (limits.max_texture_dimension_2d, limits.max_buffer_size / 32);
     ensure!(
@@ -44,8 +44,13 @@ pub fn decode(bytes: &[u8], limits: &wgpu::Limits) -> Result<(Picture, Range)> {
     );
 
     let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(explain)?;
     image.apply_orientation(orientation);
     let image = image.into_rgba32f();
     Ok((Picture::from_fn([image.width(), image.height()], |x, y| image[(x, y)].0.into()), range))
+}
+
+/// The library's message already holds its causes, which anyhow would print again.
+fn explain(error: image::ImageError) -> anyhow::Error {
+    anyhow::anyhow!("{error} (if the file is not damaged, save it again with plain R, G and B channels)")
 }

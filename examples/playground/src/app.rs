@@ -19,6 +19,8 @@ const PRESETS: [(&str, Bloom); 4] = [
     ("Anamorphic", Bloom::ANAMORPHIC),
 ];
 
+const NEON: Bloom = Bloom { strength: 2.0, radius: 14.0, threshold: 0.4, ..Bloom::ARCADE };
+
 /// A dropped file's bytes, which a browser gives only later.
 type Dropped = Result<Vec<u8>, String>;
 
@@ -52,8 +54,7 @@ impl Playground {
             Gpu { adapter: state.adapter.clone(), device: state.device.clone(), queue: state.queue.clone() };
 
         let mut chain = PostChain::new(&gpu.device, FORMAT, state.target_format)?;
-        let links =
-            Links::new(&mut chain, Bloom { strength: 2.0, radius: 14.0, threshold: 0.4, ..Bloom::ARCADE });
+        let links = Links::new(&mut chain, NEON);
         let mut before = chain.clone();
         for id in chain.ids().filter(|id| *id != links.tone_map.into()) {
             before.remove(id);
@@ -81,7 +82,11 @@ impl Playground {
                 let is_shown = matches!(&self.source, Source::Scene(painter) if painter.scene == scene);
                 if ui.selectable_label(is_shown, format!("{scene:?}")).clicked() {
                     self.source = Source::Scene(Painter::new(&self.gpu.device, scene));
-                    chain.set_enabled(self.links.tone_map, scene == Scene::Harbour);
+                    suit(
+                        chain,
+                        self.links,
+                        if scene == Scene::Harbour { Range::Hdr } else { Range::Display },
+                    );
                 }
             }
         });
@@ -90,6 +95,7 @@ impl Playground {
             ui.checkbox(&mut self.has_dirt, "Dirty lens");
             if ui.button("Copy as Rust").clicked() {
                 ui.ctx().copy_text(snippet::rust(chain, self.links));
+                self.message = "Copied to the clipboard.".into();
             }
         });
         chain.set_lens_dirt(self.links.bloom, self.has_dirt.then(|| self.dirt.clone()));
@@ -175,10 +181,21 @@ impl Playground {
             Range::Hdr => pixel.with_w(1.0),
         });
         self.source = Source::Image(self.gpu.upload(&light, FORMAT));
-        self.chain.lock().set_enabled(self.links.tone_map, range == Range::Hdr);
+        suit(&mut self.chain.lock(), self.links, range);
         self.message = format!("Your image, {}×{}.", picture.width, picture.height);
         Ok(())
     }
+}
+
+/// Settings for one kind of picture blow the other out, so a change of kind starts afresh.
+fn suit(chain: &mut PostChain, links: Links, range: Range) {
+    let is_hdr = range == Range::Hdr;
+    if chain.is_enabled(links.tone_map) != is_hdr
+        && let Some(bloom) = chain.get_mut(links.bloom)
+    {
+        *bloom = if is_hdr { Bloom::NATURAL } else { NEON };
+    }
+    chain.set_enabled(links.tone_map, is_hdr);
 }
 
 impl eframe::App for Playground {
