@@ -136,11 +136,12 @@ impl Recorder {
             *self = Self::with_capacity(device, needed.next_power_of_two());
         }
         let staging = self.belt.allocate(size, alignment);
-        // Mapping fails only on a lost device, where nothing will be drawn anyway.
-        if let Ok(mut mapped) = staging.get_mapped_range_mut() {
-            mapped.copy_from_slice(bytes);
-            encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), &self.uniforms, 0, size.get());
+        if staging.get_mapped_range_mut().map(|mut mapped| mapped.copy_from_slice(bytes)).is_err() {
+            // The device is lost, so nothing will be drawn. Finishing this belt could panic.
+            self.belt = StagingBelt::new(device.clone(), self.uniforms.size());
+            return;
         }
+        encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), &self.uniforms, 0, size.get());
         self.belt.finish_and_recall_on_submit(encoder);
     }
 
