@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use common::measure::{self, centroid, error, light, total};
-use common::scenes::{FORMAT, Painter, Scene};
+use common::scenes::{FORMAT, Scene};
 use common::{Gpu, Picture};
 use glam::{DVec2, Vec3};
 use wgpu_bloom::{Bloom, BloomPass, Kernel, Quality};
@@ -100,9 +100,7 @@ impl Meter {
 
 fn main() -> Result<()> {
     let gpu = Gpu::new()?;
-    let view = gpu.target([320, 180], FORMAT);
-    gpu.submit(|encoder| Painter::new(&gpu.device, Scene::Harbour).draw(encoder, &view, 0.0));
-    let harbour = gpu.download(&view)?;
+    let harbour = gpu.download(&Scene::Harbour.still(&gpu, [320, 180]))?;
 
     let mut table = format!(
         "\nAdapter: {}.\n\n| Kernel | Quality | Error, 4×4 light | Error, harbour | Energy | Size | Shimmer | Out of round |\n|---|---|--:|--:|--:|--:|--:|--:|\n",

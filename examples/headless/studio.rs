@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use common::canvas::{Canvas, Pen, Plotter, SIZE};
-use common::scenes::{self, Painter, Scene};
+use common::scenes::{self, Scene};
 use common::{Gpu, Picture};
 use glam::{Vec3, Vec4, vec2};
 use wgpu_bloom::wgpu::{TextureFormat, TextureView};
@@ -31,9 +31,7 @@ impl Studio {
     }
 
     pub fn scene(&self, scene: Scene, size: [u32; 2]) -> TextureView {
-        let view = self.gpu.target(size, scenes::FORMAT);
-        self.gpu.submit(|encoder| Painter::new(&self.gpu.device, scene).draw(encoder, &view, 0.0));
-        view
+        scene.still(&self.gpu, size)
     }
 
     /// An empty chain.

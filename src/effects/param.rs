@@ -39,14 +39,15 @@ value_from! {
 impl Value<'_> {
     /// As a vector of `width` numbers, or else what was expected.
     pub(crate) fn numbers(self, width: usize) -> Parsed<Vec4> {
-        match (self, width) {
+        let value = match self {
+            Self::Word(word) => word.parse().map_or(self, Self::Number),
+            _ => self,
+        };
+        match (value, width) {
             (Self::Number(x), _) => Ok(Vec4::splat(x)),
             (Self::Vec2([x, y]), 2) => Ok(Vec4::new(x, y, 0.0, 0.0)),
             (Self::Vec3([x, y, z]), 3) => Ok(Vec4::new(x, y, z, 0.0)),
             (Self::Vec4(xyzw), 4) => Ok(xyzw.into()),
-            (Self::Word(word), _) if word.parse::<f32>().is_ok() => {
-                Ok(Vec4::splat(word.parse().unwrap_or_default()))
-            }
             (_, 1) => Err("a number".into()),
             _ => Err(format!("one number, or {width}")),
         }

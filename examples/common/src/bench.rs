@@ -5,7 +5,7 @@ use wgpu_bloom::wgpu::{TextureFormat, TextureView};
 use wgpu_bloom::{Bloom, BloomPass, Cost, Kernel, PostChain, Quality};
 
 use crate::Gpu;
-use crate::scenes::{FORMAT, Painter, Scene};
+use crate::scenes::{FORMAT, Scene};
 use crate::timing::{Sample, Timer, median};
 
 pub const ONE_PASS: Bloom = Bloom { kernel: Kernel::RingOnePass, ..Bloom::ARCADE };
@@ -24,8 +24,7 @@ pub struct Track {
 
 impl Track {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
-        let scene = gpu.target(size, FORMAT);
-        gpu.submit(|encoder| Painter::new(&gpu.device, Scene::Harbour).draw(encoder, &scene, 0.0));
+        let scene = Scene::Harbour.still(gpu, size);
         Ok(Self { gpu: gpu.clone(), timer: Timer::new(gpu)?, size, scene })
     }
 
@@ -68,8 +67,9 @@ impl Track {
                 for ((chain, _), output) in chains.iter_mut().zip(&outputs) {
                     chain.set_timestamps(self.timer.timestamps(cost.passes.len() as u32));
                     chain.render(encoder, source, output)?;
-                    cost.passes.extend(chain.cost().passes);
-                    cost.texture_bytes += chain.cost().texture_bytes;
+                    let own = chain.cost();
+                    cost.passes.extend(own.passes);
+                    cost.texture_bytes += own.texture_bytes;
                     source = output;
                 }
                 Ok(cost)

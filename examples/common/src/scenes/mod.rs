@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use wgpu_bloom::wgpu::{self, TextureFormat};
 
 use crate::canvas::{Canvas, Plotter};
-use crate::{FULL_SCREEN, Picture, Pipeline};
+use crate::{FULL_SCREEN, Gpu, Picture, Pipeline};
 
 pub const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
@@ -25,6 +25,13 @@ pub enum Scene {
 impl Scene {
     pub const ALL: [Self; 6] =
         [Self::Racer, Self::Vectors, Self::Sparks, Self::Title, Self::Harbour, Self::Castle];
+
+    /// Its first frame, in a new texture of [`FORMAT`].
+    pub fn still(self, gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
+        let view = gpu.target(size, FORMAT);
+        gpu.submit(|encoder| Painter::new(&gpu.device, self).draw(encoder, &view, 0.0));
+        view
+    }
 
     fn backdrop(self) -> &'static str {
         match self {
