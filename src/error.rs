@@ -33,10 +33,6 @@ pub enum Error {
     )]
     UnsupportedTarget { format: TextureFormat, samples: u32, depth: Option<TextureFormat> },
 
-    /// The one-pass ring filters in hardware, which this format does not allow.
-    #[error("the one-pass ring cannot filter {format:?}: use Kernel::Ring, or an Rgba16Float source")]
-    NotFilterable { format: TextureFormat },
-
     /// A texture's format is not the declared one.
     #[error("the {role} is {found:?}, but {declared:?} was declared: declare the view's format")]
     FormatMismatch { role: Role, declared: TextureFormat, found: TextureFormat },
@@ -60,6 +56,10 @@ pub enum Error {
     #[error("the {role} texture is not 2D: use TextureDimension::D2")]
     NotTwoDimensional { role: Role },
 
+    /// A 2D texture for a shader that declares a 3D one.
+    #[error("the {role} texture is not 3D: use TextureDimension::D3")]
+    NotThreeDimensional { role: Role },
+
     /// A texture would be read while it is drawn to.
     #[error(
         "the {role} and the output are one texture: use a second texture, \
@@ -81,6 +81,13 @@ pub enum Error {
     #[error("nothing is prepared: call `prepare` first, and again after any `render`")]
     NotPrepared,
 
+    /// `BloomPass::prepare` with a [`Fit`](crate::Fit) that needs the viewport's size.
+    #[error(
+        "`prepare` cannot fit the picture to a viewport that it does not know: leave the fit at Stretch \
+         and set the viewport from `Fit::place`, or use a PostChain"
+    )]
+    UnknownViewport,
+
     /// The query set cannot take this frame's timestamps.
     #[error("this frame needs a query set of type Timestamp with {needed} queries: pass a larger one")]
     Timestamps { needed: u32 },
@@ -97,9 +104,24 @@ pub enum Error {
     #[error("`{name}` takes {expected}")]
     WrongValue { name: String, expected: String },
 
-    /// A custom effect's WGSL is wrong. `line` counts from 1 in the user's own source.
+    /// One of an effect's own textures is missing, unknown or of the wrong kind.
+    #[error("the texture `{name}` of {effect}: {problem}")]
+    Texture { effect: String, name: String, problem: String },
+
+    /// An effect's WGSL is wrong, or this backend cannot run it.
+    /// `line` counts from 1 in the user's own source.
     #[error("in the effect `{effect}`: {message}")]
     Shader { effect: String, line: Option<u32>, message: String },
+}
+
+impl Error {
+    pub(crate) fn shader(effect: &str, line: Option<u32>, message: impl Into<String>) -> Self {
+        Self::Shader { effect: effect.into(), line, message: message.into() }
+    }
+
+    pub(crate) fn texture(effect: &str, name: &str, problem: impl ToString) -> Self {
+        Self::Texture { effect: effect.into(), name: name.into(), problem: problem.to_string() }
+    }
 }
 
 // `?` in `main` and `unwrap` print `Debug`, and the remedy is in the message.
@@ -110,7 +132,8 @@ impl fmt::Debug for Error {
 }
 
 /// Which of the host's textures an [`Error`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Role {
     /// The frame that is read.
     Scene,
@@ -120,6 +143,8 @@ pub enum Role {
     SelectiveSource,
     /// The lens dirt.
     LensDirt,
+    /// A texture that an effect declares. [`Error::Texture`] names it.
+    Layer,
 }
 
 impl fmt::Display for Role {
@@ -129,6 +154,7 @@ impl fmt::Display for Role {
             Self::Output => "output",
             Self::SelectiveSource => "selective source",
             Self::LensDirt => "lens dirt",
+            Self::Layer => "layer",
         })
     }
 }

@@ -1,26 +1,24 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod bloom;
+mod bloom_pass;
 mod chain;
+mod effect;
 mod effects;
 mod error;
 mod gpu;
 pub mod lighting;
-#[cfg(test)]
-mod portability;
 mod version;
 
-pub use bloom::{Alpha, Bloom, BloomPass, Composite, Glow, Kernel, Metric, Quality};
-pub use chain::{EffectId, Handle, PostChain};
-pub use effects::{Crt, Curve, Custom, Effect, Pixelate, ToneMap, Value, Vignette};
+pub use bloom_pass::BloomPass;
+pub use chain::{EffectId, Fit, Handle, Placement, PostChain};
+pub use effect::{Effect, Parameter, Scaling, Value};
+pub use effects::*;
 pub use error::{Error, Role};
-pub use gpu::{Cost, Encoding, Format, Layer, PassCost, Region, Scaling, Target, Timestamps, check_adapter};
+pub use gpu::{
+    Cost, Encoding, Format, Layer, PassCost, Region, Target, Timestamps, Transparency, check_adapter,
+};
 pub use version::wgpu;
-
-#[cfg(feature = "_dev")]
-#[doc(hidden)]
-pub use version::texture_descriptor;
 
 /// The manual's code is tested too.
 #[cfg(doctest)]

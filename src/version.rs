@@ -10,14 +10,14 @@ pub use {naga30 as naga, wgpu30 as wgpu};
 compile_error!("turn on the `wgpu-31` or `wgpu-30` feature of wgpu-bloom, to match your wgpu");
 
 /// A plain 2D texture. wgpu 31 added a field, and the struct has no default.
-pub fn texture_descriptor(
-    [width, height]: [u32; 2],
+pub(crate) fn texture_descriptor(
+    [width, height, depth_or_array_layers]: [u32; 3],
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        label: Some("wgpu-bloom"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,

@@ -16,6 +16,9 @@ const MASK_PERIOD = 3.0;
 const BEAM_EDGE = vec2f(3.0, 1.5);
 // The radius of the glass's corners, in heights, per unit of curvature.
 const CORNER_RADIUS = 0.7;
+// White is divided by 1 plus this, so it keeps 83% of its light.
+const MOST_DIMMING = 0.2;
+const TINY = 1e-6;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     // From -1 to 1 across the glass.
@@ -29,16 +32,20 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let crisp = edge + clamp((position - edge) * max(zoom / BEAM_EDGE, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
     let color = input(crisp / source_size());
 
-    let depth = saturate(vec2f(params.scanlines, params.mask));
+    // Both patterns average 1, so they keep the light. A bright colour has no room above it for
+    // their peaks: it gives up a little light, and the patterns get shallower, as a real beam widens.
+    let level = saturate(brightest(color.rgb));
+    let full_depth = saturate(vec2f(params.scanlines, params.mask));
+    let peak = (1.0 + full_depth.x) * (1.0 + full_depth.y);
+    let dimming = min(peak, 1.0 + MOST_DIMMING * level * level);
+    let room = dimming / max(level, TINY) - 1.0;
+    let depth = full_depth * saturate(room / max(peak - 1.0, TINY));
+
     let rows_per_line = ceil(FINEST_SCANLINE / zoom.y);
     let beam = 1.0 - depth.x * cos(TAU * fract(position.y / rows_per_line));
     let stripe = fract((uv.x * output_size().x - 0.5) / MASK_PERIOD);
     let phosphor = 1.0 + depth.y * cos(TAU * (stripe - vec3f(0.0, 1.0, 2.0) / 3.0));
-    // Both patterns average 1, so dim colours keep their light. Bright ones give up enough not to clip.
-    let peak = (1.0 + depth.x) * (1.0 + depth.y);
-    let headroom = mix(1.0, peak, saturate(max(color.r, max(color.g, color.b))));
-
-    return vec4f(color.rgb * phosphor * (beam / headroom * screen(glass, params)), color.a);
+    return vec4f(color.rgb * phosphor * (beam / dimming * screen(glass, params)), color.a);
 }
 
 // How much of the picture shows: dimmer towards the rim, and nothing past the rounded glass.

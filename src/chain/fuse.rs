@@ -1,119 +1,137 @@
-//! Splits a chain into runs that can each be one draw, and writes their WGSL.
+//! Splits a chain into runs of effects that can each be one draw.
+//!
+//! The runs depend on which effects are on, but switching one must not compile. So each effect that
+//! could start a run has a program with every later effect that could join it, each behind a switch.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::Entry;
-use crate::bloom::STORED_HEAD;
-use crate::effects::{Code, Reach, Shader};
-use crate::gpu::{UNIFORM_WINDOW, wgsl};
+use super::link::Link;
+use super::program::Program;
+use crate::effect::{Change, Entry, Reach, Reads, Shader, Traits};
+use crate::error::{Error, Result};
 
-/// The length of `slots` in `fused.wgsl`.
-const SLOTS: usize = UNIFORM_WINDOW as usize / size_of::<glam::Vec4>();
+/// What WebGL2 lets one draw bind, beside the source and the prelude's sampler: 16 kB of uniforms,
+/// 16 textures and 16 samplers.
+const MOST_SLOTS: usize = 1024;
+const MOST_BINDINGS: usize = 15;
 
-/// Effects that share a draw.
+/// All that fusing needs to know of an effect.
 #[derive(Clone, Debug)]
-pub(super) struct Run {
-    pub entries: Range<usize>,
-    pub body: Arc<str>,
+pub(super) struct Member {
+    /// Its place in the chain.
+    pub index: usize,
+    /// The shader with its `fn effect`.
+    pub shader: Shader,
+    pub traits: Traits,
+    pub entry: Entry,
+    reads: Reads,
+    change: Change,
+    /// Effects of two sections do not fit in one draw.
+    section: usize,
 }
 
-/// The runs for one order of effects.
+impl Member {
+    /// Whether it runs on the source's own pixels, before they are scaled or warped.
+    /// What its passes made of those pixels must line up with them exactly.
+    pub fn runs_on_source(&self) -> bool {
+        let Traits { reach, counts_output_pixels, takes_derivatives } = self.traits;
+        self.reads != Reads::Nothing && reach == Reach::Here && !counts_output_pixels && !takes_derivatives
+    }
+
+    /// Whether it can share a draw with an effect before it.
+    fn can_follow(&self, earlier: &Self) -> bool {
+        let can_read = match self.traits.reach {
+            Reach::Here => true,
+            Reach::Elsewhere => !earlier.traits.takes_derivatives,
+            Reach::Neighbours => false,
+        };
+        let has_its_picture = self.reads == Reads::Nothing
+            || (earlier.runs_on_source() && self.reads.looks_past(earlier.change));
+        can_read && has_its_picture && self.section == earlier.section
+    }
+}
+
+/// The effects that are on and share one draw, and a program that has them all.
+pub(super) struct Run<'a> {
+    pub members: Vec<&'a Member>,
+    pub program: &'a Program,
+}
+
+/// The programs for one order of effects.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fused {
-    shaders: Vec<Option<Arc<Shader>>>,
-    runs: Vec<Run>,
+    /// Each effect's shaders, to notice a change.
+    shader_ids: Vec<Vec<u64>>,
+    members: Vec<Member>,
+    pub programs: Vec<Arc<Program>>,
 }
 
 impl Fused {
-    /// The runs for these effects, written anew only if their shaders changed. There is at least one.
-    pub fn update(&mut self, entries: &[Entry]) -> &[Run] {
-        let shaders: Vec<_> = entries.iter().map(|entry| shader(entry.effect.code())).collect();
-        let address = |shader: &Option<Arc<Shader>>| shader.as_ref().map(Arc::as_ptr);
-        if self.runs.is_empty() || !shaders.iter().map(address).eq(self.shaders.iter().map(address)) {
-            *self = Self { runs: runs(&shaders), shaders };
+    /// Writes the programs anew if the effects' shaders have changed, and tells whether they had.
+    pub fn update(&mut self, links: &[Link]) -> Result<bool> {
+        let ids = |link: &Link| link.effect.shaders().iter().map(Shader::id).collect();
+        let shader_ids: Vec<_> = links.iter().map(ids).collect();
+        if shader_ids == self.shader_ids && !self.programs.is_empty() {
+            return Ok(false);
         }
-        &self.runs
-    }
-}
-
-/// `None` is bloom.
-fn shader(code: Code<'_>) -> Option<Arc<Shader>> {
-    match code {
-        Code::Bloom(_) => None,
-        Code::Shader(shader, _) => Some(shader.clone()),
-    }
-}
-
-fn runs(shaders: &[Option<Arc<Shader>>]) -> Vec<Run> {
-    let mut starts = vec![0];
-    let mut used = 0;
-    for (index, shader) in shaders.iter().enumerate() {
-        let slots = shader.as_ref().map_or(0, |shader| 1 + shader.fields.len());
-        let needs_a_texture = shader.as_ref().is_none_or(|shader| shader.reach == Reach::Neighbours);
-        if index > 0 && (needs_a_texture || used + slots > SLOTS) {
-            starts.push(index);
-            used = 0;
+        let members = members(links)?;
+        let mut programs: Vec<Arc<Program>> = Vec::new();
+        for (index, first) in members.iter().enumerate() {
+            let followers = members[index + 1..].iter().filter(|later| later.can_follow(first));
+            let wanted: Vec<_> = [first].into_iter().chain(followers).collect();
+            if !programs.iter().any(|program| program.has(&wanted)) {
+                programs.push(Program::new(&wanted).into());
+            }
         }
-        used += slots;
+        if programs.is_empty() {
+            programs.push(Program::new(&[]).into());
+        }
+        *self = Self { shader_ids, members, programs };
+        Ok(true)
     }
-    starts.push(shaders.len());
-    let run = |entries: Range<usize>| Run { body: body(&shaders[entries.clone()]).into(), entries };
-    starts.windows(2).map(|pair| run(pair[0]..pair[1])).collect()
-}
 
-/// See `fused.wgsl` for the scheme.
-fn body(shaders: &[Option<Arc<Shader>>]) -> String {
-    let mut text = String::from(wgsl!("chain/fused"));
-    let mut head = String::from("read_source");
-    let (mut ask, mut answer) = (String::new(), String::new());
-    let mut slot = 0;
-    for (index, shader) in shaders.iter().enumerate() {
-        let Some(shader) = shader else {
-            text += STORED_HEAD;
-            head = "head".into();
-            continue;
+    /// The runs of the effects that are on. There is at least one.
+    pub fn runs(&self, links: &[Link]) -> Vec<Run<'_>> {
+        let mut runs: Vec<Vec<&Member>> = vec![Vec::new()];
+        for member in self.members.iter().filter(|member| links[member.index].enabled) {
+            match runs.last_mut() {
+                Some(run) if run.iter().all(|earlier| member.can_follow(earlier)) => run.push(member),
+                _ => runs.push(vec![member]),
+            }
+        }
+        let with_program = |members: Vec<_>| {
+            let program = self.programs.iter().find(|program| program.has(&members))?;
+            Some(Run { members, program })
         };
-        let name = format!("link{index}");
-        text += &link(&name, shader, slot);
-        slot += 1 + shader.fields.len();
-        if shader.reach == Reach::Neighbours {
-            head = name;
-            continue;
-        }
-        let moves = if shader.reach == Reach::Elsewhere {
-            format!("    _ = {name}(asked);\n")
-        } else {
-            String::new()
-        };
-        ask = format!("    let {name}_uv = asked;\n{moves}{ask}");
-        answer += &format!("    answer = {name}({name}_uv);\n");
+        runs.into_iter().filter_map(with_program).collect()
     }
-    text + &format!(
-        "fn picture(uv: vec2f) -> vec4f {{\n    asked = uv;\n{ask}    answer = {head}(asked);\n{answer}    return finite(answer);\n}}\n"
-    )
+
+    /// Whether some switches could put another run before this program's, and after it.
+    pub fn neighbours(&self, program: &Program) -> (bool, bool) {
+        let splits =
+            |earlier: &Member, later: &Member| earlier.index < later.index && !later.can_follow(earlier);
+        let pairs =
+            || program.members.iter().flat_map(|own| self.members.iter().map(move |other| (own, other)));
+        (pairs().any(|(own, other)| splits(other, own)), pairs().any(|(own, other)| splits(own, other)))
+    }
 }
 
-/// One effect as `fn {name}(uv)`, with its switch at `slot` and its parameters after that.
-fn link(name: &str, shader: &Shader, slot: usize) -> String {
-    let input = if shader.reach == Reach::Neighbours { "read_source" } else { "ask" };
-    let fields: Vec<_> = (shader.fields.iter().zip(slot + 1..))
-        .map(|(field, slot)| match field.width {
-            1 => format!("{}(slots[{slot}].x)", field.scalar),
-            width => format!("vec{width}<{}>(slots[{slot}].{})", field.scalar, &"xyzw"[..width]),
-        })
-        .collect();
-    let params =
-        if fields.is_empty() { String::new() } else { format!(", {name}_Params({})", fields.join(", ")) };
-    shader.text(name)
-        + &format!(
-            "fn {name}_input(uv: vec2f) -> vec4f {{ return {input}(uv); }}
-fn {name}_source_size() -> vec2f {{ return stage.scene_size; }}
-fn {name}_output_size() -> vec2f {{ return stage.output_size; }}
-fn {name}(uv: vec2f) -> vec4f {{
-    if slots[{slot}].x == 0.0 {{ return {input}(uv); }}
-    return {name}_effect(uv{params});
-}}
-"
-        )
+fn members(links: &[Link]) -> Result<Vec<Member>> {
+    let (mut section, mut slots, mut bindings) = (0, 0, 0);
+    let member = |(index, link): (usize, &Link)| {
+        let shader = link.effect.shaders().into_iter().next();
+        let Some(((traits, entry), shader)) =
+            shader.and_then(|it| Some((it.interface().function.clone()?, it)))
+        else {
+            return Err(Error::shader(link.effect.name(), None, "its first shader must define `fn effect`"));
+        };
+        let own = (1 + shader.interface().layout.slots, shader.interface().resources.len());
+        (slots, bindings) = (slots + own.0, bindings + own.1);
+        if slots > MOST_SLOTS || bindings > MOST_BINDINGS {
+            (section, (slots, bindings)) = (section + 1, own);
+        }
+        let (reads, change) = link.effect.contract();
+        Ok(Member { index, shader, traits, entry, reads, change, section })
+    };
+    links.iter().enumerate().map(member).collect()
 }

@@ -1,21 +1,43 @@
 //! Names for the effects in a chain.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::Effect;
+
 /// Names an effect of any type. It is never reused, so once the effect is removed it finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct EffectId(usize);
+pub struct EffectId {
+    number: usize,
+    kind: &'static str,
+}
 
 /// Names an effect of type `E`. It converts to an [`EffectId`].
 pub struct Handle<E>(EffectId, PhantomData<fn() -> E>);
 
-impl<E> Handle<E> {
+impl EffectId {
     /// Unique among all chains, so that another chain's handle cannot find the wrong effect.
-    pub(super) fn new() -> Self {
+    pub(super) fn new(kind: &'static str) -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        Self(EffectId(NEXT.fetch_add(1, Ordering::Relaxed)), PhantomData)
+        Self { number: NEXT.fetch_add(1, Ordering::Relaxed), kind }
+    }
+
+    /// The effect's type, in lower case with hyphens: `"bloom"`, `"tone-map"`, `"custom"`.
+    pub fn kind(self) -> &'static str {
+        self.kind
+    }
+
+    /// The effect's handle, if it is an `E`.
+    pub fn handle<E: Effect>(self) -> Option<Handle<E>> {
+        (self.kind == E::KIND).then(|| Handle::new(self))
+    }
+}
+
+impl<E> Handle<E> {
+    pub(super) fn new(id: EffectId) -> Self {
+        Self(id, PhantomData)
     }
 }
 
@@ -41,6 +63,12 @@ impl<E> PartialEq for Handle<E> {
 }
 
 impl<E> Eq for Handle<E> {}
+
+impl<E> Hash for Handle<E> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl<E> fmt::Debug for Handle<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

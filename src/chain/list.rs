@@ -2,49 +2,49 @@
 
 use std::any::Any;
 
-use super::{EffectId, Entry, Handle, PostChain};
-use crate::error::{Error, Result};
-use crate::{Bloom, Effect, Layer, Value};
+use super::link::{Instance, Link};
+use super::{EffectId, Handle, PostChain};
+use crate::effect::{Effect, Parameter, Value, find};
+use crate::error::{Error, Result, Role};
+use crate::gpu::Layer;
 
 /// Edits. Those that take a handle do nothing, or find nothing, once its effect is removed.
 impl PostChain {
     /// Adds an effect at the end.
     pub fn add<E: Effect>(&mut self, effect: E) -> Handle<E> {
-        self.insert(self.entries.len(), effect)
+        self.insert(self.links.len(), effect)
     }
 
     /// Adds an effect at place `index`, or at the end if that is past it.
     pub fn insert<E: Effect>(&mut self, index: usize, effect: E) -> Handle<E> {
-        let handle = Handle::new();
-        let entry =
-            Entry { id: handle.into(), effect: Box::new(effect), enabled: true, node: Default::default() };
-        self.put(index, entry);
-        handle
+        let id = EffectId::new(E::KIND);
+        self.put(index, Link { id, enabled: true, effect: Instance::boxed(effect), textures: Vec::new() });
+        Handle::new(id)
     }
 
     /// Moves an effect to place `index`, or to the end if that is past it.
     pub fn move_to(&mut self, effect: impl Into<EffectId>, index: usize) {
         if let Some(from) = self.position(effect) {
-            let entry = self.entries.remove(from);
-            self.put(index, entry);
+            let link = self.links.remove(from);
+            self.put(index, link);
         }
     }
 
     /// Removes an effect. Its textures are freed by the next frame.
     pub fn remove(&mut self, effect: impl Into<EffectId>) {
         if let Some(index) = self.position(effect) {
-            self.entries.remove(index);
+            self.links.remove(index);
         }
     }
 
     /// Removes every effect.
     pub fn clear(&mut self) {
-        self.entries.clear();
+        self.links.clear();
     }
 
     /// The effects, in the order that they run.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = EffectId> {
-        self.entries.iter().map(|entry| entry.id)
+        self.links.iter().map(|link| link.id)
     }
 
     /// An effect's place in that order.
@@ -54,27 +54,43 @@ impl PostChain {
     }
 
     /// Switches an effect on or off. It keeps its place and its parameters.
+    /// While it is off, the picture and the passes are those of the chain without it.
     pub fn set_enabled(&mut self, effect: impl Into<EffectId>, enabled: bool) {
-        if let Some(entry) = self.entry_mut(effect) {
-            entry.enabled = enabled;
+        if let Some(link) = self.link_mut(effect) {
+            link.enabled = enabled;
         }
     }
 
     /// Whether an effect is in the chain and switched on.
     pub fn is_enabled(&self, effect: impl Into<EffectId>) -> bool {
-        self.position(effect).is_some_and(|index| self.entries[index].enabled)
+        self.link(effect).is_some_and(|link| link.enabled)
     }
 
     /// An effect's parameters.
     pub fn get<E: Effect>(&self, handle: Handle<E>) -> Option<&E> {
-        let effect: &dyn Any = &*self.entries[self.position(handle)?].effect;
-        effect.downcast_ref()
+        self.instance(handle.into()).map(|instance| &instance.effect)
     }
 
     /// An effect's parameters, to change on any frame.
     pub fn get_mut<E: Effect>(&mut self, handle: Handle<E>) -> Option<&mut E> {
-        let effect: &mut dyn Any = &mut *self.entry_mut(handle)?.effect;
-        effect.downcast_mut()
+        let effect: &mut dyn Any = &mut *self.link_mut(handle)?.effect;
+        effect.downcast_mut().map(|instance: &mut Instance<E>| &mut instance.effect)
+    }
+
+    /// An effect's name: its [kind](EffectId::kind), or the name that a custom effect was given.
+    pub fn name(&self, effect: impl Into<EffectId>) -> Option<&str> {
+        Some(self.link(effect)?.effect.name())
+    }
+
+    /// What can be set by name on an effect.
+    pub fn parameters(&self, effect: impl Into<EffectId>) -> &[Parameter] {
+        self.link(effect).map_or(&[], |link| link.effect.parameters())
+    }
+
+    /// Reads a parameter by its field's name.
+    pub fn value(&self, effect: impl Into<EffectId>, name: &str) -> Result<Value<'static>> {
+        let effect = &self.link(effect).ok_or(Error::NoSuchEffect)?.effect;
+        Ok(effect.values().swap_remove(find(effect.name(), effect.parameters(), name)?))
     }
 
     /// Sets a parameter by its field's name. An unknown name is an error that lists the known ones.
@@ -84,28 +100,65 @@ impl PostChain {
         name: &str,
         value: impl Into<Value<'a>>,
     ) -> Result<()> {
-        self.entry_mut(effect).ok_or(Error::NoSuchEffect)?.effect.set_by_name(name, value.into())
+        let effect = &mut self.link_mut(effect).ok_or(Error::NoSuchEffect)?.effect;
+        let index = find(effect.name(), effect.parameters(), name)?;
+        effect.put(index, effect.parameters()[index].accept(&value.into())?);
+        Ok(())
     }
 
-    /// As [`BloomPass::set_selective_source`](crate::BloomPass::set_selective_source).
-    pub fn set_selective_source(&mut self, bloom: Handle<Bloom>, layer: Option<Layer>) {
-        if let Some(entry) = self.entry_mut(bloom) {
-            entry.node.selective = layer;
+    /// Gives an effect a texture that its WGSL declares, or takes it away. The chain keeps the view,
+    /// so set it again when you recreate the texture.
+    pub fn set_texture(
+        &mut self,
+        effect: impl Into<EffectId>,
+        name: &str,
+        layer: Option<Layer>,
+    ) -> Result<()> {
+        let effect = effect.into();
+        let owner = &self.link(effect).ok_or(Error::NoSuchEffect)?.effect;
+        if !owner.textures().contains(&name) {
+            let problem = format!("there is none of that name; it has: {}", owner.textures().join(", "));
+            return Err(Error::texture(owner.name(), name, problem));
+        }
+        self.put_texture(effect, name, layer, Role::Layer);
+        Ok(())
+    }
+
+    pub(crate) fn put_texture(&mut self, effect: EffectId, name: &str, layer: Option<Layer>, role: Role) {
+        if let Some(link) = self.link_mut(effect) {
+            link.textures.retain(|(given, ..)| given != name);
+            link.textures.extend(layer.map(|layer| (name.into(), layer, role)));
         }
     }
 
-    /// As [`BloomPass::set_lens_dirt`](crate::BloomPass::set_lens_dirt).
-    pub fn set_lens_dirt(&mut self, bloom: Handle<Bloom>, layer: Option<Layer>) {
-        if let Some(entry) = self.entry_mut(bloom) {
-            entry.node.dirt = layer;
+    /// Puts another effect, of any type, in an effect's place. Its id and textures stay.
+    pub(crate) fn replace(&mut self, id: EffectId, effect: impl Effect) {
+        if let Some(link) = self.link_mut(id) {
+            link.effect = Instance::boxed(effect);
         }
     }
 
-    fn entry_mut(&mut self, effect: impl Into<EffectId>) -> Option<&mut Entry> {
-        self.position(effect).map(|index| &mut self.entries[index])
+    pub(crate) fn state<E: Effect>(&self, id: EffectId) -> Option<&E::State> {
+        self.instance::<E>(id).map(|instance| &instance.state)
     }
 
-    fn put(&mut self, index: usize, entry: Entry) {
-        self.entries.insert(index.min(self.entries.len()), entry);
+    pub(crate) fn has_textures(&self, id: EffectId) -> bool {
+        self.link(id).is_some_and(|link| !link.textures.is_empty())
+    }
+
+    fn instance<E: Effect>(&self, id: EffectId) -> Option<&Instance<E>> {
+        (&*self.link(id)?.effect as &dyn Any).downcast_ref()
+    }
+
+    fn link(&self, effect: impl Into<EffectId>) -> Option<&Link> {
+        self.position(effect).map(|index| &self.links[index])
+    }
+
+    fn link_mut(&mut self, effect: impl Into<EffectId>) -> Option<&mut Link> {
+        self.position(effect).map(|index| &mut self.links[index])
+    }
+
+    fn put(&mut self, index: usize, link: Link) {
+        self.links.insert(index.min(self.links.len()), link);
     }
 }

@@ -1,64 +1,104 @@
-//! Effects in the order given, fused into as few draws as they allow.
+//! Effects in the order given, fused into as few draws as they allow. It knows no effect by name.
 
-mod bloom_link;
+mod fit;
 mod fuse;
 mod handle;
+mod link;
 mod list;
+mod program;
 mod render;
+mod stage;
 
-use std::sync::{Arc, OnceLock};
-
+pub use fit::{Fit, Placement};
 pub use handle::{EffectId, Handle};
 
-use crate::bloom::{BloomNode, Pipelines};
-use crate::effects::Link;
-use crate::error::Result;
-use crate::gpu::{Format, Renderer, Target};
+pub(crate) use render::Destination;
+
+use self::fuse::Fused;
+use self::link::Link;
+use self::render::Renderer;
+use crate::Scaling;
+use crate::error::{Error, Result, Role};
+use crate::gpu::{Context, Format, HALF_FLOAT, Target, Timestamps};
 use crate::wgpu;
 
 /// Bloom, tone mapping and looks, in any order.
 ///
-/// Effects run in the order given. Each run of them that reads one position per pixel, with
-/// bloom's composite at its head, is one draw. Pipelines depend only on that order and the target:
-/// changing a parameter, or switching an effect off or on, never compiles.
+/// Effects run in the order given, and share one full-size draw wherever they can. Pipelines depend
+/// only on that order and the target: changing a parameter, or switching an effect off or on, never
+/// compiles.
 ///
-/// It enters a host's frame as [`BloomPass`](crate::BloomPass) does. A clone copies the effects,
-/// takes the same handles, shares the pipelines, and has its own textures.
+/// It records into the host's encoder, and never submits, polls or blocks. It follows the size of
+/// the views that it is given. A render uses the parameters that were set when it was recorded.
+///
+/// Give each camera its own chain: a clone copies the effects, takes the same handles, shares the
+/// pipelines, and has its own textures and state.
 #[derive(Clone, Debug)]
 pub struct PostChain {
-    entries: Vec<Entry>,
-    fused: fuse::Fused,
-    dither: bool,
-    bloom_pipelines: Arc<OnceLock<Pipelines>>,
+    links: Vec<Link>,
+    fused: Fused,
+    scene: Format,
+    output: Target,
+    options: Options,
+    /// In seconds.
+    time: f64,
     renderer: Renderer,
 }
 
-#[derive(Debug)]
-struct Entry {
-    id: EffectId,
-    effect: Box<dyn Link>,
-    enabled: bool,
-    /// Stays empty unless the effect is bloom.
-    node: BloomNode,
-}
-
-impl Clone for Entry {
-    fn clone(&self) -> Self {
-        Self { effect: self.effect.boxed(), node: self.node.clone(), ..*self }
-    }
+/// How the picture goes onto the output.
+#[derive(Clone, Copy, Debug)]
+struct Options {
+    scaling: Scaling,
+    fit: Fit,
+    dither: bool,
 }
 
 impl PostChain {
-    /// An empty chain, which only converts and scales. The formats are as for
-    /// [`BloomPass::new`](crate::BloomPass::new).
+    /// An empty chain, which only converts and scales, for views of these formats.
+    ///
+    /// Both are usually a plain `TextureFormat`. Pass a [`Format`] if a texture holds something
+    /// unusual, and a [`Target`] to [`composite`](Self::composite) in a pass with depth or MSAA.
     pub fn new(device: &wgpu::Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
-        let renderer = Renderer::new(device, scene.into(), output.into())?;
+        let (scene, output) = (scene.into(), output.into());
+        scene.check_readable(device, Role::Scene)?;
+        HALF_FLOAT.check_renderable(device, Role::Output).or(Err(Error::UnsupportedAdapter))?;
+        output.check(device)?;
         Ok(Self {
-            entries: Vec::new(),
-            fused: Default::default(),
-            dither: true,
-            bloom_pipelines: Arc::default(),
-            renderer,
+            links: Vec::new(),
+            fused: Fused::default(),
+            scene,
+            output,
+            options: Options { scaling: Scaling::default(), fit: Fit::default(), dither: true },
+            time: 0.0,
+            renderer: Renderer::new(Context::new(device)),
         })
+    }
+
+    /// Sets whether an 8- or 10-bit output is dithered, which hides banding. It is on at first, and
+    /// leaves a value that is already an exact code as it is.
+    pub fn set_dither(&mut self, dither: bool) {
+        self.options.dither = dither;
+    }
+
+    /// Sets how the scene is enlarged for an output of another size.
+    pub fn set_scaling(&mut self, scaling: Scaling) {
+        self.options.scaling = scaling;
+    }
+
+    /// Sets where the picture lies on an output of another shape.
+    pub fn set_fit(&mut self, fit: Fit) {
+        self.options.fit = fit;
+    }
+
+    /// Times each pass on the GPU, from the next frame on. A clone starts without.
+    pub fn set_timestamps(&mut self, timestamps: Option<Timestamps>) {
+        self.renderer.timestamps = timestamps;
+    }
+
+    /// Moves the effects' clock on. Call it once for each frame: the crate never reads a clock itself.
+    pub fn advance(&mut self, seconds: f32) {
+        if seconds.is_finite() {
+            self.time += f64::from(seconds.max(0.0));
+        }
     }
 }

@@ -1,70 +1,105 @@
-//! Drawing a chain.
+//! The ways into a host's frame.
 
-use glam::Vec4;
+use glam::UVec2;
 
-use super::{Entry, PostChain};
-use crate::bloom::{OnePass, Pipelines};
-use crate::effects::{Code, Reach};
-use crate::error::Result;
-use crate::gpu::{Cost, Destination, HALF_FLOAT, Reading, Region, Scaling, Stage, Timestamps};
-use crate::{Bloom, wgpu};
+use super::program::Variant;
+use super::stage::{self, Sink};
+use super::{Fit, PostChain};
+use crate::effect::{Canvas, Facts, Shader};
+use crate::error::{Error, Result, Role};
+use crate::gpu::{
+    Context, Cost, Draw, DrawList, HALF_FLOAT, Layer, PassCost, Pool, Recorder, Region, Target, Timestamps,
+    texture_bytes,
+};
+use crate::wgpu::{CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
 
-/// Drawing. Each method that [`BloomPass`](crate::BloomPass) also has does the same here.
+/// Where the host wants the picture.
+pub(crate) enum Destination {
+    Output(Region),
+    InPlace,
+    /// In its own pass, whose viewport has this size if that is known.
+    HostPass(Option<UVec2>),
+}
+
+/// What a chain has on the GPU. A clone shares only the context.
+#[derive(Debug)]
+pub(super) struct Renderer {
+    context: Context,
+    pub timestamps: Option<Timestamps>,
+    recorder: Recorder,
+    pool: Pool,
+    scene_view: Option<TextureView>,
+    /// The last frame's scene and output sizes.
+    sizes: [UVec2; 2],
+    passes: Vec<PassCost>,
+    /// After `prepare`: the draw that `composite` makes, unless the frame was empty.
+    prepared: Option<Option<Draw>>,
+    can_run_in_place: bool,
+}
+
+impl Renderer {
+    pub fn new(context: Context) -> Self {
+        Self {
+            recorder: Recorder::new(&context),
+            context,
+            timestamps: None,
+            pool: Pool::default(),
+            scene_view: None,
+            sizes: Default::default(),
+            passes: Vec::new(),
+            prepared: None,
+            can_run_in_place: false,
+        }
+    }
+}
+
+impl Clone for Renderer {
+    fn clone(&self) -> Self {
+        Self::new(self.context.clone())
+    }
+}
+
+/// Drawing.
 impl PostChain {
-    /// Sets whether an 8-bit output is dithered, which hides banding. It is on at first, and
-    /// leaves a value that is already an exact code as it is.
-    pub fn set_dither(&mut self, dither: bool) {
-        self.dither = dither;
-    }
-
-    /// Sets how the scene is fitted to an output of another size.
-    pub fn set_scaling(&mut self, scaling: Scaling) {
-        self.renderer.scaling = scaling;
-    }
-
-    /// Times each pass on the GPU, from the next frame on. A clone starts without.
-    pub fn set_timestamps(&mut self, timestamps: Option<Timestamps>) {
-        self.renderer.timestamps = timestamps;
-    }
-
-    /// Builds the pipelines for the present order now, instead of in its first `render` or
-    /// `prepare`. The 128 draws last used stay built, so several orders can be readied in turn.
+    /// Builds the pipelines for the present order now, instead of in its first frame. The 512
+    /// pipelines last used stay built, so several orders can be readied in turn.
     pub fn compile(&mut self) {
-        let runs = self.fused.update(&self.entries);
-        let context = &self.renderer.context;
-        for (index, run) in runs.iter().enumerate() {
-            let source = if index == 0 { self.renderer.scene } else { HALF_FLOAT };
-            let is_last = index + 1 == runs.len();
-            for target in if is_last { self.renderer.declared_targets() } else { [HALF_FLOAT.into(); 2] } {
-                context.program(&run.body, source, target);
-            }
-        }
-        if self.entries.iter().any(|entry| matches!(entry.effect.code(), Code::Bloom(_))) {
-            self.bloom_pipelines.get_or_init(|| Pipelines::new(context));
-        }
+        // A fault is reported by the frame that meets it.
+        _ = self.update();
     }
 
-    /// A texture of the scene's format to draw the game into, kept and resized by the chain.
-    pub fn scene_view(&mut self, width: u32, height: u32) -> Result<wgpu::TextureView> {
-        self.renderer.scene_view(width, height)
+    /// A texture of the scene's format to draw the game into, for a host that has only its surface.
+    /// It is kept between frames, and replaced when the size changes. A size of 0 counts as 1.
+    pub fn scene_view(&mut self, width: u32, height: u32) -> Result<TextureView> {
+        let Renderer { context, scene_view, .. } = &mut self.renderer;
+        // A minimised window reports zero, which no texture can be.
+        let size = UVec2::new(width, height).max(UVec2::ONE);
+        if let Some(view) = scene_view.as_ref().filter(|view| Region::from(*view).size == size) {
+            return Ok(view.clone());
+        }
+        self.scene.check_renderable(&context.device, Role::Scene)?;
+        Ok(scene_view.insert(context.target(size, self.scene)?).clone())
     }
 
     /// Draws `scene` through the effects to `output`, scaled to fit.
+    ///
+    /// Each is a `&TextureView` or a [`Region`] of one. The scene needs `TEXTURE_BINDING`, and
+    /// the output `RENDER_ATTACHMENT`.
     pub fn render(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut CommandEncoder,
         scene: impl Into<Region>,
         output: impl Into<Region>,
     ) -> Result<()> {
         self.run(encoder, scene.into(), Destination::Output(output.into()))
     }
 
-    /// Draws `scene` through the effects, back onto itself.
-    pub fn render_in_place(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: impl Into<Region>,
-    ) -> Result<()> {
+    /// Draws `scene` through the effects, back onto itself. It needs both usages, and the first call
+    /// builds pipelines.
+    ///
+    /// Where hardware blending gives the same picture, this is the cheapest way in. Elsewhere it
+    /// costs a copy more than [`render`](Self::render).
+    pub fn render_in_place(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
         self.run(encoder, scene.into(), Destination::InPlace)
     }
 
@@ -72,79 +107,142 @@ impl PostChain {
     /// viewport of `output_size` pixels.
     pub fn prepare(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut CommandEncoder,
         scene: impl Into<Region>,
         output_size: [u32; 2],
     ) -> Result<()> {
         self.run(encoder, scene.into(), Destination::HostPass(Some(output_size.into())))
     }
 
-    /// Makes the prepared last draw, over the current viewport of the host's own pass.
-    pub fn composite(&self, pass: &mut wgpu::RenderPass<'_>) -> Result<()> {
-        self.renderer.composite(pass)
+    /// Makes the prepared last draw, over the current viewport of the host's own pass, which must
+    /// match the [`Target`] and not draw to the scene.
+    ///
+    /// It sets the pipeline and bind group 0, and leaves the viewport, scissor and depth alone.
+    pub fn composite(&self, pass: &mut RenderPass<'_>) -> Result<()> {
+        if let Some(draw) = self.renderer.prepared.as_ref().ok_or(Error::NotPrepared)? {
+            self.renderer.recorder.draw(pass, draw);
+        }
+        Ok(())
     }
 
     /// The last frame's passes, and the memory held.
     pub fn cost(&self) -> Cost {
-        let mut cost = self.renderer.cost();
-        for entry in &self.entries {
-            entry.node.count_textures(&mut cost);
+        let Renderer { passes, pool, scene_view, .. } = &self.renderer;
+        Cost {
+            passes: passes.clone(),
+            texture_bytes: pool.bytes() + scene_view.as_ref().map_or(0, texture_bytes),
         }
-        cost
     }
 
-    fn run(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: Region,
-        destination: Destination,
-    ) -> Result<()> {
-        let Self { entries, fused, dither, bloom_pipelines, renderer } = self;
-        let runs = fused.update(entries);
-        renderer.run(encoder, scene, destination, |frame, mut source, output| {
-            let scene_size = source.region.size;
-            let mut size = scene_size;
-            let mut covers_glow = false;
-            for (index, run) in runs.iter().enumerate() {
-                let mut stage = Stage::new("post chain", run.body.clone(), source.clone());
-                stage.scene_size = scene_size;
-                let mut slots = Vec::new();
-                for Entry { effect, enabled, node, .. } in &mut entries[run.entries.clone()] {
-                    match effect.code() {
-                        Code::Bloom(params) => {
-                            let params = if *enabled { *params } else { Bloom { strength: 0.0, ..*params } };
-                            let pipelines = bloom_pipelines.get_or_init(|| Pipelines::new(frame.context));
-                            node.check(&frame.context.device, &output)?;
-                            node.draw(frame, pipelines, &params, OnePass::Stored, &mut stage)?;
-                            covers_glow |= params.covers_glow();
-                        }
-                        Code::Shader(shader, values) => {
-                            slots.push(Vec4::splat(f32::from(*enabled)));
-                            slots.extend(values);
-                            if *enabled && shader.reach > Reach::Here {
-                                stage.reading = Reading::Anywhere;
-                            }
-                            // The picture is scaled as late as it can be.
-                            if *enabled && shader.counts_output_pixels {
-                                size = output.size.unwrap_or(size);
-                            }
-                        }
-                    }
-                }
-                stage.uniforms[1] = frame.uniform(&slots);
+    /// One black texel, once a frame is prepared.
+    pub(crate) fn blank_if_prepared(&self) -> Result<TextureView> {
+        self.renderer.prepared.as_ref().ok_or(Error::NotPrepared)?;
+        Ok(self.renderer.context.blank(TextureDimension::D2).clone())
+    }
 
-                if index + 1 < runs.len() {
-                    source = frame.scratch(size, HALF_FLOAT, &source);
-                    frame.stage(stage, source.clone().into());
-                } else {
-                    stage.dither = *dither;
-                    if covers_glow {
-                        stage.cover_glow();
-                    }
-                    frame.stage(stage, output.clone());
+    /// Checks the host's views, lists the draws, and records them.
+    pub(crate) fn run(&mut self, encoder: &mut CommandEncoder, scene: Region, to: Destination) -> Result<()> {
+        self.renderer.prepared = None;
+        let scene = Layer { region: scene, format: self.scene };
+        scene.check(Role::Scene, TextureDimension::D2, TextureUsages::TEXTURE_BINDING)?;
+        let is_in_place = matches!(to, Destination::InPlace);
+        let sink = self.sink(&scene, to)?;
+        self.update()?;
+        if is_in_place && !std::mem::replace(&mut self.renderer.can_run_in_place, true) {
+            self.build(self.in_place_target(), &[Variant::Blend]);
+        }
+
+        let Renderer { context, pool, recorder, timestamps, sizes, .. } = &mut self.renderer;
+        let scene_size = scene.region.size;
+        let output_size = sink.place.map_or(scene_size, |(_, picture)| picture.size.into());
+        let mut list = DrawList::default();
+        if scene_size.min(output_size).min_element() > 0 {
+            if std::mem::replace(sizes, [scene_size, output_size]) != *sizes {
+                pool.expire();
+            }
+            let mut canvas = Canvas::new(context, pool, Facts { scene_size, output_size, time: self.time })?;
+            let runs = self.fused.runs(&self.links);
+            let planned = stage::plan(&mut canvas, &mut self.links, &runs, scene.into(), &sink, self.options);
+            list = canvas.list;
+            pool.end_frame();
+            planned?;
+            recorder.record(context, encoder, &list, timestamps.as_ref())?;
+        }
+        self.renderer.passes = list.costs();
+        self.renderer.prepared = sink.region.is_none().then(|| list.draws.pop());
+        Ok(())
+    }
+
+    fn sink(&self, scene: &Layer, destination: Destination) -> Result<Sink> {
+        let drawn =
+            |layer: &Layer, role| layer.check(role, TextureDimension::D2, TextureUsages::RENDER_ATTACHMENT);
+        let (target, region, size) = match destination {
+            Destination::Output(region) => {
+                drawn(&Layer { region: region.clone(), format: self.output.format }, Role::Output)?;
+                if region.shares_texture_with(&scene.region) {
+                    return Err(Error::Aliased { role: Role::Scene });
+                }
+                (self.own_target(), Some(region.clone()), Some(region.size))
+            }
+            Destination::InPlace => {
+                drawn(scene, Role::Scene)?;
+                (self.in_place_target(), Some(scene.region.clone()), Some(scene.region.size))
+            }
+            Destination::HostPass(None) if self.options.fit != Fit::Stretch => {
+                return Err(Error::UnknownViewport);
+            }
+            Destination::HostPass(size) => {
+                self.renderer.context.check_size(size.unwrap_or_default())?;
+                (self.output, None, size)
+            }
+        };
+        let place = size.map(|size| (size, self.options.fit.place(scene.region.size.into(), size.into())));
+        Ok(Sink { target, region, place })
+    }
+
+    /// The output in a pass of the chain's own, which has one sample and no depth.
+    fn own_target(&self) -> Target {
+        Target { samples: 1, depth: None, ..self.output }
+    }
+
+    fn in_place_target(&self) -> Target {
+        Target { format: self.scene, ..self.own_target() }
+    }
+
+    /// After a change of order, builds all that any parameters or switches could need.
+    fn update(&mut self) -> Result<()> {
+        if self.fused.update(&self.links)? {
+            self.renderer.pool.expire();
+            self.renderer.can_run_in_place = false;
+            self.build(self.own_target(), &[]);
+            self.build(self.output, &[]);
+        }
+        Ok(())
+    }
+
+    /// A pipeline that fails is remembered, and reported by a frame that needs it.
+    fn build(&self, output: Target, more: &[Variant]) {
+        const USUAL: [Variant; 3] = [Variant::Direct, Variant::Resampled, Variant::Full];
+        let context = &self.renderer.context;
+        let shaders: Vec<_> = self.links.iter().flat_map(|link| link.effect.shaders()).collect();
+        for (shader, pass) in shaders.iter().flat_map(Shader::passes) {
+            _ = shader.pipeline(context, pass, HALF_FLOAT.into());
+        }
+        for program in &self.fused.programs {
+            let (may_follow, may_lead) = self.fused.neighbours(program);
+            for source in [self.scene].into_iter().chain(may_follow.then_some(HALF_FLOAT)) {
+                for target in [output].into_iter().chain(may_lead.then_some(HALF_FLOAT.into())) {
+                    USUAL.iter().for_each(|variant| _ = program.pipeline(context, source, target, *variant));
                 }
             }
-            Ok(())
-        })
+            for variant in more.iter().filter(|_| self.scene.blends_light()) {
+                _ = program.pipeline(context, self.scene, output, *variant);
+            }
+        }
+        if !more.is_empty() {
+            stage::copy_shader()
+                .passes()
+                .for_each(|(copy, pass)| _ = copy.pipeline(context, pass, self.scene.into()));
+        }
     }
 }

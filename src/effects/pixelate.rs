@@ -1,19 +1,17 @@
-/// Coarse square pixels, each the colour of its centre.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
-pub struct Pixelate {
-    /// A block's side, rounded to whole pixels of the scene. 1 keeps every pixel; 32 is a mosaic.
-    pub size: f32,
-}
+use crate::effect::{Effect, Shader, settings, shader};
 
-impl Default for Pixelate {
-    fn default() -> Self {
-        Self { size: 6.0 }
+settings! {
+    /// Coarse square pixels, each the colour of its centre.
+    pub struct Pixelate = "pixelate" {
+        /// A block's side, rounded to whole pixels of the scene. 1 keeps every pixel; 32 is a mosaic.
+        pub size: f32 = 6.0, 1.0..=32.0;
     }
 }
 
-super::effect!(Pixelate, "effects/pixelate", size);
+impl Effect for Pixelate {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("effects/pixelate")]
+    }
+}

@@ -1,25 +1,23 @@
-/// Fades the picture towards its corners. It is round at any aspect.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
-pub struct Vignette {
-    /// 0 is off; at 1 the picture fades all the way to `color`.
-    pub strength: f32,
-    /// Where the fade starts: 0 is the centre, 1 the corners.
-    pub radius: f32,
-    /// How far the fade runs, in the same units: 0 is a hard circle, 1 barely has an edge.
-    pub softness: f32,
-    /// In linear light. Black is a lens's falloff; red is the player getting hurt.
-    pub color: [f32; 3],
-}
+use crate::effect::{Effect, Shader, settings, shader};
 
-impl Default for Vignette {
-    fn default() -> Self {
-        Self { strength: 0.7, radius: 0.35, softness: 0.75, color: [0.0; 3] }
+settings! {
+    /// Fades the picture towards its corners. It is round at any aspect.
+    pub struct Vignette = "vignette" {
+        /// 0 is off; at 1 the picture fades all the way to the colour.
+        pub strength: f32 = 0.7;
+        /// Where the fade starts: 0 is the centre, 1 the corners.
+        pub radius: f32 = 0.35;
+        /// How far the fade runs, in the same units: 0 is a hard circle, 1 barely has an edge.
+        pub softness: f32 = 0.75, 0.0..=1.5;
+        /// In linear light. Black is a lens's falloff; red is the player getting hurt.
+        pub color: [f32; 3] = [0.0; 3];
     }
 }
 
-super::effect!(Vignette, "effects/vignette", strength, radius, softness, color);
+impl Effect for Vignette {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("effects/vignette")]
+    }
+}

@@ -1,20 +1,23 @@
-//! The device objects that every draw uses, and that clones share.
+//! The device objects that every draw uses, and that clones share: samplers and pipelines.
 
-use std::sync::{Arc, Mutex};
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash};
+use std::pin::pin;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::task::{self, Poll, Waker};
 
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 
-use super::stage::Programs;
-use super::{Encoding, Format, Target, wgsl};
+use super::{Encoding, Format, Target};
 use crate::error::{Error, Result};
 use crate::version::texture_descriptor;
-use crate::wgpu::{self, BindingType, TextureFormat, TextureUsages};
+use crate::wgpu::{self, BindingType, FilterMode, TextureDimension, TextureFormat, TextureUsages};
 
 /// The format of the textures between passes.
 pub(crate) const HALF_FLOAT: Format = Format { view: TextureFormat::Rgba16Float, encoding: Encoding::Linear };
 
-/// The bytes that each uniform binding sees.
-pub(crate) const UNIFORM_WINDOW: u64 = 1024;
+/// This bounds the memory of a host that hot-reloads its effects.
+const PIPELINES_KEPT: usize = 512;
 
 /// Checks, before there is a device, that an adapter can draw to half-float textures.
 ///
@@ -24,59 +27,78 @@ pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
     if usages.contains(TextureUsages::RENDER_ATTACHMENT) { Ok(()) } else { Err(Error::UnsupportedAdapter) }
 }
 
+/// What a shader declares at one binding.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Binding {
+    Uniform,
+    Sampler(FilterMode),
+    /// `Linear` if it is read through a filtering sampler, which not every format allows.
+    Texture(TextureDimension, FilterMode),
+}
+
+/// What a full-screen pipeline is built from.
+pub(crate) struct Recipe {
+    pub label: String,
+    pub wgsl: String,
+    pub entry_point: String,
+    /// Group 0, from binding 0.
+    pub bindings: Vec<Binding>,
+    pub target: Target,
+    pub blend: Option<wgpu::BlendState>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pipeline {
+    pub(super) raw: wgpu::RenderPipeline,
+    pub(super) layout: wgpu::BindGroupLayout,
+}
+
+/// Each pipeline by the hash of its key, with the count of lookups at its last use.
+#[derive(Debug, Default)]
+struct Cache {
+    pipelines: HashMap<u64, (Result<Pipeline>, u64)>,
+    lookups: u64,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Context {
     pub device: wgpu::Device,
-    /// One layout serves every draw; see [`super::Bindings`].
-    pub layout: wgpu::BindGroupLayout,
-    pub sampler: wgpu::Sampler,
-    /// One black texel, for the slots that a draw does not read.
-    pub blank: wgpu::TextureView,
-    pub(super) programs: Arc<Mutex<Programs>>,
+    samplers: [wgpu::Sampler; 2],
+    blanks: [wgpu::TextureView; 2],
+    cache: Arc<Mutex<Cache>>,
 }
 
 impl Context {
     pub fn new(device: &wgpu::Device) -> Self {
-        let uniform = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        };
-        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let [filtered, loaded] = [true, false].map(|filterable| BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        });
-        let types = [uniform, uniform, uniform, sampler, filtered, loaded, loaded, loaded];
-        let entries: Vec<_> = (0..)
-            .zip(types)
-            .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty,
-                count: None,
-            })
-            .collect();
-        Self {
-            device: device.clone(),
-            layout: device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        let samplers = [FilterMode::Nearest, FilterMode::Linear].map(|filter| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("wgpu-bloom"),
-                entries: &entries,
-            }),
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("wgpu-bloom"),
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
+                mag_filter: filter,
+                min_filter: filter,
+                // With mips, a colour would depend on its neighbours' positions, which fusing moves.
+                lod_max_clamp: 0.0,
                 ..Default::default()
-            }),
-            blank: texture(device, "wgpu-bloom blank", UVec2::ONE, HALF_FLOAT),
-            programs: Arc::default(),
-        }
+            })
+        });
+        let blanks = [TextureDimension::D2, TextureDimension::D3]
+            .map(|dimension| texture(device, UVec3::ONE, dimension, HALF_FLOAT, TextureUsages::empty()));
+        Self { device: device.clone(), samplers, blanks, cache: Arc::default() }
     }
 
-    pub fn texture(&self, label: &str, size: UVec2, format: Format) -> wgpu::TextureView {
-        texture(&self.device, label, size, format)
+    pub fn sampler(&self, filter: FilterMode) -> &wgpu::Sampler {
+        &self.samplers[usize::from(filter == FilterMode::Linear)]
+    }
+
+    /// One texel of zeros, for a binding that a draw does not need.
+    pub fn blank(&self, dimension: TextureDimension) -> &wgpu::TextureView {
+        &self.blanks[usize::from(dimension == TextureDimension::D3)]
+    }
+
+    /// A texture to draw to and then read.
+    pub fn target(&self, size: UVec2, format: Format) -> Result<wgpu::TextureView> {
+        self.check_size(size)?;
+        let usage = TextureUsages::RENDER_ATTACHMENT;
+        Ok(texture(&self.device, size.extend(1), TextureDimension::D2, format, usage))
     }
 
     pub fn check_size(&self, size: UVec2) -> Result<()> {
@@ -87,33 +109,43 @@ impl Context {
         Ok(())
     }
 
-    /// A full-screen pipeline round `stages`, which holds one vertex and one fragment entry point.
-    pub fn pipeline(
-        &self,
-        label: &str,
-        stages: &str,
-        target: Target,
-        blend: Option<wgpu::BlendState>,
-    ) -> wgpu::RenderPipeline {
-        let label = Some(label);
-        let source = [wgsl!("gpu/fullscreen"), stages].concat();
-        #[cfg(test)]
-        crate::portability::check(&source);
-        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
+    /// The pipeline that `key` names. It is built on first use.
+    pub fn pipeline(&self, key: impl Hash, recipe: impl FnOnce() -> Recipe) -> Result<Pipeline> {
+        let Cache { pipelines, lookups } = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if pipelines.len() > PIPELINES_KEPT {
+            let oldest = pipelines.values().map(|(_, used)| *used).min();
+            pipelines.retain(|_, (_, used)| Some(*used) != oldest);
+        }
+        let key = pipelines.hasher().hash_one(key);
+        let (pipeline, used) = pipelines.entry(key).or_insert_with(|| {
+            let recipe = recipe();
+            log::trace!(target: "wgpu_bloom::wgsl", "{}", recipe.wgsl);
+            // A backend may lack something that valid WGSL uses. wgpu's default is to panic then.
+            let built = catch(&self.device, || self.build(&recipe));
+            (built.map_err(|fault| Error::shader(&recipe.label, None, fault)), 0)
         });
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        *lookups += 1;
+        *used = *lookups;
+        pipeline.clone()
+    }
+
+    fn build(&self, Recipe { label, wgsl, entry_point, bindings, target, blend }: &Recipe) -> Pipeline {
+        let (device, label) = (&self.device, Some(label.as_str()));
+        let entries: Vec<_> = (0..).zip(bindings).map(|(number, binding)| binding.entry(number)).collect();
+        let layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let raw = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
-            bind_group_layouts: &[Some(&self.layout)],
-            immediate_size: 0,
-        });
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: Some(&layout),
+            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &[Some(&layout)],
+                immediate_size: 0,
+            })),
             vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
+                module,
+                entry_point: Some("vertex"),
                 compilation_options: Default::default(),
                 buffers: &[],
             },
@@ -127,24 +159,63 @@ impl Context {
             }),
             multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
+                module,
+                entry_point: Some(entry_point),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format: target.format.view,
-                    blend,
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
+                targets: &[Some(wgpu::ColorTargetState { blend: *blend, ..target.format.view.into() })],
             }),
             multiview_mask: None,
             cache: None,
-        })
+        });
+        Pipeline { raw, layout }
     }
 }
 
-fn texture(device: &wgpu::Device, label: &str, size: UVec2, format: Format) -> wgpu::TextureView {
-    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-    let descriptor = texture_descriptor(size.into(), format.view, usage);
-    let texture = device.create_texture(&wgpu::TextureDescriptor { label: Some(label), ..descriptor });
+impl Binding {
+    fn entry(self, binding: u32) -> wgpu::BindGroupLayoutEntry {
+        let ty = match self {
+            Self::Uniform => BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Uniform,
+                has_dynamic_offset: true,
+                min_binding_size: None,
+            },
+            Self::Sampler(FilterMode::Linear) => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            Self::Sampler(_) => BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
+            Self::Texture(dimension, filter) => BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: filter == FilterMode::Linear },
+                view_dimension: match dimension {
+                    TextureDimension::D3 => wgpu::TextureViewDimension::D3,
+                    _ => wgpu::TextureViewDimension::D2,
+                },
+                multisampled: false,
+            },
+        };
+        wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }
+    }
+}
+
+fn texture(
+    device: &wgpu::Device,
+    size: UVec3,
+    dimension: TextureDimension,
+    format: Format,
+    usage: TextureUsages,
+) -> wgpu::TextureView {
+    let descriptor = texture_descriptor(size.into(), format.view, usage | TextureUsages::TEXTURE_BINDING);
+    let texture = device.create_texture(&wgpu::TextureDescriptor { dimension, ..descriptor });
     texture.create_view(&Default::default())
+}
+
+/// Makes something, or tells why the device refused. A browser's WebGPU answers too late for this.
+pub(super) fn catch<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation];
+    let [outer, inner] = filters.map(|filter| device.push_error_scope(filter));
+    let made = make();
+    let faults = [inner, outer].map(|scope| {
+        match pin!(scope.pop()).poll(&mut task::Context::from_waker(Waker::noop())) {
+            Poll::Ready(fault) => fault,
+            Poll::Pending => None,
+        }
+    });
+    faults.into_iter().flatten().next().map_or(Ok(made), |fault| Err(fault.to_string()))
 }

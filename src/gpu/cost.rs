@@ -38,10 +38,6 @@ pub struct Timestamps {
     pub first: u32,
 }
 
-impl Cost {
-    pub(crate) fn hold<'a>(&mut self, views: impl IntoIterator<Item = &'a wgpu::TextureView>) {
-        for texture in views.into_iter().map(wgpu::TextureView::texture) {
-            self.texture_bytes += texture.format().theoretical_memory_footprint(texture.size());
-        }
-    }
+pub(crate) fn texture_bytes(view: &wgpu::TextureView) -> u64 {
+    view.texture().format().theoretical_memory_footprint(view.texture().size())
 }

@@ -1,14 +1,13 @@
 //! What the host's textures hold.
 
-use std::pin::pin;
-use std::task::{self, Poll, Waker};
-
+use super::context::catch;
 use crate::error::{Error, Result, Role};
 use crate::version::texture_descriptor;
 use crate::wgpu::{self, TextureFormat, TextureSampleType};
 
 /// How the numbers in a texture relate to light.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Encoding {
     /// Linear light. The default for float formats.
     Linear,
@@ -20,7 +19,7 @@ pub enum Encoding {
 ///
 /// A plain [`TextureFormat`] converts to this with the usual [`Encoding`], so only a host whose
 /// textures hold something else needs to name it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Format {
     /// The format of the *view*, which may be an sRGB reinterpretation of its texture.
     pub view: TextureFormat,
@@ -52,9 +51,14 @@ impl Format {
         self.encoding == Encoding::Srgb && !self.hardware_converts()
     }
 
-    pub(crate) fn is_8_bit(self) -> bool {
+    /// The largest code of a format that is coarse enough to show bands.
+    pub(crate) fn codes(self) -> Option<f32> {
         use TextureFormat::*;
-        matches!(self.view.remove_srgb_suffix(), R8Unorm | Rg8Unorm | Rgba8Unorm | Bgra8Unorm)
+        match self.view.remove_srgb_suffix() {
+            R8Unorm | Rg8Unorm | Rgba8Unorm | Bgra8Unorm => Some(255.0),
+            Rgb10a2Unorm => Some(1023.0),
+            _ => None,
+        }
     }
 
     /// The largest value that stays finite when written.
@@ -72,6 +76,11 @@ impl Format {
             == Some(TextureSampleType::Float { filterable: true })
     }
 
+    /// Whether hardware blending onto it adds light, and is sure to be there.
+    pub(crate) fn blends_light(self) -> bool {
+        (self.codes().is_some() || self.view == TextureFormat::Rgba16Float) && !self.shader_converts()
+    }
+
     pub(crate) fn check_readable(self, device: &wgpu::Device, role: Role) -> Result<()> {
         let format = self.view;
         let is_float = matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
@@ -85,19 +94,14 @@ impl Format {
     pub(crate) fn check_renderable(self, device: &wgpu::Device, role: Role) -> Result<()> {
         self.check_readable(device, role)?;
         let format = self.view;
-        let usages = format.guaranteed_format_features(device.features()).allowed_usages;
-        if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) && accepts(device, format, 1) {
-            Ok(())
-        } else {
-            Err(Error::NotRenderable { role, format })
-        }
+        if accepts(device, format, 1) { Ok(()) } else { Err(Error::NotRenderable { role, format }) }
     }
 }
 
 /// The output's format, and the shape of the host's own pass if it calls `composite` in one.
 ///
-/// A [`TextureFormat`] or a [`Format`] converts to this, with one sample and no depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A [`TextureFormat`] or a [`Format`] converts to this: opaque, with one sample and no depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     /// The output's format.
     pub format: Format,
@@ -105,11 +109,27 @@ pub struct Target {
     pub samples: u32,
     /// The depth-stencil format of the host's pass. Only `composite` uses it.
     pub depth: Option<TextureFormat>,
+    /// What the output's alpha means.
+    pub transparency: Transparency,
+}
+
+/// What an output's alpha means to whoever shows it. The scene's colour is always premultiplied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Transparency {
+    /// Nothing. Alpha passes through, and changes no colour.
+    #[default]
+    Opaque,
+    /// It is coverage, and the colour is premultiplied, as for a transparent window.
+    /// Alpha rises to cover any glow.
+    Premultiplied,
+    /// It is coverage, and the colour is straight, as in a PNG. Alpha rises only if an effect asks.
+    Straight,
 }
 
 impl From<Format> for Target {
     fn from(format: Format) -> Self {
-        Self { format, samples: 1, depth: None }
+        Self { format, samples: 1, depth: None, transparency: Transparency::Opaque }
     }
 }
 
@@ -121,19 +141,11 @@ impl From<TextureFormat> for Target {
 
 impl Target {
     pub(crate) fn check(self, device: &wgpu::Device) -> Result<()> {
-        let Self { format, samples, depth } = self;
+        let Self { format, samples, depth, .. } = self;
         format.check_renderable(device, Role::Output)?;
-        let features = device.features();
-        // With this feature the adapter may allow more counts than WebGPU does.
-        let adapter_decides = features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-            && matches!(samples, 2 | 4 | 8 | 16);
-        let supported = |format: TextureFormat| {
-            let flags = format.guaranteed_format_features(features).flags;
-            features.contains(format.required_features())
-                && (adapter_decides || flags.sample_count_supported(samples))
-                && accepts(device, format, samples)
-        };
-        if supported(format.view) && depth.is_none_or(|d| d.is_depth_stencil_format() && supported(d)) {
+        let is_depth =
+            |depth: TextureFormat| depth.is_depth_stencil_format() && accepts(device, depth, samples);
+        if accepts(device, format.view, samples) && depth.is_none_or(is_depth) {
             Ok(())
         } else {
             Err(Error::UnsupportedTarget { format: format.view, samples, depth })
@@ -141,12 +153,17 @@ impl Target {
     }
 }
 
-/// Whether the device makes such an attachment. OpenGL lacks some that WebGPU guarantees, and a
-/// device tells only by refusing. A browser's WebGPU answers later, but keeps its guarantees.
+/// Whether the device makes such an attachment.
 fn accepts(device: &wgpu::Device, format: TextureFormat, sample_count: u32) -> bool {
-    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let descriptor = texture_descriptor([1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-    device.create_texture(&wgpu::TextureDescriptor { sample_count, ..descriptor }).destroy();
-    let answer = pin!(scope.pop()).poll(&mut task::Context::from_waker(Waker::noop()));
-    !matches!(answer, Poll::Ready(Some(_)))
+    let (features, usage) = (device.features(), wgpu::TextureUsages::RENDER_ATTACHMENT);
+    let promised = format.guaranteed_format_features(features);
+    let is_promised =
+        promised.allowed_usages.contains(usage) && promised.flags.sample_count_supported(sample_count);
+    // With this feature an adapter may offer more than WebGPU promises, and OpenGL offers less.
+    // A device tells only by refusing.
+    let may_offer_more = features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+    let descriptor = wgpu::TextureDescriptor { sample_count, ..texture_descriptor([1; 3], format, usage) };
+    features.contains(format.required_features())
+        && (is_promised || may_offer_more)
+        && catch(device, || device.create_texture(&descriptor).destroy()).is_ok()
 }

@@ -1,33 +1,28 @@
-//! The plumbing that bloom and the chain share: the host's textures, full-screen pipelines,
-//! and a frame that is first listed as draws and then recorded.
+//! The plumbing under every effect: the host's textures, pipelines, a pool of textures, and a
+//! frame that is first listed as draws and then recorded. Nothing here knows an effect.
 
 mod context;
 mod cost;
 mod format;
-mod frame;
+mod pool;
 mod recorder;
 mod region;
-mod renderer;
-mod stage;
 
 pub use context::check_adapter;
 pub use cost::{Cost, PassCost, Timestamps};
-pub use format::{Encoding, Format, Target};
+pub use format::{Encoding, Format, Target, Transparency};
+pub use pool::Image;
 pub use region::{Layer, Region};
-pub use stage::Scaling;
 
-pub(crate) use context::{Context, HALF_FLOAT, UNIFORM_WINDOW};
-pub(crate) use frame::{Bindings, Draw, Frame, Load};
-pub(crate) use region::ViewUniform;
-pub(crate) use renderer::{Destination, Renderer};
-#[cfg(test)]
-pub(crate) use stage::StageUniform;
-pub(crate) use stage::{Reading, Sink, Stage, Variant};
+pub(crate) use context::{Binding, Context, HALF_FLOAT, Pipeline, Recipe};
+pub(crate) use cost::texture_bytes;
+pub(crate) use pool::Pool;
+pub(crate) use recorder::{Draw, DrawList, Recorder, Resource};
 
 /// A shader's text, by its path under `shaders/`.
 macro_rules! wgsl {
-    ($($path:literal),+) => {
-        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"))),+)
+    ($path:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"))
     };
 }
 pub(crate) use wgsl;

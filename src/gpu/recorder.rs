@@ -1,21 +1,91 @@
-//! Records a list of draws into the host's encoder.
+//! A frame as a list of draws, and recording it. Nothing is recorded until the list is whole, so a
+//! call that fails leaves the host's encoder as it was.
 
-use super::{Bindings, Context, Draw, Load, PassCost, Timestamps, UNIFORM_WINDOW};
+use std::collections::HashMap;
+
+use super::{Context, PassCost, Pipeline, Region, Timestamps, texture_bytes};
 use crate::error::{Error, Result};
 use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, util::StagingBelt};
 
-/// Enough for the longest plan of one bloom, so that no parameter makes the buffer grow.
+/// Enough for any one bloom, so that no parameter makes the buffer grow.
 const FIRST_CAPACITY: u64 = 32 * 1024;
 
-const GROUP: &str = "wgpu-bloom";
+/// What a draw binds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Resource {
+    /// So many bytes of the frame's uniforms.
+    Uniform(u64),
+    Sampler(wgpu::FilterMode),
+    Texture(wgpu::TextureView),
+}
+
+/// One full-screen triangle.
+#[derive(Debug)]
+pub(crate) struct Draw {
+    pub label: &'static str,
+    pub pipeline: Pipeline,
+    /// Group 0, from binding 0.
+    pub resources: Vec<Resource>,
+    /// Where each [`Resource::Uniform`] starts.
+    pub offsets: Vec<u32>,
+    /// `None` is the host's own pass.
+    pub target: Option<Region>,
+    /// For a pipeline that blends: the share of the target's old colour that stays.
+    pub keep: Option<[f32; 3]>,
+    pub reads_per_pixel: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct DrawList {
+    pub draws: Vec<Draw>,
+    uniforms: Vec<u8>,
+}
+
+impl DrawList {
+    /// Queues uniforms for upload, and returns their offset and size.
+    pub fn uniform(&mut self, context: &Context, words: &[u32]) -> (u32, u64) {
+        let alignment = context.device.limits().min_uniform_buffer_offset_alignment;
+        let offset = self.uniforms.len().next_multiple_of(alignment as usize);
+        self.uniforms.resize(offset, 0);
+        self.uniforms.extend_from_slice(bytemuck::cast_slice(words));
+        (offset as u32, size_of_val(words) as u64)
+    }
+
+    /// What recording this list asks of the GPU.
+    pub fn costs(&self) -> Vec<PassCost> {
+        let cost = |(draw, target): (&Draw, &Region)| {
+            let [width, height] = target.size.into();
+            let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+            let written = target.view.texture().format().theoretical_memory_footprint(extent);
+            let loaded = if draw.keep.is_some() { written } else { 0 };
+            let read = draw.resources.iter().map(|resource| match resource {
+                Resource::Texture(view) => texture_bytes(view),
+                _ => 0,
+            });
+            PassCost {
+                label: draw.label,
+                size: [width, height],
+                reads: u64::from(draw.reads_per_pixel) * u64::from(width) * u64::from(height),
+                bytes: written + loaded + read.sum::<u64>(),
+            }
+        };
+        self.passes().map(cost).collect()
+    }
+
+    fn passes(&self) -> impl Iterator<Item = (&Draw, &Region)> {
+        self.draws.iter().filter_map(|draw| Some((draw, draw.target.as_ref()?)))
+    }
+}
+
+type GroupKey = (wgpu::BindGroupLayout, Vec<Resource>);
 
 #[derive(Debug)]
-pub(super) struct Recorder {
+pub(crate) struct Recorder {
     uniforms: wgpu::Buffer,
     /// Unlike `Queue::write_buffer`, its copies keep their place among the encoder's commands.
     belt: StagingBelt,
     /// The last frame's bind groups. Older ones go, since they keep the host's textures alive.
-    groups: Vec<(Bindings, wgpu::BindGroup)>,
+    groups: HashMap<GroupKey, wgpu::BindGroup>,
 }
 
 impl Recorder {
@@ -32,48 +102,36 @@ impl Recorder {
                 mapped_at_creation: false,
             }),
             belt: StagingBelt::new(device.clone(), size),
-            groups: Vec::new(),
+            groups: HashMap::new(),
         }
     }
 
-    /// Records every draw that has a target. Neighbours with one target share a render pass.
+    /// Records a render pass for each draw that has a target.
     pub fn record(
         &mut self,
         context: &Context,
         encoder: &mut wgpu::CommandEncoder,
-        draws: &[Draw],
-        uniforms: &[u8],
+        list: &DrawList,
         timestamps: Option<&Timestamps>,
     ) -> Result<()> {
-        let count = passes(draws).count() as u32;
         if let Some(Timestamps { query_set, first }) = timestamps {
-            let needed = first.saturating_add(2 * count);
+            let needed = first.saturating_add(2 * list.passes().count() as u32);
             if !matches!(query_set.ty(), wgpu::QueryType::Timestamp) || needed > query_set.count() {
                 return Err(Error::Timestamps { needed });
             }
         }
-        self.upload(&context.device, encoder, uniforms);
-        self.bind(context, draws);
+        self.upload(&context.device, encoder, &list.uniforms);
+        self.bind(context, &list.draws);
 
-        if count > 0 {
-            encoder.push_debug_group(GROUP);
-        }
-        for (index, (target, draws)) in (0..).zip(passes(draws)) {
-            // Mesa 22 crashes on the next debug label in a command buffer that ended a group from
-            // an earlier one. wgpu starts a new buffer at each pass, so the group ends before the
-            // last pass, which has one of its own inside.
-            let is_last = index + 1 == count;
-            if is_last {
-                encoder.pop_debug_group();
-            }
+        for (index, (draw, target)) in (0..).zip(list.passes()) {
             // A clear spares a tiled GPU from reading the target in.
-            let load = if target.is_whole() && draws[0].load == Load::Replace {
+            let load = if target.is_whole() && draw.keep.is_none() {
                 wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)
             } else {
                 wgpu::LoadOp::Load
             };
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                label: Some(draws[0].label),
+                label: Some(draw.label),
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                     view: &target.view,
                     depth_slice: None,
@@ -92,36 +150,28 @@ impl Recorder {
                 pass.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
                 pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
             }
-            if is_last {
-                self.draw_in_group(&mut pass, draws);
-            } else {
-                self.draw(&mut pass, draws);
-            }
+            self.draw(&mut pass, draw);
         }
-        // A scene drawn in place may be a surface, which must not be kept alive.
-        if let Some(output) = draws.last().and_then(|draw| draw.target.as_ref()) {
-            self.groups.retain(|(bindings, _)| !bindings.slots().contains(&Some(&output.view)));
+        // A scene drawn in place may be a surface, which Direct3D cannot resize while a view lives.
+        if let Some(output) = list.draws.last().and_then(|draw| draw.target.as_ref()) {
+            let output = Resource::Texture(output.view.clone());
+            self.groups.retain(|(_, resources), _| !resources.contains(&output));
         }
         Ok(())
     }
 
-    /// Issues some of the draws last given to [`Self::record`].
-    pub fn draw_in_group(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
-        pass.push_debug_group(GROUP);
-        self.draw(pass, draws);
-        pass.pop_debug_group();
-    }
-
-    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
-        for draw in draws {
-            if let Load::Keep(share) = draw.load {
-                let [r, g, b] = share.as_dvec3().into();
-                pass.set_blend_constant(wgpu::Color { r, g, b, a: 1.0 });
-            }
-            pass.set_pipeline(&draw.pipeline);
-            pass.set_bind_group(0, self.group(&draw.bindings), &draw.uniforms);
-            pass.draw(0..3, 0..1);
+    /// Issues one of the draws last given to [`Self::record`].
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, draw: &Draw) {
+        // The group stays inside the pass. Round several, Metal would open and close it on
+        // different encoders.
+        pass.push_debug_group("wgpu-bloom");
+        if let Some([r, g, b]) = draw.keep.map(|keep| keep.map(f64::from)) {
+            pass.set_blend_constant(wgpu::Color { r, g, b, a: 1.0 });
         }
+        pass.set_pipeline(&draw.pipeline.raw);
+        pass.set_bind_group(0, self.groups.get(&group_key(draw)), &draw.offsets);
+        pass.draw(0..3, 0..1);
+        pass.pop_debug_group();
     }
 
     /// Runs on every frame: a dirty flag would be lost with an encoder that the host drops.
@@ -131,9 +181,8 @@ impl Recorder {
         else {
             return;
         };
-        let needed = size.get() + UNIFORM_WINDOW;
-        if needed > self.uniforms.size() {
-            *self = Self::with_capacity(device, needed.next_power_of_two());
+        if size.get() > self.uniforms.size() {
+            *self = Self::with_capacity(device, size.get().next_power_of_two());
         }
         let staging = self.belt.allocate(size, alignment);
         if staging.get_mapped_range_mut().map(|mut mapped| mapped.copy_from_slice(bytes)).is_err() {
@@ -145,60 +194,28 @@ impl Recorder {
         self.belt.finish_and_recall_on_submit(encoder);
     }
 
-    fn group(&self, bindings: &Bindings) -> Option<&wgpu::BindGroup> {
-        self.groups.iter().find(|(key, _)| key == bindings).map(|(_, group)| group)
-    }
-
     fn bind(&mut self, context: &Context, draws: &[Draw]) {
-        self.groups.retain(|(key, _)| draws.iter().any(|draw| draw.bindings == *key));
-        for Draw { bindings, .. } in draws {
-            if self.group(bindings).is_some() {
-                continue;
-            }
-            let window = BindingResource::Buffer(wgpu::BufferBinding {
-                buffer: &self.uniforms,
-                offset: 0,
-                size: BufferSize::new(UNIFORM_WINDOW),
-            });
-            let views = bindings.slots().map(|view| view.unwrap_or(&context.blank));
-            let resources = std::iter::repeat_n(window, 3)
-                .chain([BindingResource::Sampler(&context.sampler)])
-                .chain(views.map(BindingResource::TextureView));
-            let entries: Vec<_> = (0..)
-                .zip(resources)
-                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-                .collect();
-            let group = context.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("wgpu-bloom"),
-                layout: &context.layout,
-                entries: &entries,
-            });
-            self.groups.push((bindings.clone(), group));
+        let mut old = std::mem::take(&mut self.groups);
+        for key in draws.iter().map(group_key) {
+            let create = |(layout, resources): &GroupKey| {
+                let resources = resources.iter().map(|resource| match resource {
+                    Resource::Uniform(size) => BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer: &self.uniforms,
+                        offset: 0,
+                        size: BufferSize::new(*size),
+                    }),
+                    Resource::Sampler(filter) => BindingResource::Sampler(context.sampler(*filter)),
+                    Resource::Texture(view) => BindingResource::TextureView(view),
+                });
+                let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+                let entries = &(0..).zip(resources).map(entry).collect::<Vec<_>>();
+                context.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+            };
+            self.groups.entry(key).or_insert_with_key(|key| old.remove(key).unwrap_or_else(|| create(key)));
         }
     }
 }
 
-fn passes(draws: &[Draw]) -> impl Iterator<Item = (&super::Region, &[Draw])> {
-    let runs = draws.chunk_by(|a, b| a.target == b.target);
-    runs.filter_map(|run| Some((run[0].target.as_ref()?, run)))
-}
-
-/// What [`Recorder::record`] asks of the GPU for these draws.
-pub(super) fn costs(draws: &[Draw]) -> Vec<PassCost> {
-    let bytes_of =
-        |view: &wgpu::TextureView, size| view.texture().format().theoretical_memory_footprint(size);
-    let cost = |(target, draws): (&super::Region, &[Draw])| {
-        let [width, height] = target.size.into();
-        let written = bytes_of(&target.view, wgpu::Extent3d { width, height, depth_or_array_layers: 1 });
-        let loaded = if draws[0].load == Load::Replace { 0 } else { written };
-        let inputs = draws.iter().flat_map(|draw| draw.bindings.slots()).flatten();
-        let reads: u32 = draws.iter().map(|draw| draw.reads_per_pixel).sum();
-        PassCost {
-            label: draws[0].label,
-            size: [width, height],
-            reads: u64::from(reads) * u64::from(width) * u64::from(height),
-            bytes: written + loaded + inputs.map(|view| bytes_of(view, view.texture().size())).sum::<u64>(),
-        }
-    };
-    passes(draws).map(cost).collect()
+fn group_key(draw: &Draw) -> GroupKey {
+    (draw.pipeline.layout.clone(), draw.resources.clone())
 }

@@ -12,6 +12,7 @@ use glam::Vec3;
 /// area. That is exact on a disc's axis and outside a sphere (whose `r` is 0), and close beyond
 /// twice a shape's size. Highlights do not take the shape, and nothing casts shadows.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Shape {
     /// No area: its intensity is in candela.
     Point,

@@ -12,7 +12,7 @@ fn is_finite(picture: &Picture) -> bool {
 }
 
 #[test]
-fn b1_a_bad_pixel_stays_one_pixel() {
+fn a_bad_pixel_stays_one_pixel() {
     let clean = Picture::flat([65, 49], grey(0.7));
     let at = [31, 22];
     for mut rig in Rig::both(&gpu(), HALF, HALF) {
@@ -31,8 +31,10 @@ fn b1_a_bad_pixel_stays_one_pixel() {
                         let is_far =
                             Vec2::new(x as f32 - 31.0, y as f32 - 22.0).length() > 3.0 * bloom.radius + 4.0;
                         let change = (pixel / right[[x, y]] - 1.0).truncate();
+                        // Nearby pixels lose only the glow that the bad one would have given.
+                        let least = if is_far { -0.01 } else { -0.05 };
                         assert!(
-                            change.max_element() < 0.01 && (!is_far || change.min_element() > -0.01),
+                            change.max_element() < 0.01 && ([x, y] == at || change.min_element() > least),
                             "{bad} {way:?} {bloom:?}"
                         );
                     }
@@ -43,7 +45,7 @@ fn b1_a_bad_pixel_stays_one_pixel() {
 }
 
 #[test]
-fn b2_huge_light_stays_finite() {
+fn huge_light_stays_finite() {
     for mut rig in Rig::both(&gpu(), HALF, HALF) {
         for (bloom, way) in every_bloom().flat_map(|bloom| WAYS.map(|way| (bloom, way))) {
             for strength in [bloom.strength, 1e30, -1e30] {
@@ -63,7 +65,7 @@ fn b2_huge_light_stays_finite() {
 }
 
 #[test]
-fn b2_infinity_glows_as_the_largest_half_float() {
+fn infinity_glows_as_the_largest_half_float() {
     let mut rig = Rig::new();
     for bloom in every_bloom().filter(|bloom| bloom.kernel != Kernel::RingOnePass) {
         let [infinite, largest] = [f32::INFINITY, 65504.0]
@@ -86,7 +88,7 @@ const NUMBERS: [fn(&mut Bloom, f32); 10] = [
 ];
 
 #[test]
-fn b2_a_nan_parameter_acts_as_its_default() {
+fn a_nan_parameter_acts_as_its_default() {
     let mut rig = Rig::new();
     let scene = noise([40, 30], 2.0, 1);
     rig.post.set_layers(None, Some(Layer::new(&rig.gpu.upload(&scene, HALF), HALF)));
@@ -99,7 +101,7 @@ fn b2_a_nan_parameter_acts_as_its_default() {
 }
 
 #[test]
-fn b2_any_parameters_give_a_finite_picture() {
+fn any_parameters_give_a_finite_picture() {
     let wild =
         [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1.0, -0.0, 0.0, 1e-42, 1e-9, 0.3, 7.0, 1e6];
     let mut rng = fastrand::Rng::with_seed(2);
@@ -123,7 +125,7 @@ fn b2_any_parameters_give_a_finite_picture() {
 }
 
 #[test]
-fn b3_any_size_works() {
+fn any_size_works() {
     let gpu = gpu();
     let widest = gpu.device.limits().max_texture_dimension_2d;
     for mut rig in Rig::both(&gpu, HALF, HALF) {
@@ -146,7 +148,7 @@ fn b3_any_size_works() {
 }
 
 #[test]
-fn b3_an_empty_rectangle_does_nothing() {
+fn an_empty_rectangle_does_nothing() {
     let gpu = gpu();
     let before = noise([8, 8], 2.0, 1);
     let [scene, output] = [0; 2].map(|_| gpu.upload(&before, HALF));

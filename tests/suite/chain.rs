@@ -9,9 +9,9 @@ use wgpu_bloom::*;
 use crate::cost::alive;
 use crate::rig::*;
 
-type Add = fn(&mut PostChain) -> EffectId;
+pub type Add = fn(&mut PostChain) -> EffectId;
 
-const BUILT_IN: [Add; 5] = [
+pub const BUILT_IN: [Add; 5] = [
     |post| post.add(Bloom { radius: 5.0, ..Bloom::default() }).into(),
     |post| post.add(ToneMap::AGX).into(),
     |post| post.add(Vignette::default()).into(),
@@ -27,7 +27,7 @@ const NEUTRAL: [Add; 5] = [
     |post| post.add(Pixelate { size: 1.0 }).into(),
 ];
 
-fn chain_of(gpu: &Gpu, [scene, output]: [TextureFormat; 2], effects: &[Add]) -> PostChain {
+pub fn chain_of(gpu: &Gpu, [scene, output]: [TextureFormat; 2], effects: &[Add]) -> PostChain {
     let mut post = PostChain::new(&gpu.device, scene, output).unwrap();
     for add in effects {
         add(&mut post);
@@ -36,7 +36,7 @@ fn chain_of(gpu: &Gpu, [scene, output]: [TextureFormat; 2], effects: &[Add]) -> 
 }
 
 /// Empties a chain and fills it again, which keeps the pipelines that it has built.
-fn refill(post: &mut PostChain, effects: impl IntoIterator<Item = Add>) -> &mut PostChain {
+pub fn refill(post: &mut PostChain, effects: impl IntoIterator<Item = Add>) -> &mut PostChain {
     post.clear();
     for add in effects {
         add(post);
@@ -53,7 +53,7 @@ fn orders(effects: &[Add]) -> Vec<Vec<Add>> {
 }
 
 #[test]
-fn h2_bloom_comes_before_the_curve() {
+fn bloom_comes_before_the_curve() {
     let gpu = gpu();
     let mut post = chain_of(&gpu, [HALF; 2], &[]);
     let bloom = post.add(plain(Kernel::Ring, 2.5));
@@ -67,7 +67,7 @@ fn h2_bloom_comes_before_the_curve() {
 }
 
 #[test]
-fn h3_neutral_effects_change_no_byte() {
+fn neutral_effects_change_no_byte() {
     let gpu = gpu();
     let scene = Picture::from_fn([256, 31], |x, y| {
         Vec4::new(x as f32, ((x + y * 9) % 256) as f32, (255 - x) as f32, y as f32) / 255.0
@@ -93,7 +93,7 @@ fn h3_neutral_effects_change_no_byte() {
 }
 
 #[test]
-fn h4_fusing_changes_nothing_in_any_order() {
+fn fusing_changes_nothing_in_any_order() {
     let gpu = gpu();
     let scene = photograph([50, 38]);
     let [mut fused, mut inner, mut last] =
@@ -116,7 +116,7 @@ fn h4_fusing_changes_nothing_in_any_order() {
 }
 
 #[test]
-fn h4_a_warp_carries_the_effects_before_it() {
+fn a_warp_carries_the_effects_before_it() {
     let gpu = gpu();
     let scene = Picture::from_fn([200, 150], |x, y| grey(0.2 + (x + y) as f32 / 300.0));
     let effects: [Add; 3] =
@@ -146,7 +146,7 @@ fn bloom_and_the_effects_after_it_are_one_full_size_draw() {
 fn bloom_keeps_its_radius_after_the_picture_is_scaled() {
     let gpu = gpu();
     let scene = light([64, 64], [30, 30], [4, 4], Vec3::splat(50.0));
-    let [before, after] = [[BUILT_IN[0], NEUTRAL[2]], [NEUTRAL[2], BUILT_IN[0]]].map(|effects| {
+    let [before, after] = [[BUILT_IN[0], NEUTRAL[3]], [NEUTRAL[3], BUILT_IN[0]]].map(|effects| {
         common::measure::spread(&through(
             &gpu,
             &mut chain_of(&gpu, [HALF; 2], &effects),
@@ -166,13 +166,17 @@ fn only_a_new_order_compiles() {
     post.compile();
     let pipelines = alive(&gpu)[0];
     let ids: Vec<_> = post.ids().collect();
+    // A clone that was dropped would take any pipeline of its own with it, uncounted.
+    let mut clones = Vec::new();
     for switches in 0..16 {
         for (bit, id) in ids.iter().enumerate() {
             post.set_enabled(*id, switches >> bit & 1 == 1);
         }
         post.set(ids[2], "curve", ["aces", "none"][switches % 2]).unwrap();
         post.set_dither(switches % 3 == 0);
-        through(&gpu, &mut post.clone(), &noise([16, 16], 2.0, 1), [HALF; 2], [16 + switches as u32, 16]);
+        let mut clone = post.clone();
+        through(&gpu, &mut clone, &noise([16, 16], 2.0, 1), [HALF; 2], [16 + switches as u32, 16]);
+        clones.push(clone);
     }
     assert_eq!(alive(&gpu)[0], pipelines);
 }
@@ -203,7 +207,7 @@ fn parameters_are_set_by_field_or_by_name() {
     let message = |result: Result<(), Error>| result.unwrap_err().to_string();
     assert_eq!(
         message(post.set(vignette, "size", 1.0)),
-        "Vignette has no parameter `size`; it has: strength, radius, softness, color"
+        "vignette has no parameter `size`; it has: strength, radius, softness, color"
     );
     assert_eq!(message(post.set(bloom, "quality", 1.0)), "`quality` takes one of: high, fast");
     // Every field can be named: only the value is wrong here.
@@ -267,19 +271,28 @@ fn an_edited_chain_draws_what_a_fresh_one_does() {
 }
 
 #[test]
-fn an_effect_that_is_off_is_as_good_as_gone() {
-    let gpu = gpu();
-    let scene = photograph([40, 30]);
-    let mut post = chain_of(&gpu, [HALF; 2], &BUILT_IN);
-    for id in post.ids().collect::<Vec<_>>() {
-        let mut without = post.clone();
-        without.remove(id);
-        post.set_enabled(id, false);
-        let [off, gone] =
-            [&mut post, &mut without].map(|post| through(&gpu, post, &scene, [HALF; 2], [40, 30]));
-        near!(common::measure::error(&off, &gone), 0, 0.001, "{id:?}");
-        post.set_enabled(id, true);
+fn any_effects_parameters_can_be_listed_and_read() {
+    let mut post = chain_of(&gpu(), [HALF; 2], &BUILT_IN);
+    let ids: Vec<_> = post.ids().collect();
+    let kinds: Vec<_> = ids.iter().map(|id| id.kind()).collect();
+    assert_eq!(kinds, ["bloom", "tone-map", "vignette", "crt", "pixelate"]);
+    assert!(ids[0].handle::<Vignette>().is_none());
+    assert_eq!(post.get(ids[4].handle::<Pixelate>().unwrap()), Some(&Pixelate { size: 4.0 }));
+
+    for id in ids {
+        for parameter in post.parameters(id).to_vec() {
+            assert!(parameter.help.ends_with('.'), "{parameter:?}");
+            let numbers =
+                (parameter.count > 0).then(|| vec![*parameter.range.end(); parameter.count][..].into());
+            for value in parameter.words.iter().map(|word| Value::Word(word)).chain(numbers) {
+                post.set(id, &parameter.name, value.clone()).unwrap();
+                assert_eq!(post.value(id, &parameter.name), Ok(value));
+            }
+        }
     }
+    assert_eq!("ring-one-pass".parse(), Ok(Kernel::RingOnePass));
+    assert_eq!("luminance".parse(), Ok(Metric::REC_709));
+    assert!("smooth".parse::<Scaling>().unwrap_err().to_string().contains("linear, nearest, sharp"));
 }
 
 #[test]

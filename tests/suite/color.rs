@@ -12,7 +12,7 @@ use common::{srgb_decode, srgb_encode};
 const EIGHT_BIT: [TextureFormat; 4] = [Rgba8Unorm, Bgra8Unorm, Rgba8UnormSrgb, Bgra8UnormSrgb];
 
 #[test]
-fn c1_middle_grey_is_encoded_once() {
+fn middle_grey_is_encoded_once() {
     let gpu = gpu();
     let scene = Picture::flat([4, 4], Vec4::new(0.18, 0.18, 0.0, 1.0));
     for format in EIGHT_BIT {
@@ -59,7 +59,7 @@ fn a_host_can_say_what_its_textures_hold() {
 }
 
 #[test]
-fn c2_every_source_format_gives_one_picture() {
+fn every_source_format_gives_one_picture() {
     let gpu = gpu();
     let size = [48, 40];
     let codes = noise(size, 1.0, 1).map(|pixel| (pixel * 255.0).round() / 255.0);
@@ -84,18 +84,11 @@ fn c2_every_source_format_gives_one_picture() {
         for mut rig in Rig::both(&gpu, format, HALF) {
             for bloom in every_bloom() {
                 rig.post.set(bloom);
-                if bloom.kernel != Kernel::RingOnePass {
-                    near!(
-                        error(&rig.draw(Way::Render, &source, size), &exact.run(bloom, &linear)),
-                        0,
-                        0.006,
-                        "{format:?} {bloom:?}"
-                    );
-                } else if format == Rgba32Float {
-                    let result = gpu.submit(|encoder| {
-                        either!(&mut rig.post, render(encoder, &source, &gpu.target(size, HALF)))
-                    });
-                    assert_eq!(result, Err(Error::NotFilterable { format }));
+                // The one-pass ring filters in hardware, which averages codes.
+                let is_encoded = matches!(format, Rgba8Unorm | Bgra8Unorm | Rgb10a2Unorm);
+                if bloom.kernel != Kernel::RingOnePass || !is_encoded {
+                    let error = error(&rig.draw(Way::Render, &source, size), &exact.run(bloom, &linear));
+                    near!(error, 0, 0.006, "{format:?} {bloom:?}");
                 }
             }
         }
@@ -103,7 +96,7 @@ fn c2_every_source_format_gives_one_picture() {
 }
 
 #[test]
-fn c3_alpha_is_kept() {
+fn alpha_is_kept() {
     let gpu = gpu();
     let scene = Picture::from_fn([256, 3], |x, _| Vec4::new(1.0, 0.9, 0.1, x as f32 / 255.0));
     for format in [HALF, Rgba8Unorm, Bgra8UnormSrgb] {
@@ -121,7 +114,7 @@ fn c3_alpha_is_kept() {
 }
 
 #[test]
-fn c3_alpha_can_cover_the_glow() {
+fn alpha_can_cover_the_glow() {
     let gpu = gpu();
     let scene =
         light([128, 32], [12, 12], [8, 8], Vec3::new(1.0, 0.5, 0.0)).map(|pixel| pixel.with_w(pixel.x));
@@ -141,11 +134,19 @@ fn c3_alpha_can_cover_the_glow() {
 }
 
 #[test]
-fn c4_every_backend_draws_the_same() {
+fn every_backend_draws_the_same() {
     let scene = photograph(ODD);
     let mut first = Rig::new();
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-    for adapter in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let backends: std::collections::HashSet<_> =
+        adapters.iter().map(|adapter| adapter.get_info().backend).collect();
+    // Apple's systems have only Metal.
+    assert!(
+        backends.len() > 1 || cfg!(target_vendor = "apple"),
+        "no GPU adapter found beside {backends:?}: install mesa-vulkan-drivers, libegl1 and libgl1-mesa-dri"
+    );
+    for adapter in adapters {
         let own_limits = Gpu::on(adapter.clone(), wgpu::Features::empty(), adapter.limits()).unwrap();
         let webgl2 =
             Gpu::on(adapter, wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults()).unwrap();
@@ -188,5 +189,44 @@ fn a_ten_bit_output_keeps_its_ten_bits() {
     reader.post.set(Bloom { strength: 0.0, ..Bloom::default() });
     for (x, _, pixel) in reader.draw(Way::Render, &ten_bit, [1024, 1]).enumerate() {
         near!(pixel.x * 1023.0, x, 0.6, "a ramp");
+    }
+}
+
+#[test]
+fn a_sun_past_the_largest_half_float_keeps_its_hue() {
+    let gpu = gpu();
+    let sun = Vec3::new(2e5, 1.2e5, 6e4);
+    let scene = light([64, 64], [30, 30], [4, 4], sun);
+    for bloom in every_bloom().chain([Bloom::EMISSIVE]) {
+        // A vignette before bloom puts the picture in a half-float texture first.
+        for place in [0, 1] {
+            let mut post = PostChain::new(&gpu.device, Rgba32Float, HALF).unwrap();
+            post.add(Vignette::default());
+            post.insert(place, bloom);
+            let output = through(&gpu, &mut post, &scene, [Rgba32Float, HALF], [64, 64]);
+            for pixel in output.pixels.iter().filter(|pixel| pixel.x > 0.01) {
+                let hue = pixel.truncate() / pixel.x * sun.x / sun;
+                assert!(hue.abs_diff_eq(Vec3::ONE, 0.02), "{pixel} at place {place} of {bloom:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sixteen_bit_output_works_where_the_device_can_draw_to_it() {
+    let adapter = Gpu::adapter(None).unwrap();
+    let wanted =
+        wgpu::Features::TEXTURE_FORMAT_16BIT_NORM | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+    let gpu = Gpu::on(adapter.clone(), adapter.features() & wanted, adapter.limits()).unwrap();
+    let can_draw = gpu.device.features().contains(wanted) && gpu.can_draw_to(Rgba16Unorm);
+    let pass = BloomPass::new(&gpu.device, HALF, Rgba16Unorm);
+    assert_eq!(pass.is_ok(), can_draw, "{:?}", pass.err());
+    if let Ok(mut pass) = pass {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let output = gpu.create(&wgpu::TextureDescriptor { usage, ..Gpu::descriptor([4, 4], Rgba16Unorm) });
+        let scene = gpu.upload(&Picture::flat([4, 4], grey(0.25)), HALF);
+        gpu.submit(|encoder| pass.render(encoder, &scene, &output)).unwrap();
+        let drawn = Rig::pass(&gpu, Rgba16Unorm.into(), HALF.into()).draw(Way::Render, &output, [4, 4]);
+        near!(drawn[[1, 1]].x, 0.25, 0.001, "read back");
     }
 }

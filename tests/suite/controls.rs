@@ -10,7 +10,7 @@ use crate::reference;
 use crate::rig::*;
 
 #[test]
-fn p1_off_is_exactly_off() {
+fn off_is_exactly_off() {
     for mut rig in Rig::both(&gpu(), HALF, HALF) {
         for (bloom, way) in every_bloom().flat_map(|bloom| WAYS.map(|way| (bloom, way))) {
             let signed =
@@ -35,7 +35,7 @@ fn p1_off_is_exactly_off() {
 }
 
 #[test]
-fn p2_the_defaults_on_a_flat_colour() {
+fn the_defaults_on_a_flat_colour() {
     let mut rig = Rig::new();
     for (kernel, frame) in KERNELS.into_iter().flat_map(|k| [(k, ODD), (k, [64, 64])]) {
         for pixel in rig
@@ -51,7 +51,7 @@ fn p2_the_defaults_on_a_flat_colour() {
 }
 
 #[test]
-fn p3_p4_saturated_colours_glow_by_brightest_channel_only() {
+fn saturated_colours_glow_by_brightest_channel_only() {
     let mut rig = Rig::new();
     for (color, threshold) in [(Vec3::Z, 0.55), (Vec3::new(100.0, 0.0, 100.0), 99.0)] {
         let scene = light([32, 32], [12, 12], [8, 8], color);
@@ -66,7 +66,7 @@ fn p3_p4_saturated_colours_glow_by_brightest_channel_only() {
 }
 
 #[test]
-fn p13_conserve_keeps_the_frames_light() {
+fn conserve_keeps_the_frames_light() {
     let mut rig = Rig::new();
     for (kernel, threshold) in SMOOTH.into_iter().flat_map(|k| [0.0, 0.55, 20.0].map(|t| (k, t))) {
         for radius in [1.0, 2.5, 12.0, 50.0] {
@@ -83,7 +83,7 @@ fn p13_conserve_keeps_the_frames_light() {
 }
 
 #[test]
-fn p14_reference_height_gives_one_look_at_any_resolution() {
+fn reference_height_gives_one_look_at_any_resolution() {
     let mut rig = Rig::new();
     for (kernel, radius) in SMOOTH.into_iter().flat_map(|k| [(k, 8.0), (k, 30.0)]) {
         let sizes = [360, 719, 1080, 2160].map(|height: u32| {
@@ -106,7 +106,7 @@ fn p14_reference_height_gives_one_look_at_any_resolution() {
 }
 
 #[test]
-fn p17_each_control_follows_its_formula() {
+fn each_control_follows_its_formula() {
     let scene = photograph(ODD);
     let mut rigs = Rig::both(&gpu(), HALF, HALF);
     for (kernel, bound) in [(Kernel::Gaussian, 0.02), (Kernel::Glare, 0.035), (Kernel::RingOnePass, 0.02)] {
@@ -136,7 +136,7 @@ fn p17_each_control_follows_its_formula() {
 }
 
 #[test]
-fn p17_lens_dirt_follows_its_formula() {
+fn lens_dirt_follows_its_formula() {
     let gpu = gpu();
     let scene = photograph(ODD);
     let codes = Picture::from_fn(ODD, |x, y| Vec4::new((x % 2) as f32, (y % 256) as f32 / 255.0, 0.2, 1.0));
@@ -165,7 +165,7 @@ fn p17_lens_dirt_follows_its_formula() {
 }
 
 #[test]
-fn p19_only_the_selective_source_glows() {
+fn only_the_selective_source_glows() {
     let gpu = gpu();
     let chosen = light([256, 64], [20, 28], [8, 8], Vec3::ONE);
     let mut scene = chosen.clone();

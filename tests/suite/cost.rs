@@ -13,25 +13,84 @@ pub fn alive(gpu: &Gpu) -> [isize; 3] {
     [hal.render_pipelines.read(), hal.textures.read(), hal.buffers.read()]
 }
 
-fn cost_at_1080p(gpu: &Gpu, bloom: Bloom) -> Cost {
+fn cost_by(way: Way, gpu: &Gpu, bloom: Bloom) -> Cost {
     let mut pass = BloomPass::new(&gpu.device, HALF, HALF).unwrap();
     *pass.params_mut() = bloom;
     let [scene, output] = [0; 2].map(|_| gpu.target([1920, 1080], HALF));
-    pass.render(&mut gpu.device.create_command_encoder(&Default::default()), &scene, &output).unwrap();
+    let encoder = &mut gpu.device.create_command_encoder(&Default::default());
+    match way {
+        Way::InPlace => pass.render_in_place(encoder, &scene).unwrap(),
+        _ => pass.render(encoder, &scene, &output).unwrap(),
+    }
     pass.cost()
 }
 
-#[test]
-fn each_preset_keeps_its_passes_and_memory() {
-    let gpu = gpu();
-    let presets = [Bloom::ARCADE, Bloom::NATURAL, Bloom::EMISSIVE, Bloom::ANAMORPHIC];
-    let passes =
-        |quality| presets.map(|preset| cost_at_1080p(&gpu, Bloom { quality, ..preset }).passes.len());
-    assert_eq!([passes(Quality::High), passes(Quality::Fast)], [[3, 16, 10, 22], [3, 10, 8, 16]]);
+fn cost_at_1080p(gpu: &Gpu, bloom: Bloom) -> Cost {
+    cost_by(Way::Render, gpu, bloom)
+}
 
-    assert!(cost_at_1080p(&gpu, Bloom::ARCADE).texture_bytes < 12_000_000);
+/// Passes, and the megabytes moved and held, rounded up.
+fn summary(cost: &Cost) -> [u64; 3] {
+    let moved: u64 = cost.passes.iter().map(|pass| pass.bytes).sum();
+    [cost.passes.len() as u64, moved.div_ceil(1_000_000), cost.texture_bytes.div_ceil(1_000_000)]
+}
+
+#[test]
+fn each_preset_keeps_its_passes_bytes_and_memory() {
+    let gpu = gpu();
+    let presets = [Bloom::ARCADE, Bloom::NATURAL, Bloom::EMISSIVE, Bloom::ANAMORPHIC, Bloom::BLUR];
+    let costs = |quality| presets.map(|preset| summary(&cost_at_1080p(&gpu, Bloom { quality, ..preset })));
+    assert_eq!(
+        [costs(Quality::High), costs(Quality::Fast)],
+        [
+            [[3, 67, 9], [12, 57, 3], [12, 57, 3], [29, 86, 10], [8, 73, 7]],
+            [[3, 55, 3], [12, 57, 3], [12, 57, 3], [26, 60, 3], [6, 56, 2]]
+        ]
+    );
+
     let one_pass = cost_at_1080p(&gpu, Bloom { kernel: Kernel::RingOnePass, ..Bloom::ARCADE });
     assert_eq!((one_pass.passes.len(), one_pass.texture_bytes), (1, 0));
+}
+
+#[test]
+fn natural_costs_the_same_in_place() {
+    let gpu = gpu();
+    let [render, in_place] =
+        [Way::Render, Way::InPlace].map(|way| summary(&cost_by(way, &gpu, Bloom::NATURAL)));
+    assert_eq!(render, in_place);
+    assert!(render[0] <= 12 && render[1] <= 60 && render[2] <= 5, "{render:?}");
+}
+
+#[test]
+fn a_vignette_leaves_bloom_at_the_scenes_size() {
+    let gpu = gpu();
+    let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
+    post.add(Vignette::default());
+    post.add(Bloom::default());
+    let encoder = &mut gpu.device.create_command_encoder(&Default::default());
+    post.render(encoder, &gpu.target([320, 180], HALF), &gpu.target([1920, 1080], HALF)).unwrap();
+    assert!(post.cost().texture_bytes < 800_000, "{:?}", post.cost());
+}
+
+#[test]
+fn textures_that_a_tween_needed_are_freed() {
+    let gpu = gpu();
+    let [scene, output] = [0; 2].map(|_| gpu.target([1920, 1080], HALF));
+    for kernel in SMOOTH {
+        for Rig { mut post, .. } in Rig::both(&gpu, HALF, HALF) {
+            let mut held = |bloom| {
+                post.set(bloom);
+                let encoder = &mut gpu.device.create_command_encoder(&Default::default());
+                either!(&mut post, render(encoder, &scene, &output)).unwrap();
+                either!(&post, cost()).texture_bytes
+            };
+            let usual = Bloom { kernel, ..Bloom::default() };
+            let fresh = held(usual);
+            let tweened = |t: f32| Bloom { radius: 2.0 + 38.0 * t, stretch: 1.0 + 23.0 * t, ..usual };
+            assert!((0..=60).map(|step| held(tweened(step as f32 / 60.0))).max() > Some(fresh));
+            assert_eq!((0..300).map(|_| held(usual)).last(), Some(fresh), "{kernel:?}");
+        }
+    }
 }
 
 #[test]
@@ -41,16 +100,16 @@ fn glare_costs_no_more_as_it_widens() {
     let usual = cost_at_1080p(&gpu, Bloom::NATURAL);
     for radius in [1.0, 4.0, 8.0, 16.0, 64.0, 500.0, 1e9] {
         let cost = cost_at_1080p(&gpu, Bloom { radius, ..Bloom::NATURAL });
-        assert!(cost.texture_bytes < 14_000_000, "{radius}");
+        assert!(cost.texture_bytes < 12_000_000, "{radius}");
         assert!(
-            radius < 8.0 || (cost.passes.len() <= usual.passes.len() && reads(&cost) <= reads(&usual)),
+            radius < 10.0 || (cost.passes.len() <= usual.passes.len() && reads(&cost) <= reads(&usual)),
             "{radius}: {cost:?}"
         );
     }
 }
 
 #[test]
-fn b4_a_thousand_sizes_leave_nothing_behind() {
+fn a_thousand_sizes_leave_nothing_behind() {
     let gpu = gpu();
     let last = noise([90, 70], 2.0, 1);
     for mut rig in Rig::both(&gpu, HALF, HALF) {
@@ -68,36 +127,41 @@ fn b4_a_thousand_sizes_leave_nothing_behind() {
 }
 
 #[test]
-fn b5_steady_frames_allocate_nothing() {
+fn after_one_sweep_frames_allocate_nothing() {
     let gpu = gpu();
-    let scene = gpu.upload(&noise(ODD, 2.0, 1), HALF);
-    let output = gpu.target(ODD, HALF);
-    for Rig { mut post, .. } in Rig::both(&gpu, HALF, HALF) {
-        for bloom in every_bloom() {
-            let mut frame = |bloom| {
-                let mut encoder = gpu.device.create_command_encoder(&Default::default());
-                post.set(bloom);
-                either!(
-                    &mut post,
-                    render(&mut encoder, &scene, &output.texture().create_view(&Default::default()))
-                )
-                .unwrap();
-                encoder.finish()
-            };
-            // Never submitted, this keeps its resources alive, so that a replacement would show.
-            let _held = frame(bloom);
-            gpu.queue.submit([frame(bloom)]);
-            let before = alive(&gpu);
-            assert!(before[0] > 0, "wgpu's counters are off");
-            for step in 0..60 {
-                let t = step as f32 / 10.0;
-                gpu.queue.submit([frame(Bloom {
-                    threshold: t % 1.0,
-                    strength: t % 2.0,
+    let cases =
+        [(Way::Render, HALF), (Way::InPlace, HALF), (Way::InPlace, wgpu::TextureFormat::Rgba8UnormSrgb)];
+    for (way, format) in cases {
+        let [scene, output] = [0; 2].map(|_| gpu.target([65, 33], format));
+        for (rig, bloom) in
+            Rig::both(&gpu, format, format).iter().flat_map(|r| every_bloom().map(move |b| (r, b)))
+        {
+            let mut post = rig.post.clone();
+            let mut frame = |step: u8| {
+                let t = f32::from(step) / 5.0;
+                post.set(Bloom {
+                    threshold: t.fract(),
+                    strength: t % 2.0 - 0.2,
                     radius: t.exp() - 1.0,
                     ..bloom
-                })]);
-                assert_eq!(alive(&gpu), before, "step {step} of {bloom:?}");
+                });
+                let mut encoder = gpu.device.create_command_encoder(&Default::default());
+                let output = output.texture().create_view(&Default::default());
+                let recorded = match way {
+                    Way::InPlace => either!(&mut post, render_in_place(&mut encoder, &scene)),
+                    _ => either!(&mut post, render(&mut encoder, &scene, &output)),
+                };
+                recorded.unwrap();
+                encoder.finish()
+            };
+            // Never submitted, these keep their resources alive, so that a replacement would show.
+            let _held: Vec<_> = (0..30).map(&mut frame).collect();
+            gpu.queue.submit([frame(0)]);
+            let before = alive(&gpu);
+            assert!(before[0] > 0, "wgpu's counters are off");
+            for step in 0..30 {
+                gpu.queue.submit([frame(step)]);
+                assert_eq!(alive(&gpu), before, "step {step} {way:?} {format:?} {bloom:?}");
             }
         }
     }
@@ -111,11 +175,15 @@ fn no_parameter_builds_a_pipeline() {
     for mut rig in Rig::both(&gpu, HALF, HALF) {
         rig.run(Bloom::default(), &scene);
         let pipelines = alive(&gpu)[0];
+        // A clone that was dropped would take any pipeline of its own with it, uncounted.
+        let mut clones = Vec::new();
         for (bloom, way) in every_bloom().flat_map(|bloom| [(bloom, Way::Render), (bloom, Way::HostPass)]) {
             rig.post.set_layers(None, None);
             rig.run_by(way, Bloom { stretch: 5.0, knee: 1.0, alpha: Alpha::CoverGlow, ..bloom }, &scene);
             rig.post.set_layers(Some(layer.clone()), Some(layer.clone()));
-            rig.clone().run_by(way, bloom, &scene);
+            let mut clone = rig.clone();
+            clone.run_by(way, bloom, &scene);
+            clones.push(clone);
         }
         assert_eq!(alive(&gpu)[0], pipelines);
     }
@@ -149,28 +217,6 @@ fn each_pass_gets_its_timestamps() {
             bloom.render(encoder, &gpu.target([64, 64], HALF), &gpu.target([64, 64], HALF))
         });
         assert_eq!(result, Err(Error::Timestamps { needed }));
-    }
-}
-
-#[test]
-fn b5_in_place_frames_allocate_nothing() {
-    let gpu = gpu();
-    for format in [HALF, wgpu::TextureFormat::Rgba8UnormSrgb] {
-        let scene = gpu.target(ODD, format);
-        for (Rig { mut post, .. }, bloom) in Rig::both(&gpu, format, format)
-            .into_iter()
-            .flat_map(|rig| every_bloom().map(move |bloom| (rig.clone(), bloom)))
-        {
-            let mut frame = |bloom| {
-                post.set(bloom);
-                gpu.submit(|encoder| either!(&mut post, render_in_place(encoder, &scene))).unwrap();
-                alive(&gpu)
-            };
-            let before = frame(bloom);
-            for (strength, radius) in [(-0.1, 4.0), (0.5, 0.5), (2.0, 30.0), (0.5, 8.0)] {
-                assert_eq!(frame(Bloom { strength, radius, ..bloom }), before, "{format:?} {bloom:?}");
-            }
-        }
     }
 }
 

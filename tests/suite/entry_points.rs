@@ -33,14 +33,48 @@ fn the_pass_and_the_chain_agree_by_every_way() {
 }
 
 #[test]
-fn in_place_keeps_negative_values_as_render_does() {
-    let mut rig = Rig::new();
-    let scene = Picture::flat([16, 16], Vec4::new(-2.0, 1.0, 0.0, 1.0));
-    assert_eq!(rig.run_by(Way::InPlace, Bloom::NATURAL, &scene)[[8, 8]].x, -2.0);
+fn every_way_gives_one_picture_with_negative_values_or_a_small_selective_source() {
+    let gpu = gpu();
+    let scene = photograph([66, 46]).map(|pixel| pixel - Vec4::new(0.125, 0.0, 0.0, 0.0));
+    let small = Layer::new(&gpu.upload(&photograph([33, 23]), HALF), HALF);
+    let mut rigs = Rig::both(&gpu, HALF, HALF);
+    for (kernel, quality) in KERNELS.into_iter().flat_map(|k| [(k, Quality::High), (k, Quality::Fast)]) {
+        for (base, layer) in
+            [Bloom::ARCADE, Bloom::NATURAL].into_iter().flat_map(|b| [(b, None), (b, Some(&small))])
+        {
+            let bloom = Bloom { kernel, quality, radius: 6.0, reference_height: None, ..base };
+            rigs.iter_mut().for_each(|rig| rig.post.set_layers(layer.cloned(), None));
+            let right = rigs[0].glow(bloom, &scene);
+            for (rig, way) in [0, 1].into_iter().flat_map(|rig| WAYS.map(|way| (rig, way))) {
+                let glow = minus(&rigs[rig].run_by(way, bloom, &scene), &scene);
+                near!(error(&glow, &right), 0, 0.01, "{rig} {way:?} {} {bloom:?}", layer.is_some());
+            }
+        }
+    }
 }
 
 #[test]
-fn b6_a_rectangle_is_a_view_of_its_own() {
+fn conserve_scales_negative_values_at_any_threshold() {
+    let mut rig = Rig::new();
+    let scene = Picture::flat([16, 16], Vec4::new(-2.0, 1.0, 0.0, 1.0));
+    for (threshold, way) in [0.0, 0.5].into_iter().flat_map(|t| WAYS.map(|way| (t, way))) {
+        let red = rig.run_by(way, Bloom { threshold, ..Bloom::NATURAL }, &scene)[[8, 8]].x;
+        near!(red, -1.7, 0.002, "{way:?} at threshold {threshold}");
+    }
+}
+
+#[test]
+fn strength_zero_in_place_records_nothing() {
+    for mut rig in Rig::both(&gpu(), HALF, HALF) {
+        for bloom in every_bloom() {
+            rig.run_by(Way::InPlace, Bloom { strength: 0.0, ..bloom }, &noise([8, 8], 2.0, 1));
+            assert_eq!(either!(&rig.post, cost()), Cost::default(), "{bloom:?}");
+        }
+    }
+}
+
+#[test]
+fn a_rectangle_is_a_view_of_its_own() {
     let gpu = gpu();
     let inside = noise([61, 37], 2.0, 1);
     let framed = |origin, inside: &Picture| {
@@ -73,7 +107,7 @@ fn b6_a_rectangle_is_a_view_of_its_own() {
 }
 
 #[test]
-fn b7_each_render_keeps_its_own_parameters() {
+fn each_render_keeps_its_own_parameters() {
     let gpu = gpu();
     let picture = noise([48, 40], 2.0, 1);
     let scene = gpu.upload(&picture, HALF);
@@ -98,7 +132,7 @@ fn b7_each_render_keeps_its_own_parameters() {
 }
 
 #[test]
-fn b7_a_destroyed_device_causes_no_panic() {
+fn a_destroyed_device_causes_no_panic() {
     let gpu = gpu();
     let [scene, output] = [0; 2].map(|_| gpu.target([32, 32], HALF));
     let mut rigs = Rig::both(&gpu, HALF, HALF);
@@ -116,7 +150,7 @@ fn b7_a_destroyed_device_causes_no_panic() {
 }
 
 #[test]
-fn b9_the_glow_stays_on_its_light_when_scaled() {
+fn the_glow_stays_on_its_light_when_scaled() {
     let gpu = gpu();
     let scene = light([161, 91], [60, 41], [4, 4], Vec3::splat(4.0));
     let view = gpu.upload(&scene, HALF);
@@ -144,7 +178,7 @@ fn b9_the_glow_stays_on_its_light_when_scaled() {
 }
 
 #[test]
-fn b9_nearest_scaling_gives_exact_blocks() {
+fn nearest_scaling_gives_exact_blocks() {
     let gpu = gpu();
     let scene = noise([320, 180], 1.0, 1);
     for mut rig in Rig::both(&gpu, HALF, HALF) {
@@ -164,7 +198,7 @@ fn b9_nearest_scaling_gives_exact_blocks() {
 }
 
 #[test]
-fn b10_composite_fits_into_the_hosts_pass() {
+fn composite_fits_into_the_hosts_pass() {
     let gpu = gpu();
     let depth_format = TextureFormat::Depth32Float;
     let multisampled = |format| {

@@ -1,4 +1,4 @@
-//! B8: a wrong call gets a typed error, and records nothing.
+//! A wrong call gets a typed error, and records nothing.
 
 use common::Gpu;
 use wgpu_bloom::wgpu::{self, TextureDescriptor, TextureFormat, TextureUsages};
@@ -10,7 +10,7 @@ const READ: TextureUsages = TextureUsages::TEXTURE_BINDING;
 const DRAW: TextureUsages = TextureUsages::RENDER_ATTACHMENT;
 
 #[test]
-fn b8_wrong_views_are_refused() {
+fn wrong_views_are_refused() {
     let gpu = gpu();
     let usual = Gpu::descriptor([16, 16], HALF);
     let before = noise([16, 16], 2.0, 1);
@@ -83,7 +83,7 @@ fn b8_wrong_views_are_refused() {
 }
 
 #[test]
-fn b8_wrong_formats_are_refused_at_construction() {
+fn wrong_formats_are_refused_at_construction() {
     let device = &gpu().device;
     let refusal = |scene, output: Target| {
         let error = BloomPass::new(device, scene, output).unwrap_err();
@@ -113,7 +113,7 @@ fn b8_wrong_formats_are_refused_at_construction() {
 }
 
 #[test]
-fn b8_composite_needs_a_prepare() {
+fn composite_needs_a_prepare() {
     let gpu = gpu();
     let [scene, output] = [0; 2].map(|_| gpu.target([8, 8], HALF));
     assert_eq!(BloomPass::new(&gpu.device, HALF, HALF).unwrap().glow().unwrap_err(), Error::NotPrepared);

@@ -9,7 +9,7 @@ use crate::reference;
 use crate::rig::*;
 
 #[test]
-fn p5_the_one_pass_ring_is_its_17_taps() {
+fn the_one_pass_ring_is_its_17_taps() {
     let mut rig = Rig::new();
     for scene in [noise(ODD, 1.5, 1), photograph(ODD), noise([5, 3], 2.0, 2)] {
         for (radius, stretch) in [(2.5, 1.0), (0.0, 1.0), (9.3, 2.0), (200.0, 1.0)] {
@@ -25,7 +25,7 @@ fn p5_the_one_pass_ring_is_its_17_taps() {
 }
 
 #[test]
-fn p6_thin_lights_glow_alike_at_every_position() {
+fn thin_lights_glow_alike_at_every_position() {
     let mut rig = Rig::new();
     let frames = [[128, 96], ODD];
     for (kernel, quality) in SMOOTH.into_iter().flat_map(|k| [(k, Quality::High), (k, Quality::Fast)]) {
@@ -50,7 +50,7 @@ fn p6_thin_lights_glow_alike_at_every_position() {
 }
 
 #[test]
-fn p7_glow_is_in_proportion_to_the_light() {
+fn glow_is_in_proportion_to_the_light() {
     let mut rig = Rig::new();
     for (kernel, frame) in SMOOTH.into_iter().flat_map(|k| [(k, ODD), (k, [640, 719])]) {
         for (value, radius) in
@@ -70,7 +70,7 @@ fn p7_glow_is_in_proportion_to_the_light() {
 }
 
 #[test]
-fn p8_the_glow_is_centred_and_round() {
+fn the_glow_is_centred_and_round() {
     let mut rig = Rig::new();
     for frame in [[256, 256], ODD, [251, 241], [300, 719]] {
         for (radius, shift) in [2.5, 3.3, 4.0, 6.0, 8.0, 11.0, 16.0].into_iter().zip(0..) {
@@ -112,7 +112,7 @@ pub fn copies(glow: &Picture, centre: DVec2) -> f64 {
 }
 
 #[test]
-fn p9_the_ring_has_its_size_and_no_copies() {
+fn the_ring_has_its_size_and_no_copies() {
     let mut rig = Rig::new();
     for step in 0..=48 {
         let radius = 2.0 * 64f32.powf(step as f32 / 48.0);
@@ -127,7 +127,7 @@ fn p9_the_ring_has_its_size_and_no_copies() {
 }
 
 #[test]
-fn p10_nothing_pops_while_the_radius_animates() {
+fn nothing_pops_while_the_radius_animates() {
     let mut rig = Rig::new();
     for (kernel, frame) in SMOOTH.into_iter().flat_map(|k| [(k, ODD), (k, [320, 320])]) {
         let scene = light(frame, [131, 62], [4, 4], Vec3::splat(100.0));
@@ -141,7 +141,7 @@ fn p10_nothing_pops_while_the_radius_animates() {
 }
 
 #[test]
-fn p11_each_kernel_is_its_formula() {
+fn each_kernel_is_its_formula() {
     let mut rig = Rig::new();
     let small = [ODD, [256, 200]].map(|frame| light(frame, [121, 66], [4, 4], Vec3::splat(100.0)));
     let tall = light([200, 719], [90, 333], [4, 4], Vec3::splat(100.0));
@@ -164,11 +164,14 @@ fn p11_each_kernel_is_its_formula() {
 }
 
 #[test]
-fn p12_glare_is_steady_and_round() {
+fn glare_is_steady_and_round() {
     let mut rig = Rig::new();
-    for frame in [[640, 640], [701, 719]] {
+    // The wider glow starts at quarter size.
+    for (frame, radius) in
+        [[640, 640], [701, 719]].into_iter().flat_map(|f| [(f, 8.0), (f, Bloom::NATURAL.radius)])
+    {
         let found = measure::steadiness(frame, &[16.0, 32.0, 64.0, 128.0], |scene| {
-            Ok(rig.glow(plain(Kernel::Glare, 8.0), scene))
+            Ok(rig.glow(plain(Kernel::Glare, radius), scene))
         })
         .unwrap();
         near!(found.worst_shimmer, 0, 0.015, "shimmer in {frame:?}");
@@ -177,7 +180,7 @@ fn p12_glare_is_steady_and_round() {
 }
 
 #[test]
-fn p15_a_light_at_an_edge_keeps_its_glow() {
+fn a_light_at_an_edge_keeps_its_glow() {
     let mut rig = Rig::new();
     for (kernel, frame @ [width, height]) in
         SMOOTH.into_iter().flat_map(|k| [(k, ODD), (k, [256, 128]), (k, [130, 719])])
@@ -206,7 +209,7 @@ fn p15_a_light_at_an_edge_keeps_its_glow() {
 }
 
 #[test]
-fn p16_grey_stays_grey() {
+fn grey_stays_grey() {
     let mut rig = Rig::new();
     for (kernel, value) in KERNELS.into_iter().flat_map(|k| [0.01, 0.18, 0.7, 5.0].map(|v| (k, v))) {
         for pixel in rig.glow(plain(kernel, 1e4), &Picture::flat(ODD, grey(value))).pixels {
@@ -222,7 +225,7 @@ fn p16_grey_stays_grey() {
 }
 
 #[test]
-fn p18_stretch_widens_the_glow_without_copies() {
+fn stretch_widens_the_glow_without_copies() {
     let mut rig = Rig::new();
     for (kernel, radius) in SMOOTH.into_iter().flat_map(|k| [(k, 2.5), (k, 7.0)]) {
         for stretch in [0.7, 1.0, 1.3, 2.0, 3.0, 4.5, 8.0] {
@@ -270,5 +273,32 @@ fn fast_has_the_same_size_and_energy() {
                 near!(*ratio, 1, 0.1, "{kernel:?} radius {radius} in {frame:?}: {ratios:?}");
             }
         }
+    }
+}
+
+#[test]
+fn each_preset_is_its_formula_at_1080p() {
+    let mut rig = Rig::new();
+    let tile = photograph([331, 197]);
+    let scene = Picture::from_fn([1920, 1080], |x, y| tile[[x % 331, y % 197]]);
+    // The ring is only close to its Gaussian.
+    for (preset, bound) in [
+        (Bloom::ARCADE, 0.035),
+        (Bloom::NATURAL, 0.035),
+        (Bloom::EMISSIVE, 0.035),
+        (Bloom::ANAMORPHIC, 0.035),
+        (Bloom::BLUR, 0.02),
+    ] {
+        near!(error(&rig.glow(preset, &scene), &reference::glow(&preset, &scene)), 0, bound, "{preset:?}");
+    }
+}
+
+#[test]
+fn a_small_sun_gets_a_tail_and_no_edge() {
+    let scene = light([960, 1080], [478, 538], [4, 4], Vec3::splat(20_000.0));
+    let glow = Rig::new().glow(Bloom::EMISSIVE, &scene);
+    for distance in [20, 50, 100, 200] {
+        let [near, far] = [1, 2].map(|times| glow[[480, 540 + times * distance]].y);
+        assert!((4.0..10.0).contains(&(near / far)), "from {near} to {far} past {distance} pixels");
     }
 }

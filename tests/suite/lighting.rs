@@ -82,7 +82,7 @@ fn shapes(size: f32) -> [Shape; 5] {
 }
 
 #[test]
-fn l1_normalised_lights_ignore_their_size() {
+fn normalised_lights_ignore_their_size() {
     let shader = Shader::new();
     let panel = |side, intensity, normalized| Light {
         intensity,
@@ -124,7 +124,7 @@ fn a_light_gives_what_its_surface_would() {
 }
 
 #[test]
-fn l2_ambient_is_a_product_of_colours() {
+fn ambient_is_a_product_of_colours() {
     let shader = Shader::new();
     let (ambient, white) = (Ambient { color: [1.0, 1.0, 0.0], strength: 0.2 }, Material::default());
     for (material, right) in [
@@ -137,7 +137,7 @@ fn l2_ambient_is_a_product_of_colours() {
 }
 
 #[test]
-fn l3_every_factor_is_a_colour() {
+fn every_factor_is_a_colour() {
     type Scene = (Ambient, Light, Material, Surface);
     type Set = fn(&mut Scene, [f32; 3]);
     let shader = Shader::new();
@@ -170,7 +170,7 @@ fn l3_every_factor_is_a_colour() {
 }
 
 #[test]
-fn l4_lights_cancel_and_never_give_nan() {
+fn lights_cancel_and_never_give_nan() {
     let shader = Shader::new();
     let untraced = Surface { transmitted: [0.0; 3], reflected: [0.0; 3], ..FLOOR };
     for (shape, exponent) in
@@ -189,7 +189,7 @@ fn l4_lights_cancel_and_never_give_nan() {
 }
 
 #[test]
-fn l5_only_emitters_past_the_threshold_glow() {
+fn only_emitters_past_the_threshold_glow() {
     let (shader, mut rig) = (Shader::new(), Rig::new());
     assert_eq!(emission(0xFF00FF, 1000.0), [1000.0, 0.0, 1000.0]);
     near!(
@@ -209,6 +209,6 @@ fn l5_only_emitters_past_the_threshold_glow() {
         let glow = measure::total(&rig.glow(Bloom::EMISSIVE, &scene));
         let bright = f64::from(Bloom::EMISSIVE.bright_part(color)[1]);
         assert_eq!(bright > 0.0, glows, "{nits} nits");
-        near!(glow / 64.0, 0.5 * bright, 0.01 * bright + 0.003, "{nits} nits");
+        near!(glow / 64.0, 0.2 * bright, 0.004 * bright + 0.003, "{nits} nits");
     }
 }

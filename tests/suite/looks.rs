@@ -15,7 +15,7 @@ fn apply(gpu: &Gpu, effect: impl Effect, scene: &Picture, size: [u32; 2]) -> Pic
 }
 
 #[test]
-fn h1_the_curves_match_three_js() {
+fn the_curves_match_three_js() {
     let gpu = gpu();
     let mut post = PostChain::new(&gpu.device, HALF, Rgba8Unorm).unwrap();
     post.set_dither(false);
@@ -34,7 +34,7 @@ fn h1_the_curves_match_three_js() {
 }
 
 #[test]
-fn h1_no_curve_falls_or_minds_negatives() {
+fn no_curve_falls_or_minds_negatives() {
     let gpu = gpu();
     let ramp = Picture::from_fn([1024, 1], |x, _| match x {
         0..=16 => grey(x as f32 / 4.0 - 4.0),
@@ -51,31 +51,69 @@ fn h1_no_curve_falls_or_minds_negatives() {
 }
 
 #[test]
-fn h5_dither_leaves_no_bands() {
+fn dither_leaves_no_bands() {
     let gpu = gpu();
     let exact = |x: u32| 0.01 + 0.01 * x as f32 / 1023.0;
     let scene = Picture::from_fn([1024, 16], |x, _| grey(exact(x)));
     for format in [Rgba8Unorm, Rgba8UnormSrgb] {
-        let mut post = PostChain::new(&gpu.device, HALF, format).unwrap();
-        let mut worst_strip = |dither| {
-            post.set_dither(dither);
-            let output = through(&gpu, &mut post, &scene, [HALF, format], scene.size());
-            let strip = |left| {
-                output
-                    .crop([left, 0], [8, 16])
-                    .enumerate()
-                    .map(|(x, _, pixel)| pixel.x - srgb_encode(exact(left + x)))
-                    .sum::<f32>()
+        let [pass, chain] = [
+            Post::Pass(BloomPass::new(&gpu.device, HALF, format).unwrap()),
+            Post::chain(PostChain::new(&gpu.device, HALF, format).unwrap()),
+        ];
+        for mut post in [pass, chain] {
+            let worst_strip = |post: &mut Post| {
+                let output = gpu.target(scene.size(), format);
+                gpu.submit(|encoder| either!(post, render(encoder, &gpu.upload(&scene, HALF), &output)))
+                    .unwrap();
+                let output = gpu.download(&output).unwrap();
+                let strip = |left| {
+                    let strip = output.crop([left, 0], [8, 16]);
+                    strip.enumerate().map(|(x, _, pixel)| pixel.x - srgb_encode(exact(left + x))).sum::<f32>()
+                };
+                (0..128).map(|index| (strip(8 * index) * 255.0 / 128.0).abs()).fold(0.0, f32::max)
             };
-            (0..128).map(|index| (strip(8 * index) * 255.0 / 128.0).abs()).fold(0.0, f32::max)
-        };
-        near!(worst_strip(true), 0, 0.2, "{format:?}");
-        assert!(worst_strip(false) > 0.3);
+            near!(worst_strip(&mut post), 0, 0.2, "{format:?}");
+            either!(&mut post, set_dither(false));
+            assert!(worst_strip(&mut post) > 0.3);
+        }
     }
 }
 
 #[test]
-fn h6_the_crt_has_scanlines_and_no_moire() {
+fn the_crt_keeps_the_light_under_any_scaling() {
+    let gpu = gpu();
+    let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
+    post.add(Crt::default());
+    for value in [0.5, 1.0] {
+        let output = through(&gpu, &mut post, &Picture::flat([80, 60], grey(value)), [HALF; 2], [480, 360]);
+        let centre = output.crop([210, 150], [60, 60]);
+        let kept = common::measure::total(&centre) / 3600.0 / f64::from(value);
+        assert!((0.8..=1.0).contains(&kept), "{kept} of {value}");
+        assert!(centre.pixels.iter().all(|pixel| pixel.max_element() < 1.01), "{value} would clip");
+    }
+    let [linear, nearest, sharp] = [Scaling::Linear, Scaling::Nearest, Scaling::Sharp].map(|scaling| {
+        post.set_scaling(scaling);
+        through(&gpu, &mut post, &noise([80, 60], 1.0, 1), [HALF; 2], [343, 257])
+    });
+    assert!(linear == nearest && linear == sharp);
+}
+
+#[test]
+fn the_crts_mask_and_corners_follow_their_settings() {
+    let gpu = gpu();
+    let flat = Crt { curvature: 0.0, scanlines: 0.0, mask: 0.0, corners: 0.0 };
+    let scene = Picture::flat([100, 100], grey(0.1));
+    let masked = apply(&gpu, Crt { mask: 0.5, ..flat }, &scene, [300, 300]);
+    for (x, right) in [(150, [1.5, 0.75, 0.75]), (151, [0.75, 1.5, 0.75]), (152, [0.75, 0.75, 1.5])] {
+        assert!((masked[[x, 150]].truncate() * 10.0).abs_diff_eq(right.into(), 0.01), "column {x}");
+    }
+    let dimmed = apply(&gpu, Crt { corners: 0.5, ..flat }, &scene, [300, 300]);
+    near!(dimmed[[150, 150]].x, 0.1, 0.001, "the centre");
+    near!(dimmed[[0, 0]].x, 0.05, 0.001, "a corner");
+}
+
+#[test]
+fn the_crt_has_scanlines_and_no_moire() {
     let gpu = gpu();
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
     let crt = post.add(Crt::default());
@@ -115,7 +153,7 @@ fn h6_the_crt_has_scanlines_and_no_moire() {
 }
 
 #[test]
-fn h7_the_vignette_is_round() {
+fn the_vignette_is_round() {
     let gpu = gpu();
     let vignette = Vignette { radius: 0.1, color: [0.5, 0.0, 0.0], ..Vignette::default() };
     for size @ [width, height] in [[320, 180], [180, 320], [420, 180]] {

@@ -1,26 +1,26 @@
 //! What bloom must compute, on the CPU and straight from the formulas. It shares no code with the
 //! crate: no pyramid, no half floats, and not even `Bloom::bright_part`.
 
-use std::f64::consts::PI;
-
 use common::Picture;
 use glam::{DVec2, DVec3, Vec3};
 use wgpu_bloom::{Bloom, Composite, Kernel, Metric};
 
 /// `B`.
 pub fn bright(bloom: &Bloom, color: Vec3) -> DVec3 {
-    let c = color.as_dvec3().map(|c| if c > 0.0 { c.min(65504.0) } else { 0.0 });
+    let c = color.as_dvec3().map(|c| c.max(0.0));
     let m = match bloom.metric {
-        Metric::Brightest => c.max_element(),
         Metric::Luminance(weights) => c.dot(Vec3::from(weights).as_dvec3()),
+        _ => c.max_element(),
     };
     let (x, knee) = ((m - f64::from(bloom.threshold)).max(0.0), f64::from(bloom.knee));
     let e = if x < knee { x * x / (2.0 * knee) } else { x - knee / 2.0 };
-    if m == 0.0 { DVec3::ZERO } else { c * e.min(bloom.limit.map_or(e, f64::from)) / m }
+    if m == 0.0 { DVec3::ZERO } else { c * e.min(bloom.limit.map_or(e, f64::from)).min(65504.0) / m }
 }
 
 /// The output minus the scene.
 pub fn glow(bloom: &Bloom, scene: &Picture) -> Picture {
+    let scale = bloom.reference_height.map_or(1.0, |height| scene.height as f32 / height);
+    let bloom = &Bloom { radius: bloom.radius * scale, reference_height: None, ..*bloom };
     let b: Vec<_> = scene.pixels.iter().map(|pixel| bright(bloom, pixel.truncate())).collect();
     let g = match bloom.kernel {
         Kernel::RingOnePass => seventeen_taps(bloom, scene),
@@ -39,7 +39,7 @@ pub fn kernel(bloom: &Bloom, offset: DVec2) -> DVec3 {
     match bloom.kernel {
         Kernel::Glare => Vec3::from(bloom.falloff).as_dvec3().map(|falloff| (1.0 + r2).powf(-falloff)),
         Kernel::Gaussian => DVec3::splat((-r2 / 2.0).exp()),
-        Kernel::Ring | Kernel::RingOnePass => DVec3::splat((-r2 / (2.0 * 0.8136 * 0.8136)).exp()),
+        _ => DVec3::splat((-r2 / (2.0 * 0.8136 * 0.8136)).exp()),
     }
 }
 
@@ -50,40 +50,50 @@ fn radius(bloom: &Bloom) -> DVec2 {
 
 /// With mirrored edges, convolving by a symmetric kernel multiplies each cosine mode by a number.
 fn convolve(bloom: &Bloom, image: &[DVec3], width: usize, height: usize) -> Vec<DVec3> {
+    // Mirrors make the kernel repeat every two views, so fold it into one.
     let reach = width.max(height);
-    // One quadrant, with each sample counted for its mirror images too.
-    let quadrant: Vec<_> = (0..=reach)
-        .flat_map(|y| (0..=reach).map(move |x| (x, y)))
-        .map(|(x, y)| {
-            let copies = if x * x + y * y > reach * reach { 0 } else { (1 + x.min(1)) * (1 + y.min(1)) };
-            kernel(bloom, DVec2::new(x as f64, y as f64)) * copies as f64
-        })
-        .collect();
+    let fold = |at: usize, n: usize| (at % (2 * n)).min(2 * n - at % (2 * n));
+    let copies = |at: usize, n: usize| if at > 0 && at.is_multiple_of(n) { 2.0 } else { 1.0 };
+    let mut folded = vec![DVec3::ZERO; (width + 1) * (height + 1)];
+    for (x, y) in (0..=reach).flat_map(|y| (0..=(reach * reach - y * y).isqrt()).map(move |x| (x, y))) {
+        let value = kernel(bloom, DVec2::new(x as f64, y as f64));
+        folded[fold(y, height) * (width + 1) + fold(x, width)] +=
+            value * copies(x, width) * copies(y, height);
+    }
 
-    let cosine = |n: usize, mode: usize, at: f64| (PI * mode as f64 * at / n as f64).cos();
-    let both_axes = |image: &[DVec3], [w, h]: [usize; 2], basis: &dyn Fn(usize, usize, usize) -> f64| {
-        let turned = transform(image, w, width, |to, from| basis(width, to, from));
-        transform(&turned, h, height, |to, from| basis(height, to, from))
-    };
-    let response = both_axes(&quadrant, [reach + 1; 2], &|n, mode, x| cosine(n, mode, x as f64));
-    let modes = both_axes(image, [width, height], &|n, mode, x| cosine(n, mode, x as f64 + 0.5));
-    let filtered: Vec<_> =
-        modes.iter().zip(&response).map(|(mode, gain)| mode * gain / response[0]).collect();
-    both_axes(&filtered, [width, height], &|n, x, mode| {
-        cosine(n, mode, x as f64 + 0.5) * (1 + mode.min(1)) as f64 / n as f64
-    })
+    let [red, green, blue] = [0, 1, 2].map(|channel| {
+        let plane = |image: &[DVec3]| image.iter().map(|pixel| pixel[channel]).collect::<Vec<_>>();
+        let response = transform(plane(&folded), width + 1, Dct::One);
+        let mut modes = transform(plane(image), width, Dct::Two);
+        for (index, mode) in modes.iter_mut().enumerate() {
+            *mode *= response[index + index / width] / response[0] * 4.0 / image.len() as f64;
+        }
+        transform(modes, width, Dct::Three)
+    });
+    (0..image.len()).map(|index| DVec3::new(red[index], green[index], blue[index])).collect()
 }
 
-/// Maps each row of `from` values to `to` values, and transposes.
-fn transform(image: &[DVec3], from: usize, to: usize, basis: impl Fn(usize, usize) -> f64) -> Vec<DVec3> {
-    let mut result = Vec::new();
-    for index in 0..to {
-        let weights: Vec<_> = (0..from).map(|other| basis(index, other)).collect();
-        result.extend(
-            image.chunks(from).map(|row| row.iter().zip(&weights).map(|(v, w)| v * w).sum::<DVec3>()),
-        );
+#[derive(Clone, Copy)]
+enum Dct {
+    One,
+    Two,
+    Three,
+}
+
+/// A discrete cosine transform along both axes.
+fn transform(mut image: Vec<f64>, width: usize, kind: Dct) -> Vec<f64> {
+    let mut planner = rustdct::DctPlanner::new();
+    for length in [width, image.len() / width] {
+        for row in image.chunks_mut(length) {
+            match kind {
+                Dct::One => planner.plan_dct1(length).process_dct1(row),
+                Dct::Two => planner.plan_dct2(length).process_dct2(row),
+                Dct::Three => planner.plan_dct3(length).process_dct3(row),
+            }
+        }
+        image = (0..length).flat_map(|column| image[column..].iter().step_by(length).copied()).collect();
     }
-    result
+    image
 }
 
 fn seventeen_taps(bloom: &Bloom, scene: &Picture) -> Vec<DVec3> {

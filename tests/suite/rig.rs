@@ -21,6 +21,7 @@ pub(crate) use near;
 
 /// WebGL2's limits, but for texture size, and no optional features.
 pub fn least_device(adapter: wgpu::Adapter) -> Gpu {
+    crate::portability::check_every_shader();
     let limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
     Gpu::on(adapter, wgpu::Features::empty(), limits).unwrap()
 }
@@ -105,6 +106,11 @@ macro_rules! either {
 pub(crate) use either;
 
 impl Post {
+    pub fn chain(mut chain: PostChain) -> Self {
+        let handle = chain.add(Bloom::default());
+        Self::Chain(chain, handle)
+    }
+
     pub fn set(&mut self, bloom: Bloom) {
         match self {
             Self::Pass(pass) => *pass.params_mut() = bloom,
@@ -162,18 +168,18 @@ impl Rig {
     }
 
     pub fn pass(gpu: &Gpu, scene: Format, output: Target) -> Self {
-        let post = Post::Pass(BloomPass::new(&gpu.device, scene, output).unwrap());
-        Self { gpu: gpu.clone(), post, formats: [scene.view, output.format.view] }
+        let mut pass = BloomPass::new(&gpu.device, scene, output).unwrap();
+        pass.set_dither(false);
+        Self { gpu: gpu.clone(), post: Post::Pass(pass), formats: [scene.view, output.format.view] }
     }
 
-    /// The pass, and the chain without dither.
+    /// The pass and the chain, without dither.
     pub fn both(gpu: &Gpu, scene: impl Into<Format>, output: impl Into<Target>) -> [Self; 2] {
         let (scene, output) = (scene.into(), output.into());
         let pass = Self::pass(gpu, scene, output);
         let mut chain = PostChain::new(&gpu.device, scene, output).unwrap();
         chain.set_dither(false);
-        let handle = chain.add(Bloom::default());
-        [pass.clone(), Self { post: Post::Chain(chain, handle), ..pass }]
+        [pass.clone(), Self { post: Post::chain(chain), ..pass }]
     }
 
     pub fn run(&mut self, bloom: Bloom, scene: &Picture) -> Picture {

@@ -59,7 +59,18 @@ impl Gpu {
         let allowed = format.guaranteed_format_features(Features::empty()).allowed_usages;
         let copy = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | copy;
-        wgpu_bloom::texture_descriptor(size, format, allowed & usage)
+        wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: allowed & usage,
+            view_formats: &[],
+            #[cfg(not(feature = "wgpu-30"))]
+            texture_binding_view_dimension: None,
+        }
     }
 
     pub fn create(&self, descriptor: &wgpu::TextureDescriptor<'_>) -> TextureView {

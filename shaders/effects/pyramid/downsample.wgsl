@@ -1,0 +1,71 @@
+// Downsampling: from one level of the pyramid to the next, at half the width, the height or both.
+//
+// The filter is a cubic B-spline, eight texels wide. It keeps both the amount of light and its
+// centre, wherever the light falls on the grid, so a moving glow does not shimmer. Two neighbouring
+// texels share one bilinear tap.
+
+struct Params {
+    // The view's size, in texels of the finer level.
+    extent: vec2f,
+    // 2 on an axis that is halved, and 1 on one that is not.
+    ratio: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var finer: texture_2d<f32>;
+
+@fragment
+fn downsample(in: Fragment) -> @location(0) vec4f {
+    let centre = centre_of(in);
+    let texel = 1.0 / vec2f(textureDimensions(finer));
+    let across = taps(centre.x, params.ratio.x, texel.x);
+    let down = taps(centre.y, params.ratio.y, texel.y);
+    let rows = mat4x3f(row(across, down.uv.x), row(across, down.uv.y), row(across, down.uv.z), row(across, down.uv.w));
+    return store(rows * down.weights);
+}
+
+// The same when only the width is halved, in a quarter of the taps.
+@fragment
+fn downsample_rows(in: Fragment) -> @location(0) vec4f {
+    let centre = centre_of(in);
+    let texel = 1.0 / vec2f(textureDimensions(finer));
+    return store(row(taps(centre.x, 2.0, texel.x), centre.y * texel.y));
+}
+
+// A level has a margin past the view's right and bottom edges. A texel there is filtered at its
+// mirror image, so that no later pass needs to know where those edges are.
+fn centre_of(in: Fragment) -> vec2f {
+    return select(in.position.xy, mirror(in.position.xy * 2.0, params.extent), params.ratio > vec2f(1.0));
+}
+
+// Four taps along one axis.
+struct Taps {
+    uv: vec4f,
+    weights: vec4f,
+}
+
+fn taps(centre: f32, ratio: f32, texel: f32) -> Taps {
+    // The first texel of each pair.
+    let first = floor(centre + 0.5) + vec4f(-3.5, -1.5, 0.5, 2.5);
+    let near = b_spline((first - centre) / 2.0);
+    let far = b_spline((first + 1.0 - centre) / 2.0);
+    let between = select(vec4f(centre), first + far / (near + far), ratio > 1.0);
+    // `abs` mirrors at the left and top edges.
+    return Taps(abs(between) * texel, (near + far) / 2.0);
+}
+
+fn b_spline(x: vec4f) -> vec4f {
+    let outer = max(2.0 - abs(x), vec4f(0.0));
+    let inner = max(1.0 - abs(x), vec4f(0.0));
+    return (outer * outer * outer - 4.0 * inner * inner * inner) / 6.0;
+}
+
+fn row(across: Taps, v: f32) -> vec3f {
+    let us = across.uv;
+    return mat4x3f(
+        tap(finer, vec2f(us.x, v)),
+        tap(finer, vec2f(us.y, v)),
+        tap(finer, vec2f(us.z, v)),
+        tap(finer, vec2f(us.w, v)),
+    ) * across.weights;
+}

@@ -1,0 +1,157 @@
+// Upsampling: the way back up the pyramid. Each pass enlarges the sum of the coarser levels, and
+// adds this level's own share of the glow.
+//
+// The entry points differ only in what they leave out, so that the large levels take few reads.
+
+struct Params {
+    // Texels of the coarser level for each of this one's: 0.5, or 1 on an axis that keeps its size.
+    ratio: vec2f,
+    // 1 on an axis that is enlarged by a cubic B-spline, and 0 on one that takes a bilinear tap.
+    is_cubic: vec2f,
+    coarser_share: vec3f,
+    // The share that this level gives as it is, and the share that it gives after a small blur.
+    sharp_share: vec3f,
+    blurred_share: vec3f,
+    // The small blur's variance in texels squared, up to about a half.
+    blur: vec2f,
+    tail: Tail,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var coarser: texture_2d<f32>;
+@group(0) @binding(2) var level: texture_2d<f32>;
+
+@fragment
+fn upsample(in: Fragment) -> @location(0) vec4f {
+    let taps = spline(in);
+    let top = mix(tap(coarser, taps.low), tap(coarser, vec2f(taps.high.x, taps.low.y)), taps.high_weight.x);
+    let bottom = mix(tap(coarser, vec2f(taps.low.x, taps.high.y)), tap(coarser, taps.high), taps.high_weight.x);
+    return store(mix(top, bottom, taps.high_weight.y) * params.coarser_share + sharp(in) + blurred(in));
+}
+
+// For when neither the spline nor the blur is needed down the columns.
+@fragment
+fn upsample_rows(in: Fragment) -> @location(0) vec4f {
+    let taps = spline(in);
+    let enlarged = mix(tap(coarser, taps.low), tap(coarser, taps.high), taps.high_weight.x);
+    return store(enlarged * params.coarser_share + sharp(in) + blurred_row(in.position.xy));
+}
+
+@fragment
+fn upsample_bilinear(in: Fragment) -> @location(0) vec4f {
+    return store(one_tap(in) + sharp(in));
+}
+
+@fragment
+fn upsample_bilinear_blur(in: Fragment) -> @location(0) vec4f {
+    return store(one_tap(in) + sharp(in) + blurred(in));
+}
+
+@fragment
+fn upsample_tail(in: Fragment) -> @location(0) vec4f {
+    return store(tail(in.position.xy * params.ratio) + sharp(in) + blurred(in));
+}
+
+// ---- Enlarging the coarser level
+
+fn one_tap(in: Fragment) -> vec3f {
+    return tap(coarser, in.position.xy * params.ratio / vec2f(textureDimensions(coarser))) * params.coarser_share;
+}
+
+// On each axis, two bilinear taps that together give four texels their weights.
+struct Spline {
+    low: vec2f,
+    high: vec2f,
+    high_weight: vec2f,
+}
+
+// A cubic B-spline never overshoots, and leaves no creases (Sigg and Hadwiger, 2005).
+fn spline(in: Fragment) -> Spline {
+    let centre = in.position.xy * params.ratio;
+    let t = fract(centre - 0.5);
+    let s = 1.0 - t;
+
+    let outer_low = s * s * s / 6.0;
+    let outer_high = t * t * t / 6.0;
+    let inner_low = 2.0 / 3.0 - t * t + 3.0 * outer_high;
+    let low_weight = outer_low + inner_low;
+    let high_weight = 1.0 - low_weight;
+
+    // `abs` mirrors at the left and top edges. The level's margin does so at the others.
+    let low = abs(centre - params.is_cubic * (t + outer_low / low_weight));
+    let high = centre + params.is_cubic * (s + outer_high / high_weight);
+    let texel = 1.0 / vec2f(textureDimensions(coarser));
+    return Spline(low * texel, high * texel, high_weight);
+}
+
+// ---- This level's own share
+
+fn sharp(in: Fragment) -> vec3f {
+    return textureLoad(level, vec2i(in.position.xy), 0).rgb * params.sharp_share;
+}
+
+// Two taps at ±d give three texels the weights d/2, 1 - d and d/2, whose variance is d.
+fn blurred_row(centre: vec2f) -> vec3f {
+    let texel = 1.0 / vec2f(textureDimensions(level));
+    let offset = vec2f(params.blur.x, 0.0);
+    return (tap(level, (centre - offset) * texel) + tap(level, (centre + offset) * texel)) * params.blurred_share / 2.0;
+}
+
+fn blurred(in: Fragment) -> vec3f {
+    let offset = vec2f(0.0, params.blur.y);
+    return (blurred_row(in.position.xy - offset) + blurred_row(in.position.xy + offset)) / 2.0;
+}
+
+// ---- The tail
+//
+// Once a level is only a few texels wide, a pass costs more than its pixels. So the widest Gaussians
+// get no levels of their own. Four of them, and the flat veil that any wider one amounts to, are
+// summed straight from every texel of the smallest level.
+
+struct Tail {
+    // The view's size, in texels of that level.
+    extent: vec2f,
+    // For each Gaussian and axis: 1 / (2 * variance), and a constant that flattens it.
+    x_sharpness: vec4f,
+    x_floor: vec4f,
+    y_sharpness: vec4f,
+    y_floor: vec4f,
+    shares: mat4x3f,
+    flat_share: vec3f,
+}
+
+// The view's edge falls between texels. Fading out over this many either side counts each light once.
+const EDGE_FADE = 1.5;
+
+fn tail(centre: vec2f) -> vec3f {
+    let tail = params.tail;
+    let end = min(vec2f(textureDimensions(coarser)), tail.extent + EDGE_FADE);
+    // Each column is one Gaussian's sum, with the sum of its weights in alpha.
+    var sums = mat4x4f();
+    var flat = vec4f(0.0);
+    for (var y = 0.5; y < end.y; y += 1.0) {
+        let down = mirrored_gaussian(centre.y, y, tail.extent.y, tail.y_sharpness) + tail.y_floor;
+        for (var x = 0.5; x < end.x; x += 1.0) {
+            let weights = down * (mirrored_gaussian(centre.x, x, tail.extent.x, tail.x_sharpness) + tail.x_floor);
+            let inside = smoothstep(vec2f(-EDGE_FADE), vec2f(EDGE_FADE), tail.extent - vec2f(x, y));
+            let light = vec4f(textureLoad(coarser, vec2i(vec2f(x, y)), 0).rgb, 1.0) * (inside.x * inside.y);
+            sums += mat4x4f(light * weights.x, light * weights.y, light * weights.z, light * weights.w);
+            flat += light;
+        }
+    }
+    return mean(sums[0]) * tail.shares[0] + mean(sums[1]) * tail.shares[1]
+        + mean(sums[2]) * tail.shares[2] + mean(sums[3]) * tail.shares[3] + mean(flat) * tail.flat_share;
+}
+
+// How much of the light at `source`, and of its three nearest mirror images, reaches `centre`.
+fn mirrored_gaussian(centre: f32, source: f32, extent: f32, sharpness: vec4f) -> vec4f {
+    let near = mirror(vec2f(centre - source, centre + source), vec2f(extent));
+    let far = 2.0 * extent - near;
+    let squares = vec4f(near * near, far * far);
+    return exp(-squares.x * sharpness) + exp(-squares.y * sharpness)
+        + exp(-squares.z * sharpness) + exp(-squares.w * sharpness);
+}
+
+fn mean(sum: vec4f) -> vec3f {
+    return sum.rgb / sum.a;
+}

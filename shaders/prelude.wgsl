@@ -1,0 +1,187 @@
+// What every shader may use. It is put in front of each effect's WGSL, and where an effect defines
+// one of these names itself, the effect's wins.
+
+diagnostic(off, derivative_uniformity);
+
+// ---- The frame
+
+struct Frame {
+    source_size: vec2f,
+    output_size: vec2f,
+    time: f32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var bilinear: sampler;
+
+// The scene's size in pixels.
+fn source_size() -> vec2f { return frame.source_size; }
+
+// The picture's size on the output, in pixels. An effect that asks is drawn at that size.
+fn output_size() -> vec2f { return frame.output_size; }
+
+// The picture's width over its height, on the output.
+fn aspect_ratio() -> f32 { return frame.output_size.x / frame.output_size.y; }
+
+// The seconds that the host has given to `advance`.
+fn time() -> f32 { return frame.time; }
+
+// ---- One triangle that covers the viewport
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    // From (0, 0) at the viewport's top left to (1, 1) at its bottom right.
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
+    let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    return Fragment(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+}
+
+// ---- Colour
+
+const HALF_MAX = 65504.0;
+// GPUs may assume that NaN never occurs, so `x != x` and `clamp` cannot find it. Its bits can.
+const INFINITY_BITS = 0x7f800000u;
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+fn brightest(color: vec3f) -> f32 {
+    return max(color.r, max(color.g, color.b));
+}
+
+fn srgb_decode(code: vec3f) -> vec3f {
+    let curve = pow((clamp(code, vec3f(0.0), vec3f(HALF_MAX)) + 0.055) / 1.055, vec3f(2.4));
+    return select(curve, code / 12.92, code <= vec3f(0.04045));
+}
+
+fn srgb_encode(light: vec3f) -> vec3f {
+    let curve = 1.055 * pow(max(light, vec3f(0.0031308)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, light * 12.92, light <= vec3f(0.0031308));
+}
+
+// +Inf becomes 65504. NaN and -Inf become 0.
+fn sanitize(color: vec4f) -> vec4f {
+    let bits = bitcast<vec4u>(color);
+    let infinity = vec4u(INFINITY_BITS);
+    let stand_in = select(vec4f(0.0), vec4f(HALF_MAX), bits == infinity);
+    return select(color, stand_in, (bits & infinity) == infinity);
+}
+
+// Dims a colour until no channel is above `most`. Clamping each channel would turn a sun white.
+fn cap(color: vec3f, most: f32) -> vec3f {
+    let peak = brightest(color);
+    return color * select(1.0, most / peak, peak > most);
+}
+
+// ---- Reading and writing images
+
+// A `Params` member of this type, named after a texture, is filled in with where its image lies.
+struct View {
+    origin: vec2i,
+    size: vec2i,
+    // Not 0 if it holds sRGB codes that the hardware does not decode.
+    is_encoded: u32,
+    // Not 0 if it has one channel.
+    @size(12) is_grey: u32,
+}
+
+// One bilinear read of an image that a pass drew.
+fn tap(image: texture_2d<f32>, uv: vec2f) -> vec3f {
+    return textureSampleLevel(image, bilinear, uv, 0.0).rgb;
+}
+
+// One pixel of any image, as finite linear light.
+fn load(image: texture_2d<f32>, view: View, pixel: vec2i) -> vec4f {
+    let color = sanitize(textureLoad(image, view.origin + clamp(pixel, vec2i(0), view.size - 1), 0));
+    return select(color, vec4f(srgb_decode(color.rgb), color.a), view.is_encoded != 0u);
+}
+
+// A bilinear read of any image. The hardware's would smear a NaN, average encoded values, reach
+// outside a rectangle and refuse Rgba32Float.
+fn sample(image: texture_2d<f32>, view: View, uv: vec2f) -> vec4f {
+    let position = snap(uv * vec2f(view.size) - 0.5);
+    let corner = vec2i(floor(position));
+    let t = fract(position);
+    let top = mix(load(image, view, corner), load(image, view, corner + vec2i(1, 0)), t.x);
+    let bottom = mix(load(image, view, corner + vec2i(0, 1)), load(image, view, corner + 1), t.x);
+    return mix(top, bottom, t.y);
+}
+
+const SUBPIXEL_STEPS = 128.0;
+
+// Rounds away the error in an interpolated position, so that one meant to be whole is whole.
+fn snap(position: vec2f) -> vec2f {
+    return round(position * SUBPIXEL_STEPS) / SUBPIXEL_STEPS;
+}
+
+// Reflects a position at 0 and at `size`, however far out it lies.
+fn mirror(position: vec2f, size: vec2f) -> vec2f {
+    return abs(position - 2.0 * size * round(position * (0.5 / size)));
+}
+
+const HALF_DROPPED_BITS = 0x1fffu;
+// A little under 65504, so that no rounding in a later blend can reach infinity.
+const BRIGHTEST_STORED = 64992.0;
+
+// Light, ready to be written to an image. Many GPUs truncate when they write a half float, which
+// over a dozen passes would lose 1% of the light. So round to the nearest first.
+fn store(light: vec3f) -> vec4f {
+    let bits = bitcast<vec3u>(cap(light, BRIGHTEST_STORED)) + HALF_DROPPED_BITS / 2u;
+    return vec4f(bitcast<vec3f>(bits & vec3u(~HALF_DROPPED_BITS)), 0.0);
+}
+
+// ---- Glow
+
+// How the bright part of a colour is chosen. `Bloom` gives the formula.
+struct Bright {
+    // Luminance weights, unless the brightest channel is what counts.
+    weights: vec3f,
+    by_brightest: u32,
+    threshold: f32,
+    knee: f32,
+    // 1 / (2 * knee), or 0 without a knee.
+    knee_curve: f32,
+    limit: f32,
+}
+
+// Far past any real light, and small enough that a product with a parameter stays finite.
+const BRIGHTEST_LIGHT = 1e20f;
+const SMALLEST_METRIC = 1e-30;
+
+// A colour as a source of light: NaN and negative channels give none, and +Inf gives 65504.
+fn emitted(color: vec3f) -> vec3f {
+    // As unsigned integers, NaN and negative numbers sort above +Inf.
+    let bits = bitcast<vec3u>(color);
+    let finite = bitcast<vec3f>(min(bits, vec3u(bitcast<u32>(BRIGHTEST_LIGHT))));
+    let stand_in = select(vec3f(0.0), vec3f(HALF_MAX), bits == vec3u(INFINITY_BITS));
+    return select(stand_in, finite, bits < vec3u(INFINITY_BITS));
+}
+
+fn bright_part(light: vec3f, bright: Bright) -> vec3f {
+    let metric = select(dot(light, bright.weights), brightest(light), bright.by_brightest != 0u);
+    let over = max(metric - bright.threshold, 0.0);
+    let in_knee = min(over, bright.knee);
+    let excess = in_knee * in_knee * bright.knee_curve + (over - in_knee);
+    return light * (min(excess, bright.limit) / max(metric, SMALLEST_METRIC));
+}
+
+// The glow that has been added to this pixel.
+var<private> added_glow: vec3f;
+
+// Adds light that lies over the whole pixel, whatever its alpha. A transparent output needs to
+// tell that from the light of the surface.
+fn add_glow(color: vec4f, glow: vec3f) -> vec4f {
+    added_glow += glow;
+    return vec4f(color.rgb + glow, color.a);
+}
+
+// What to multiply the picture by, from the image that `Frame::exposure` gives.
+fn exposure_gain(exposure: texture_2d<f32>) -> f32 {
+    let stops = textureLoad(exposure, vec2i(0), 0);
+    return exp2(stops.r + stops.g);
+}

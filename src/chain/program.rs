@@ -1,0 +1,136 @@
+//! The WGSL and the pipelines of a full-size draw. `stage.wgsl` explains how effects are joined.
+
+use std::fmt::Write;
+
+use super::fuse::Member;
+use crate::effect::{PRELUDE, PRELUDE_BINDINGS, Reach};
+use crate::error::Result;
+use crate::gpu::{Binding, Context, Format, Pipeline, Recipe, Target, wgsl};
+use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
+
+/// What `stage.wgsl` declares, and then the effects' parameters.
+const STAGE_BINDINGS: [Binding; 3] =
+    [Binding::Uniform, Binding::Texture(TextureDimension::D2, FilterMode::Nearest), Binding::Uniform];
+
+/// `target = fragment + constant · target`
+const KEEP: BlendComponent = BlendComponent {
+    src_factor: BlendFactor::One,
+    dst_factor: BlendFactor::Constant,
+    operation: BlendOperation::Add,
+};
+
+/// A program's pipelines. Parameters pick among them, so all are built ahead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Variant {
+    /// The usual frame: each pixel reads the source pixel under it.
+    Direct,
+    /// For scaling and warps.
+    Resampled,
+    /// That, and everything behind `FULL` in the WGSL.
+    Full,
+    /// Blends onto the source itself.
+    Blend,
+}
+
+#[derive(Debug)]
+pub(super) struct Program {
+    pub members: Vec<Member>,
+    body: String,
+    bindings: Vec<Binding>,
+}
+
+impl Program {
+    pub fn new(members: &[&Member]) -> Self {
+        let mut bindings = [&PRELUDE_BINDINGS[..], &STAGE_BINDINGS].concat();
+        let [mut body, mut on_source, mut asks, mut reads, mut on_output] = [const { String::new() }; 5];
+        let mut slot = 0;
+        for (place, member) in members.iter().enumerate() {
+            let name = format!("wgpubloom{place}");
+            body += &link(&name, member, slot, bindings.len());
+            bindings.extend(member.entry.bindings.iter().map(|(binding, _)| *binding));
+            let is_on = format!("slots[{slot}].x != 0u");
+            slot += 1 + member.shader.interface().layout.slots;
+
+            // Writing to a `String` cannot fail.
+            _ = match member.traits.reach {
+                _ if member.runs_on_source() => {
+                    writeln!(on_source, "    if {is_on} {{ pass_on({name}(uv)); }}")
+                }
+                Reach::Neighbours => write!(reads, "if {is_on} {{ return sanitize({name}(asked)); }}"),
+                reach => {
+                    let warp = format!("if {is_on} {{ _ = {name}(asked); }}");
+                    let warp = if reach == Reach::Elsewhere { &warp } else { "" };
+                    asks = format!("    {name}uv = asked; {warp}\n{asks}");
+                    body += &format!("var<private> {name}uv: vec2f;\n");
+                    writeln!(on_output, "    if {is_on} {{ pass_on({name}({name}uv)); }}")
+                }
+            };
+        }
+        body += &format!(
+            "@group(0) @binding(4) var<uniform> slots: array<vec4u, {}>;
+fn on_source(color: vec4f, uv: vec2f) -> vec4f {{\n    answer = color;\n{on_source}    return answer;\n}}
+fn read_picture(uv: vec2f) -> vec4f {{\n    asked = uv;\n{asks}    {reads}\n    return read_source(asked);\n}}
+fn on_output(color: vec4f) -> vec4f {{\n    answer = color;\n{on_output}    return answer;\n}}\n",
+            slot.max(1)
+        );
+        Self { members: members.iter().copied().cloned().collect(), body, bindings }
+    }
+
+    pub fn has(&self, members: &[&Member]) -> bool {
+        members.iter().all(|member| self.members.iter().any(|own| own.index == member.index))
+    }
+
+    pub fn pipeline(
+        &self,
+        context: &Context,
+        source: Format,
+        target: Target,
+        variant: Variant,
+    ) -> Result<Pipeline> {
+        let shaders: Vec<_> =
+            self.members.iter().map(|member| (member.shader.id(), member.runs_on_source())).collect();
+        let decoding = (source.shader_converts(), source.hardware_converts(), source.codes().is_some());
+        let target = Target { transparency: Default::default(), ..target };
+        context.pipeline((shaders, decoding, target, variant), || Recipe {
+            label: self.members.iter().map(|member| member.shader.name()).collect::<Vec<_>>().join(" + "),
+            wgsl: self.wgsl(source, target.format, variant),
+            entry_point: "fragment".into(),
+            bindings: self.bindings.clone(),
+            target,
+            blend: (variant == Variant::Blend).then_some(BlendState { color: KEEP, alpha: KEEP }),
+        })
+    }
+
+    pub fn wgsl(&self, source: Format, target: Format, variant: Variant) -> String {
+        let switches = [
+            ("RESAMPLES", matches!(variant, Variant::Resampled | Variant::Full)),
+            ("FULL", variant == Variant::Full),
+            ("BLENDS", variant == Variant::Blend),
+            ("DECODES", source.shader_converts()),
+            ("HARDWARE_DECODES", source.hardware_converts() && source.codes().is_some()),
+            ("ENCODES", target.shader_converts()),
+            ("HARDWARE_ENCODES", target.hardware_converts()),
+        ];
+        let numbers = [("LARGEST", target.largest()), ("CODES", target.codes().unwrap_or(0.0))];
+        let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
+        let numbers = numbers.map(|(name, number)| format!("const {name} = {number:e}f;\n")).concat();
+        [PRELUDE, &switches, &numbers, wgsl!("chain/stage"), &self.body].concat()
+    }
+}
+
+/// One effect as `fn {name}(uv)`. Its switch is at `slot`, and its parameters come after that.
+fn link(name: &str, member: &Member, slot: usize, first_binding: usize) -> String {
+    let input = match member.traits.reach {
+        Reach::Here => "answer",
+        Reach::Elsewhere => "ask(uv)",
+        Reach::Neighbours => "read_source(uv)",
+    };
+    let constructor = &member.shader.interface().layout.constructor;
+    let glue = format!(
+        "const {name}_1st_slot = {};
+fn {name}_input(uv: vec2f) -> vec4f {{ return {input}; }}
+fn {name}(uv: vec2f) -> vec4f {{ return {name}_effect(uv, {constructor}); }}",
+        slot + 1
+    );
+    member.shader.text(&format!("{name}_"), first_binding, &glue)
+}

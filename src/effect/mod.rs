@@ -1,0 +1,100 @@
+//! The effect contract: an effect lists some passes, and ends in one WGSL function that the chain
+//! fuses with its neighbours'. Every built-in effect is written on it.
+
+mod args;
+mod frame;
+mod layout;
+mod reach;
+mod reflect;
+mod rewrite;
+mod settings;
+mod shader;
+mod value;
+
+use std::fmt::Debug;
+
+pub use args::{Args, Scaling};
+pub use frame::Frame;
+pub use settings::{Parameter, Settings};
+pub use shader::Shader;
+pub use value::Value;
+
+pub(crate) use args::Name;
+pub(crate) use frame::{Canvas, Facts, PRELUDE_BINDINGS};
+pub(crate) use layout::Layout;
+pub(crate) use reach::Reach;
+pub(crate) use reflect::{Entry, SIGNATURE, Traits};
+pub(crate) use settings::{Field, HUGE, choice, find, parse, settings};
+pub(crate) use shader::{PRELUDE, shader};
+
+use crate::error::Result;
+use crate::wgpu::WasmNotSendSync;
+
+/// What a [`PostChain`](crate::PostChain) can hold.
+pub trait Effect: Settings + Clone + Debug + Send + Sync + 'static {
+    /// What it keeps between frames. Each chain and each clone has its own.
+    type State: Default + WasmNotSendSync + 'static;
+
+    /// What its passes read. This decides whether the effects before it must be drawn first.
+    const READS: Reads = Reads::Nothing;
+
+    /// What it does to the picture. This decides whether a later effect's passes can look past it.
+    const CHANGE: Change = Change::Any;
+
+    /// Its WGSL. The first defines `fn effect`. Any of them may have passes, as `@fragment` entry points.
+    fn shaders(&self) -> Vec<Shader>;
+
+    /// The textures that the host may give it with [`set_texture`](crate::PostChain::set_texture).
+    fn textures(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// Whether it asks for a transparent output, whose alpha covers the glow.
+    fn covers_glow(&self) -> bool {
+        false
+    }
+
+    /// Lists this frame's passes, and returns the arguments of `fn effect`, or `None` if it would
+    /// change nothing. By default there are no passes, and each parameter is an argument.
+    fn plan(&self, _state: &mut Self::State, _frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Ok(Some(self.args()))
+    }
+}
+
+/// What an effect's passes need [`Frame::picture`] to be. Each accepts more than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reads {
+    /// The picture so far, exactly.
+    Picture,
+    /// That, or the picture before an exposure, which they apply from [`Frame::exposure`].
+    Unexposed,
+    /// That, or the picture before any glow was added to it.
+    Lights,
+    /// They do not read it, or there are none.
+    Nothing,
+}
+
+/// What an effect does to the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Change {
+    /// It multiplies the light by what it gives to [`Frame::set_exposure`].
+    Exposure,
+    /// It adds light that has spread from the picture's own.
+    Glow,
+    /// Anything else.
+    Any,
+}
+
+impl Reads {
+    /// Whether such passes can do without an earlier effect's change.
+    pub(crate) fn looks_past(self, change: Change) -> bool {
+        matches!(
+            (self, change),
+            (Self::Nothing, _)
+                | (Self::Unexposed | Self::Lights, Change::Exposure)
+                | (Self::Lights, Change::Glow)
+        )
+    }
+}

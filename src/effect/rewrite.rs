@@ -1,0 +1,156 @@
+//! Makes an effect's WGSL fit to share a module with others, by changing single words.
+//!
+//! The text is not printed again from naga's syntax tree: that output is not always valid WGSL,
+//! and its lines are no longer the author's.
+
+/// Starts each top-level name, until the chain puts a prefix of its own there. The names that the
+/// chain defines for an effect go on with a digit, as no name of the effect's own can.
+pub(super) const MARK: &str = "wgpubloom_";
+
+/// naga and the drivers recurse once for each operator, bracket or `else` in a row, and for each
+/// name that refers to another. Past these limits a host's stack could overflow.
+const MOST_BYTES: usize = 64 * 1024;
+const MOST_DEPTH: u32 = 256;
+const MOST_NAMES: usize = 256;
+
+/// A word, a number or one sign, and the byte at which it starts.
+type Token<'a> = (usize, &'a str);
+
+/// Puts [`MARK`] before each top-level name and before `input`, numbers the bindings from
+/// `{MARK}1st_binding`, and drops the directives, which only the prelude may have.
+/// Every line keeps its number.
+pub(super) fn isolate(text: &str) -> Result<String, String> {
+    if text.len() > MOST_BYTES {
+        return Err(format!("the WGSL is longer than {MOST_BYTES} bytes"));
+    }
+    let tokens = tokens(text);
+    let words: Vec<_> = tokens.iter().map(|(_, word)| *word).collect();
+    let names = top_level_names(&words);
+    if names.len() > MOST_NAMES || depth(&words) > MOST_DEPTH {
+        return Err(format!(
+            "the WGSL has more than {MOST_NAMES} top-level names, or more than {MOST_DEPTH} operators, \
+             brackets or `else`s in a row: split it up"
+        ));
+    }
+
+    let (mut result, mut copied) = (String::new(), 0);
+    let (mut braces, mut bindings, mut in_struct, mut drop_until) = (0, 0, false, None);
+    for (index, &(start, word)) in tokens.iter().enumerate() {
+        result += &text[copied..start];
+        copied = start + word.len();
+        let (before, after) = (words[..index].last().copied(), &words[index + 1..]);
+        drop_until = drop_until.or(match (word, after) {
+            ("@", ["group" | "binding" | "diagnostic", ..]) => Some(")"),
+            ("diagnostic" | "enable" | "requires", _) if braces == 0 => Some(";"),
+            _ => None,
+        });
+        if drop_until.is_some() {
+            drop_until.take_if(|last| *last == word);
+            result.push(' ');
+            continue;
+        }
+        match word {
+            "{" => braces += 1,
+            "}" => (braces, in_struct) = (braces - 1, false),
+            "struct" => in_struct = true,
+            "var" if braces == 0 && !matches!(after, ["<", "private" | "workgroup", ..]) => {
+                result += &format!("@group(0) @binding({MARK}1st_binding + {bindings}) ");
+                bindings += 1;
+            }
+            _ => {}
+        }
+        let is_member = matches!(before, Some("." | "@")) || (in_struct && after.first() == Some(&":"));
+        if !is_member && (names.contains(&word) || word == "input") {
+            result += MARK;
+        }
+        result += word;
+    }
+    Ok(result + &text[copied..])
+}
+
+/// Declares each depth texture as a colour texture, and takes the first channel of the calls that
+/// start at these bytes. OpenGL reads a depth texture only by comparison.
+pub(super) fn depth_as_color(text: &str, reads: &[usize]) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    // For each open bracket, whether it belongs to such a call.
+    let (mut open, mut is_read) = (Vec::new(), false);
+    for (start, word) in tokens(text) {
+        result += &text[copied..start];
+        copied = start + word.len();
+        // The space keeps the bracket apart from an `=` that may follow.
+        result += if word == "texture_depth_2d" { "texture_2d<f32> " } else { word };
+        match word {
+            "(" => open.push(is_read),
+            ")" if open.pop() == Some(true) => result += ".x",
+            _ => {}
+        }
+        is_read = reads.contains(&start);
+    }
+    result + &text[copied..]
+}
+
+fn tokens(text: &str) -> Vec<Token<'_>> {
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_whitespace());
+    let (mut tokens, mut start, mut open_comments) = (Vec::new(), 0, 0);
+    while let Some(first) = text[start..].chars().next() {
+        let rest = &text[start..];
+        start += if rest.starts_with("/*") {
+            open_comments += 1;
+            2
+        } else if open_comments > 0 && rest.starts_with("*/") {
+            open_comments -= 1;
+            2
+        } else if open_comments > 0 || first.is_whitespace() {
+            first.len_utf8()
+        } else if rest.starts_with("//") {
+            rest.find(['\n', '\r']).unwrap_or(rest.len())
+        } else {
+            let length = rest.find(|c| !is_letter(c)).unwrap_or(rest.len()).max(1);
+            tokens.push((start, &rest[..length]));
+            length
+        };
+    }
+    tokens
+}
+
+fn top_level_names<'a>(words: &[&'a str]) -> Vec<&'a str> {
+    let mut braces = 0;
+    let name = |index: usize| {
+        braces += i32::from(words[index] == "{") - i32::from(words[index] == "}");
+        match words[index..] {
+            _ if braces != 0 => None,
+            ["var", "<", ..] => words[index..].iter().skip_while(|word| **word != ">").nth(1).copied(),
+            ["fn" | "struct" | "const" | "alias" | "override" | "var", name, ..] => Some(name),
+            _ => None,
+        }
+    };
+    (0..words.len()).filter_map(name).collect()
+}
+
+/// About how deep the syntax tree goes.
+fn depth(words: &[&str]) -> u32 {
+    // For each open bracket: the terms of the sum so far, and the factors of the last term.
+    let mut open = vec![(0, 0)];
+    let mut deepest = 0;
+    for (index, word) in words.iter().enumerate() {
+        let last = open.len() - 1;
+        match *word {
+            "(" | "{" => open.push((1, 0)),
+            "[" => {
+                open[last].1 += 1;
+                open.push((1, 0));
+            }
+            ")" | "]" | "}" if last > 0 => open.truncate(last),
+            "," | ";" => open[last] = (1, 0),
+            "if" | "fn" if index > 0 && words[index - 1] != "else" => open[last] = (1, 0),
+            "+" | "-" | "|" | "&" | "^" | "else" => open[last] = (open[last].0 + 1, 0),
+            "*" | "/" | "%" | "." | "!" | "~" => open[last].1 += 1,
+            _ => {}
+        }
+        deepest = deepest.max(open.iter().map(|(terms, factors)| terms + factors).sum());
+        if deepest > MOST_DEPTH {
+            break;
+        }
+    }
+    deepest
+}

@@ -1,0 +1,265 @@
+//! An effect states its fields once. Reading and setting them by name follows from that.
+
+use std::ops::RangeInclusive;
+
+use super::{Args, Value};
+use crate::error::{Error, Result};
+
+/// Finite parameters stop here, far past any visible effect, so that products stay finite.
+pub(crate) const HUGE: f32 = 1e12;
+
+/// One of an effect's parameters: what a console or a slider needs to know of it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// The name of its field.
+    pub name: String,
+    /// What it does, in a sentence or two.
+    pub help: String,
+    /// How many numbers it takes: 1, or 3 for a colour, or 16 for a `mat4x4`. A choice takes none.
+    pub count: usize,
+    /// The words that it takes instead: a choice's options, or `"none"`.
+    pub words: &'static [&'static str],
+    /// What it starts as.
+    pub default: Value<'static>,
+    /// The numbers that are useful. Others are accepted too.
+    pub range: RangeInclusive<f32>,
+}
+
+impl Parameter {
+    /// `value` as one of this parameter's words, or as exactly its count of numbers.
+    pub(crate) fn accept(&self, value: &Value<'_>) -> Result<Value<'static>> {
+        let value = match *value {
+            Value::Word(word) => match self.words.iter().find(|known| **known == word) {
+                Some(known) => return Ok(Value::Word(known)),
+                None => &word.parse().map_or(Value::Word(word), Value::Number),
+            },
+            _ => value,
+        };
+        let numbers = match (value.numbers(), self.count) {
+            (&[number], 1..) => return Ok(vec![number; self.count][..].into()),
+            (numbers, count @ 1..) if numbers.len() == count => return Ok(numbers.into()),
+            (_, 0) => None,
+            (_, 1) => Some("a number".into()),
+            (_, count) => Some(format!("one number, or {count}")),
+        };
+        let words = self.words.first().map(|_| format!("one of: {}", self.words.join(", ")));
+        let expected = numbers.into_iter().chain(words).collect::<Vec<_>>().join(", or ");
+        Err(Error::WrongValue { name: self.name.clone(), expected })
+    }
+}
+
+/// An effect's parameters, by their place in a list.
+pub trait Settings {
+    /// The effect's type, in lower case with hyphens.
+    const KIND: &'static str;
+
+    /// What error messages call it.
+    fn name(&self) -> &str {
+        Self::KIND
+    }
+
+    /// Its parameters.
+    fn parameters(&self) -> &[Parameter];
+
+    /// Each parameter's value.
+    fn values(&self) -> Vec<Value<'static>>;
+
+    /// Sets one parameter, to a value that it takes.
+    fn put(&mut self, index: usize, value: Value<'static>);
+
+    /// Each parameter as the argument of that name. A word becomes its place among the words.
+    fn args(&self) -> Args {
+        let add = |args: Args, (parameter, value): (&Parameter, Value<'static>)| {
+            let place = parameter.words.iter().position(|word| value == Value::Word(word));
+            let value =
+                place.map_or_else(|| sanitize(&value, &parameter.default), |place| (place as u32).into());
+            args.value(parameter.name.clone(), value)
+        };
+        self.parameters().iter().zip(self.values()).fold(Args::new(), add)
+    }
+
+    /// A copy with every number finite. A NaN becomes its parameter's default.
+    fn sanitized(&self) -> Self
+    where
+        Self: Clone,
+    {
+        let mut copy = self.clone();
+        for (index, (parameter, value)) in self.parameters().iter().zip(self.values()).enumerate() {
+            copy.put(index, sanitize(&value, &parameter.default));
+        }
+        copy
+    }
+}
+
+fn sanitize(value: &Value<'static>, default: &Value<'static>) -> Value<'static> {
+    match (value.numbers(), default.numbers()) {
+        ([], _) => value.clone(),
+        (numbers, []) if numbers.iter().any(|number| number.is_nan()) => default.clone(),
+        (numbers, defaults) => {
+            let each = |(index, number): (usize, &f32)| {
+                if number.is_nan() { defaults[index] } else { number.clamp(-HUGE, HUGE) }
+            };
+            numbers.iter().enumerate().map(each).collect::<Vec<_>>()[..].into()
+        }
+    }
+}
+
+/// The place of the parameter called `name`, or an error that lists the names.
+pub(crate) fn find(effect: &str, parameters: &[Parameter], name: &str) -> Result<usize> {
+    parameters.iter().position(|parameter| parameter.name == name).ok_or_else(|| Error::UnknownParameter {
+        effect: effect.into(),
+        name: name.into(),
+        known: parameters.iter().map(|parameter| parameter.name.clone()).collect(),
+    })
+}
+
+/// The type of a settings struct's field.
+pub trait Field: Sized {
+    /// As [`Parameter::count`].
+    const COUNT: usize;
+    /// As [`Parameter::words`].
+    const WORDS: &'static [&'static str] = &[];
+
+    fn to_value(&self) -> Value<'static>;
+    fn from_value(value: &Value<'_>) -> Option<Self>;
+
+    fn parameter(name: &str, doc: &str, default: Self, range: Option<RangeInclusive<f32>>) -> Parameter {
+        let help =
+            doc.lines().map(str::trim).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+        let (default, range) = (default.to_value(), range.unwrap_or(0.0..=1.0));
+        Parameter { name: name.into(), help, count: Self::COUNT, words: Self::WORDS, default, range }
+    }
+}
+
+impl Field for f32 {
+    const COUNT: usize = 1;
+
+    fn to_value(&self) -> Value<'static> {
+        Value::Number(*self)
+    }
+
+    fn from_value(value: &Value<'_>) -> Option<Self> {
+        value.numbers().first().copied()
+    }
+}
+
+impl<const N: usize> Field for [f32; N] {
+    const COUNT: usize = N;
+
+    fn to_value(&self) -> Value<'static> {
+        (*self).into()
+    }
+
+    fn from_value(value: &Value<'_>) -> Option<Self> {
+        value.numbers().try_into().ok()
+    }
+}
+
+impl Field for Option<f32> {
+    const COUNT: usize = 1;
+    const WORDS: &'static [&'static str] = &["none"];
+
+    fn to_value(&self) -> Value<'static> {
+        self.map_or(Value::Word("none"), Value::Number)
+    }
+
+    fn from_value(value: &Value<'_>) -> Option<Self> {
+        Some(f32::from_value(value))
+    }
+}
+
+/// Declares a settings struct. Each field has its help, its default and, for a number, its useful range.
+macro_rules! settings {
+    ($(#[$meta:meta])* pub struct $type:ident = $kind:literal {
+        $($(#[doc = $doc:literal])+ pub $field:ident: $field_type:ty = $default:expr $(, $range:expr)?;)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+        pub struct $type {
+            $($(#[doc = $doc])+ pub $field: $field_type,)+
+        }
+
+        impl $type {
+            const DEFAULT: Self = Self { $($field: $default,)+ };
+        }
+
+        impl Default for $type {
+            fn default() -> Self {
+                Self::DEFAULT
+            }
+        }
+
+        impl $crate::effect::Settings for $type {
+            const KIND: &'static str = $kind;
+
+            fn parameters(&self) -> &[$crate::Parameter] {
+                static LIST: std::sync::OnceLock<Vec<$crate::Parameter>> = std::sync::OnceLock::new();
+                LIST.get_or_init(|| vec![$($crate::effect::Field::parameter(
+                    stringify!($field),
+                    concat!($($doc, "\n"),+),
+                    Self::DEFAULT.$field,
+                    None$(.or(Some($range)))?,
+                )),+])
+            }
+
+            fn values(&self) -> Vec<$crate::Value<'static>> {
+                vec![$($crate::effect::Field::to_value(&self.$field)),+]
+            }
+
+            fn put(&mut self, index: usize, value: $crate::Value<'static>) {
+                let mut places = 0..;
+                $(if places.next() == Some(index) {
+                    self.$field = $crate::effect::Field::from_value(&value).unwrap_or(self.$field);
+                })+
+            }
+        }
+    };
+}
+pub(crate) use settings;
+
+/// Declares an enum whose variants have names. A shader receives a variant's place in the list.
+macro_rules! choice {
+    ($(#[$meta:meta])* pub enum $type:ident { $($(#[$own:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$own])* #[cfg_attr(feature = "serde", serde(rename = $word))] $variant,)+
+        }
+
+        impl $crate::effect::Field for $type {
+            const COUNT: usize = 0;
+            const WORDS: &'static [&'static str] = &[$($word),+];
+
+            fn to_value(&self) -> $crate::Value<'static> {
+                $crate::Value::Word(Self::WORDS[*self as usize])
+            }
+
+            fn from_value(value: &$crate::Value<'_>) -> Option<Self> {
+                match value {
+                    $($crate::Value::Word($word) => Some(Self::$variant),)+
+                    _ => None,
+                }
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(word: &str) -> $crate::error::Result<Self> {
+                $crate::effect::parse(stringify!($type), word)
+            }
+        }
+    };
+}
+pub(crate) use choice;
+
+/// Reads a word as [`PostChain::set`](crate::PostChain::set) would.
+pub(crate) fn parse<T: Field + Default>(name: &str, word: &str) -> Result<T> {
+    let value = T::parameter(name, "", T::default(), None).accept(&word.into())?;
+    Ok(T::from_value(&value).unwrap_or_default())
+}

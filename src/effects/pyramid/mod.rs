@@ -1,0 +1,260 @@
+//! Wide blurs, made cheap by a pyramid: downsample an image again and again, then upsample it back,
+//! and add a share of each level on the way. A kernel only says which Gaussians it is the sum of.
+
+mod axis;
+mod plan;
+mod taps;
+#[cfg(test)]
+mod tests;
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{BVec2, UVec2, Vec2, Vec3};
+
+pub(super) use taps::solve;
+
+use self::axis::{Axis, pitch};
+use self::plan::{Plan, Step, TAIL_TERMS, Tail};
+use self::taps::{MOST_IN_THREE, MOST_TAPS};
+use crate::effect::{Args, Frame, Shader, shader};
+use crate::error::Result;
+use crate::gpu::Image;
+
+/// One Gaussian of a kernel.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Term {
+    /// Along each axis, in pixels squared.
+    pub variance: Vec2,
+    /// Of the light, in each channel.
+    pub share: Vec3,
+}
+
+/// Blurs a level by a variance in texels squared.
+pub(super) type Filter = fn(&mut Frame<'_, '_>, &Image, Vec2) -> Result<Image>;
+
+/// A kernel, as a sum of Gaussians.
+#[derive(Clone, Debug)]
+pub(super) struct Mixture {
+    /// From narrow to wide, each four times the variance of the last. Their shares sum to 1.
+    pub terms: Vec<Term>,
+    /// A level takes no term narrower than this, in its texels squared. With more, the shape owes
+    /// less to the pyramid's own filters, and costs more taps.
+    pub narrowest: f32,
+    /// A term starts to fade into the next level at this fraction of that level's narrowest.
+    pub fades_from: f32,
+    /// What blurs a level, if not a Gaussian.
+    pub filter: Option<Filter>,
+}
+
+/// The levels over one picture. Each axis has its own level, which is how a glow is stretched.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pyramid([Axis; 2]);
+
+/// What one upsampling pass adds of its own level: some as it is, and some after a small blur.
+#[derive(Default)]
+struct Addend {
+    image: Option<Image>,
+    sharp_share: Vec3,
+    blurred: Option<Term>,
+}
+
+/// What has been gathered on the way up.
+enum Sum {
+    Nothing,
+    Image { image: Image, level: UVec2, share: Vec3 },
+    Tail(Image, Tail),
+}
+
+impl Pyramid {
+    pub fn new(size: [u32; 2], base: u32, prefilter_variance: f32, bilinear_up_to: u32) -> Self {
+        Self(size.map(|pixels| Axis { pixels, base, prefilter_variance, bilinear_up_to }))
+    }
+
+    pub fn shaders() -> [Shader; 3] {
+        [
+            shader!("effects/pyramid/downsample"),
+            shader!("effects/pyramid/blur"),
+            shader!("effects/pyramid/upsample"),
+        ]
+    }
+
+    pub fn base_size(self) -> [u32; 2] {
+        self.size(self.base())
+    }
+
+    /// From the picture's UV to the base's.
+    pub fn uv_scale(self) -> [f32; 2] {
+        (self.each(self.base(), Axis::extent) / UVec2::from(self.base_size()).as_vec2()).into()
+    }
+
+    /// The narrowest blur that it can give, in pixels squared.
+    pub fn least_variance(self) -> f32 {
+        self.each(self.base(), Axis::variance).max_element()
+    }
+
+    /// Blurs `base` by the mixture, into an image of the same size.
+    pub fn blur(self, frame: &mut Frame<'_, '_>, base: Image, mixture: &Mixture) -> Result<Image> {
+        let Plan { steps, tail } = Plan::new(self.0, mixture);
+
+        // Down, keeping each level that has something to add.
+        let (mut image, mut level) = (base, self.base());
+        let mut kept = Vec::new();
+        for step in &steps {
+            (image, level) = (self.downsample(frame, image, level, step.level)?, step.level);
+            kept.push((!step.parts.is_empty()).then(|| image.clone()));
+        }
+        let mut sum = match tail {
+            Some(tail) => Sum::Tail(self.downsample(frame, image, level, tail.level)?, tail),
+            None => Sum::Nothing,
+        };
+
+        // And up again.
+        for (step, image) in steps.iter().zip(kept).rev() {
+            for addend in self.addends(frame, step, image, mixture.filter)? {
+                sum = self.upsample(frame, sum, step.level, addend)?;
+            }
+        }
+        let Sum::Image { image, .. } = sum else { unreachable!("every step has an addend") };
+        Ok(image)
+    }
+
+    fn downsample(self, frame: &mut Frame<'_, '_>, finer: Image, from: UVec2, to: UVec2) -> Result<Image> {
+        if from == to {
+            return Ok(finer);
+        }
+        let (pass, reads) = if from.y == to.y { ("downsample_rows", 4) } else { ("downsample", 16) };
+        let args = (Args::new().image("finer", &finer).reads(reads))
+            .value("extent", self.each(from, Axis::extent).to_array())
+            .value("ratio", (to - from + 1).as_vec2().to_array());
+        frame.pass(pass, self.size(to), args)
+    }
+
+    /// Draws the blurs that are too wide for an upsampling pass to do as it goes.
+    fn addends(
+        self,
+        frame: &mut Frame<'_, '_>,
+        step: &Step,
+        image: Option<Image>,
+        filter: Option<Filter>,
+    ) -> Result<Vec<Addend>> {
+        let Some(image) = image else { return Ok(vec![Addend::default()]) };
+        let mut addends: Vec<Addend> = Vec::new();
+        for part in &step.parts {
+            let (own, variance) = match filter {
+                Some(filter) if part.variance != Vec2::ZERO => {
+                    (filter(frame, &image, part.variance)?, Vec2::ZERO)
+                }
+                _ => self.blur_wide_axes(frame, image.clone(), step.level, part.variance)?,
+            };
+            let blurred = (variance != Vec2::ZERO).then_some(Term { variance, ..*part });
+            match addends.last_mut() {
+                Some(last)
+                    if last.blurred.is_none() && blurred.is_some() && last.image.as_ref() == Some(&own) =>
+                {
+                    last.blurred = blurred;
+                }
+                _ => {
+                    let sharp_share = if blurred.is_none() { part.share } else { Vec3::ZERO };
+                    addends.push(Addend { image: Some(own), sharp_share, blurred });
+                }
+            }
+        }
+        Ok(addends)
+    }
+
+    /// Returns the image, and the variance that is left.
+    fn blur_wide_axes(
+        self,
+        frame: &mut Frame<'_, '_>,
+        mut image: Image,
+        level: UVec2,
+        variance: Vec2,
+    ) -> Result<(Image, Vec2)> {
+        let is_wide = variance.cmpgt(Vec2::splat(MOST_IN_THREE));
+        for axis in (0..2).filter(|axis| is_wide.test(*axis)) {
+            let taps = taps::gaussian(variance[axis]);
+            let mut packed = [[0.0; 4]; MOST_TAPS];
+            for (slot, (offset, weight)) in packed.iter_mut().zip(&taps) {
+                (slot[axis], slot[2]) = (*offset, *weight);
+            }
+            let args = (Args::new().image("level", &image).reads(taps.len() as u32))
+                .value("extent", self.each(level, Axis::extent).to_array())
+                .value("count", taps.len() as u32)
+                .value("taps", packed);
+            image = frame.pass("blur", self.size(level), args)?;
+        }
+        Ok((image, Vec2::select(is_wide, Vec2::ZERO, variance)))
+    }
+
+    /// Enlarges the sum to `level`, and adds to it.
+    fn upsample(self, frame: &mut Frame<'_, '_>, sum: Sum, level: UVec2, addend: Addend) -> Result<Sum> {
+        let (coarser, from, args) = match (&sum, &addend) {
+            // The first image needs no pass. The next one will weigh it.
+            (Sum::Nothing, Addend { image: Some(image), sharp_share, blurred: None }) => {
+                return Ok(Sum::Image { image: image.clone(), level, share: *sharp_share });
+            }
+            (Sum::Nothing, _) => (None, level, Args::new()),
+            (Sum::Image { image, level, share }, _) => {
+                (Some(image), *level, Args::new().value("coarser_share", share.to_array()))
+            }
+            (Sum::Tail(image, tail), _) => (Some(image), tail.level, self.tail_args(tail, level)),
+        };
+        let is_cubic =
+            from.cmpgt(level) & BVec2::from([0, 1].map(|axis| self.0[axis].leaves_by_spline(from[axis])));
+        let blurred = addend.blurred.unwrap_or(Term { variance: Vec2::ZERO, share: Vec3::ZERO });
+        let (pass, reads) = match ([is_cubic.x, is_cubic.y], blurred.variance.to_array().map(|v| v > 0.0)) {
+            _ if matches!(sum, Sum::Tail(..)) => {
+                ("upsample_tail", 5 + self.size(from).iter().product::<u32>())
+            }
+            ([false, false], [false, false]) => ("upsample_bilinear", 2),
+            ([_, false], [_, false]) => ("upsample_rows", 5),
+            ([false, false], _) => ("upsample_bilinear_blur", 6),
+            _ => ("upsample", 9),
+        };
+        let args = (args.image("coarser", coarser).image("level", &addend.image).reads(reads))
+            .value("ratio", (from - level + 1).as_vec2().recip().to_array())
+            .value("is_cubic", Vec2::from(is_cubic).to_array())
+            .value("sharp_share", addend.sharp_share.to_array())
+            .value("blurred_share", blurred.share.to_array())
+            .value("blur", blurred.variance.to_array());
+        Ok(Sum::Image { image: frame.pass(pass, self.size(level), args)?, level, share: Vec3::ONE })
+    }
+
+    /// For a tail that is drawn to `level`.
+    fn tail_args(self, tail: &Tail, level: UVec2) -> Args {
+        /// The shader counts four images of each light, which is enough up to this σ, in views.
+        const WIDEST: f32 = 0.6;
+        /// In texels squared: as good as no blur.
+        const LEAST_VARIANCE: f32 = 0.05;
+        let extent = self.each(tail.level, Axis::extent);
+        let blurred_already =
+            self.each(tail.level, Axis::variance_down) + self.each(level, Axis::variance_up);
+        let mut args = Args::new().value("tail.extent", extent.to_array());
+        for (axis, name) in ["tail.x", "tail.y"].into_iter().enumerate() {
+            let (mut sharpness, mut floor) = ([0.0; TAIL_TERMS], [0.0; TAIL_TERMS]);
+            for (index, term) in tail.terms.iter().enumerate() {
+                let left = (term.variance[axis] - blurred_already[axis]) / pitch(tail.level[axis]).powi(2);
+                let variance = left.max(LEAST_VARIANCE).min((WIDEST * extent[axis]).powi(2));
+                sharpness[index] = 0.5 / variance;
+                // Between mirrors, a wider Gaussian is that one with its ripple faded.
+                let fading = PI * PI / 2.0 * (left - variance).max(0.0) / extent[axis].powi(2);
+                floor[index] = WIDEST * TAU.sqrt() * fading.min(10.0).exp_m1();
+            }
+            args = args.value(format!("{name}_sharpness"), sharpness).value(format!("{name}_floor"), floor);
+        }
+        let shares: Vec<_> = tail.terms.iter().flat_map(|term| term.share.to_array()).collect();
+        args.value("tail.shares", &shares[..]).value("tail.flat_share", tail.flat_share.to_array())
+    }
+
+    fn base(self) -> UVec2 {
+        self.0.map(|axis| axis.base).into()
+    }
+
+    fn size(self, level: UVec2) -> [u32; 2] {
+        [0, 1].map(|axis| self.0[axis].size(level[axis]))
+    }
+
+    fn each(self, level: UVec2, measure: fn(Axis, u32) -> f32) -> Vec2 {
+        [0, 1].map(|axis| measure(self.0[axis], level[axis])).into()
+    }
+}

@@ -1,0 +1,76 @@
+//! The textures between passes. One goes back to the pool as soon as its [`Image`] is dropped, so
+//! a later pass of the same frame can draw to it.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::{Context, Format, Layer, Region};
+use crate::error::Result;
+
+/// A texture is freed after this many frames without use: long enough to outlast a pulsing effect.
+const IDLE_FRAMES: u32 = 256;
+
+/// A picture on the GPU: the scene, one of the host's layers, or the result of a pass.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub(crate) layer: Layer,
+    /// While a clone of this lives, the pool does not give the texture out again.
+    lease: Arc<()>,
+}
+
+impl From<Layer> for Image {
+    fn from(layer: Layer) -> Self {
+        Self { layer, lease: Arc::default() }
+    }
+}
+
+impl Image {
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.layer.region.size.into()
+    }
+
+    fn is_lent(&self) -> bool {
+        Arc::strong_count(&self.lease) > 1
+    }
+}
+
+/// Each image, and for how many frames it has been idle.
+#[derive(Debug, Default)]
+pub(crate) struct Pool(Vec<(Image, u32)>);
+
+impl Pool {
+    /// An image that nobody holds. It has whatever was last drawn to it.
+    pub fn take(&mut self, context: &Context, size: UVec2, format: Format) -> Result<Image> {
+        let fits = |image: &Image| image.layer.region.size == size && image.layer.format == format;
+        let Some((image, idle)) = self.0.iter_mut().find(|(image, _)| fits(image) && !image.is_lent()) else {
+            return Ok(self.adopt(Layer::new(Region::from(&context.target(size, format)?), format)));
+        };
+        *idle = 0;
+        Ok(image.clone())
+    }
+
+    /// Counts a new texture among the pool's.
+    pub fn adopt(&mut self, layer: Layer) -> Image {
+        let image = Image::from(layer);
+        self.0.push((image.clone(), 0));
+        image
+    }
+
+    /// Frees at the end of this frame whatever it does not use. After a resize, old sizes are waste.
+    pub fn expire(&mut self) {
+        self.0.iter_mut().for_each(|(_, idle)| *idle = IDLE_FRAMES);
+    }
+
+    pub fn end_frame(&mut self) {
+        self.0.retain_mut(|(image, idle)| {
+            *idle = if image.is_lent() { 0 } else { *idle + 1 };
+            *idle <= IDLE_FRAMES
+        });
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.0.iter().map(|(image, _)| super::cost::texture_bytes(&image.layer.region.view)).sum()
+    }
+}
