@@ -1,5 +1,7 @@
 //! A device with no window, and pictures to and from it.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 use glam::Vec4;
 use half::f16;
@@ -10,6 +12,9 @@ use crate::Picture;
 const NO_ADAPTER: &str = "no GPU adapter found. Check WGPU_BACKEND, if it is set. Install your GPU's driver, or Mesa's software ones \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), \
     or put scripts/with-gpu in front of this command";
+
+/// Pictures go to and from the device in bands of rows, so that there is never a whole second copy.
+const BAND_BYTES: u64 = 16 << 20;
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -93,23 +98,37 @@ impl Gpu {
 
     /// Stores the picture's numbers as they are; 8-bit formats take 0 to 1.
     pub fn upload(&self, picture: &Picture, format: TextureFormat) -> TextureView {
-        let channels = picture.pixels.iter().flat_map(|pixel| swizzle(*pixel, format).to_array());
-        let bytes: Vec<u8> = match format {
-            TextureFormat::Rgba32Float => channels.flat_map(f32::to_le_bytes).collect(),
-            TextureFormat::Rgba16Float => channels.flat_map(|c| f16::from_f32(c).to_le_bytes()).collect(),
-            _ => channels.map(|c| (c * 255.0).round() as u8).collect(),
-        };
-        self.upload_bytes(picture.size(), format, &bytes)
+        let view = self.target(picture.size(), format);
+        let width = picture.width as usize;
+        for rows in self.bands(view.texture()) {
+            if rows.start > 0 {
+                // Frees the last band's staging buffer. A browser cannot wait, and need not.
+                self.queue.submit([]);
+                _ = self.wait();
+            }
+            let pixels = &picture.pixels[rows.start as usize * width..rows.end as usize * width];
+            let channels = pixels.iter().flat_map(|pixel| swizzle(*pixel, format).to_array());
+            let bytes: Vec<u8> = match format {
+                TextureFormat::Rgba32Float => channels.flat_map(f32::to_le_bytes).collect(),
+                TextureFormat::Rgba16Float => channels.flat_map(|c| f16::from_f32(c).to_le_bytes()).collect(),
+                _ => channels.map(|c| (c * 255.0).round() as u8).collect(),
+            };
+            self.write(view.texture(), rows, &bytes);
+        }
+        view
     }
 
     pub fn upload_bytes(&self, size: [u32; 2], format: TextureFormat, bytes: &[u8]) -> TextureView {
         let view = self.target(size, format);
-        let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some((bytes.len() / size[1] as usize) as u32),
-            ..Default::default()
-        };
-        self.queue.write_texture(view.texture().as_image_copy(), bytes, layout, view.texture().size());
+        self.write(view.texture(), 0..size[1], bytes);
         view
+    }
+
+    fn write(&self, texture: &wgpu::Texture, rows: Range<u32>, bytes: &[u8]) {
+        let bytes_per_row = Some((bytes.len() / rows.len()) as u32);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        let (destination, size) = band(texture, rows);
+        self.queue.write_texture(destination, bytes, layout, size);
     }
 
     /// The reverse of [`Self::upload`].
@@ -118,19 +137,7 @@ impl Gpu {
         let (format, width, height) = (texture.format(), texture.width(), texture.height());
         let texel = format.block_copy_size(None).context("this format cannot be copied")?;
         let row = (width * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.buffer(
-            u64::from(row) * u64::from(height),
-            wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-        );
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        self.submit(|encoder| {
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size())
-        });
-
-        let bytes = self.read(&buffer)?;
-        Ok(Picture::from_fn([width, height], |x, y| {
-            let bytes = &bytes[y as usize * row as usize + (x * texel) as usize..][..texel as usize];
+        let pixel = |bytes: &[u8]| {
             let channels = match format {
                 // Integers here are the bits of floats.
                 TextureFormat::Rgba32Float | TextureFormat::Rgba32Uint => bytemuck::pod_read_unaligned(bytes),
@@ -140,7 +147,31 @@ impl Gpu {
                 _ => std::array::from_fn(|i| f32::from(bytes[i]) / 255.0),
             };
             swizzle(channels.into(), format)
-        }))
+        };
+
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for rows in self.bands(texture) {
+            let (source, size) = band(texture, rows);
+            let buffer = self.buffer(
+                u64::from(row) * u64::from(size.height),
+                wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            );
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+            let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+            self.submit(|encoder| encoder.copy_texture_to_buffer(source, destination, size));
+            for bytes in self.read(&buffer)?.chunks(row as usize) {
+                pixels.extend(bytes.chunks(texel as usize).take(width as usize).map(pixel));
+            }
+        }
+        Ok(Picture { width, height, pixels })
+    }
+
+    /// Runs of rows that each fit a buffer, in any format.
+    fn bands(&self, texture: &wgpu::Texture) -> impl Iterator<Item = Range<u32>> + use<> {
+        let row = (texture.width() * 16).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let rows = (BAND_BYTES.min(self.device.limits().max_buffer_size) as u32 / row).max(1);
+        let height = texture.height();
+        (0..height).step_by(rows as usize).map(move |top| top..height.min(top + rows))
     }
 
     pub fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
@@ -172,6 +203,12 @@ impl Gpu {
         buffer.unmap();
         Ok(bytes)
     }
+}
+
+fn band(texture: &wgpu::Texture, rows: Range<u32>) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
+    let origin = wgpu::Origin3d { y: rows.start, ..wgpu::Origin3d::ZERO };
+    let size = wgpu::Extent3d { height: rows.end - rows.start, ..texture.size() };
+    (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, size)
 }
 
 fn swizzle(pixel: Vec4, format: TextureFormat) -> Vec4 {
