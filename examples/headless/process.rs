@@ -6,7 +6,7 @@ use anyhow::Result;
 use common::{Gpu, Range};
 use glam::Vec4;
 use wgpu_bloom::wgpu::TextureFormat;
-use wgpu_bloom::{Crt, Curve, Kernel, Layer, Pixelate, PostChain, ToneMap, Vignette};
+use wgpu_bloom::{Crt, Curve, Kernel, Pixelate, PostChain, ToneMap, Vignette};
 
 use crate::cli::{Flags, Link};
 use crate::files;
@@ -15,23 +15,7 @@ pub fn run(input: &Path, output: &Path, flags: &Flags) -> Result<()> {
     let to = files::range_of(output)?;
     let gpu = Gpu::new()?;
     println!("adapter: {}", gpu.name());
-    let (mut picture, from) = files::load(input, &gpu.device.limits())?;
-
-    // A PNG's colour stays straight if it can, so that nothing is lost where alpha is low.
-    let stays_straight = from == Range::Display && to == Range::Display && !flags.transparent;
-    let mut visible = None;
-    if from == Range::Display {
-        // Viewers blend a PNG's codes, and an EXR's light.
-        let premultiplied = picture.map(|pixel| {
-            if to == Range::Display { decode(premultiply(pixel)) } else { premultiply(decode(pixel)) }
-        });
-        let has_alpha = picture.pixels.iter().any(|pixel| pixel.w < 1.0);
-        (picture, visible) = if stays_straight && has_alpha {
-            (picture.map(decode), Some(premultiplied))
-        } else {
-            (premultiplied, None)
-        };
-    }
+    let (picture, from) = files::load(input, &gpu.device.limits())?;
 
     let bloom = flags.bloom();
     let scene_format = if bloom.kernel == Kernel::RingOnePass {
@@ -53,24 +37,25 @@ pub fn run(input: &Path, output: &Path, flags: &Flags) -> Result<()> {
             Link::Tonemap => _ = post.add(tone_map),
             Link::Vignette => _ = post.add(Vignette::default()),
             Link::Crt => _ = post.add(Crt::default()),
-            Link::Bloom => {
-                let handle = post.add(bloom);
-                // Colour that alpha hides must not glow.
-                let layer = visible
-                    .take()
-                    .map(|visible| Layer::new(&gpu.upload(&visible, scene_format), scene_format));
-                post.set_selective_source(handle, layer);
-            }
+            Link::Bloom => _ = post.add(bloom),
         }
     }
 
-    let target = gpu.target(picture.size(), output_format);
-    gpu.submit(|encoder| post.render(encoder, &gpu.upload(&picture, scene_format), &target))?;
-    let result = gpu.download(&target)?;
-    files::save(
-        output,
-        &if to == Range::Display && !stays_straight { result.map(straighten) } else { result },
-    )
+    // At 8K each copy of the picture is half a gigabyte, so each goes as soon as the next is made.
+    let size = picture.size();
+    let scene = gpu.upload(&picture, scene_format);
+    drop(picture);
+    let target = gpu.target(size, output_format);
+    gpu.submit(|encoder| post.render(encoder, &scene, &target))?;
+    drop((scene, post));
+    gpu.wait()?;
+    let mut result = gpu.download(&target)?;
+    drop(target);
+
+    if to == Range::Display {
+        result.pixels.iter_mut().for_each(|pixel| *pixel = straighten(*pixel));
+    }
+    files::save(output, &result)
 }
 
 /// The chain that the flags ask for. Tone mapping that is needed but not placed follows bloom.
@@ -84,14 +69,6 @@ fn links(flags: &Flags, must_compress: bool) -> (Vec<Link>, ToneMap) {
         links.insert(after_bloom, Link::Tonemap);
     }
     (links, tone_map)
-}
-
-fn decode(pixel: Vec4) -> Vec4 {
-    pixel.truncate().map(common::srgb_decode).extend(pixel.w)
-}
-
-fn premultiply(pixel: Vec4) -> Vec4 {
-    (pixel.truncate() * pixel.w).extend(pixel.w)
 }
 
 /// Straight alpha cannot hold light that is brighter than its alpha, such as a flame's, so there

@@ -173,14 +173,11 @@ impl Playground {
             });
         }
         let Ok(bytes) = self.dropped.1.try_recv() else { return Ok(()) };
-        let (picture, range) =
+        let (mut picture, range) =
             common::decode(&bytes.map_err(anyhow::Error::msg)?, &self.gpu.device.limits())?;
         // Shown over black.
-        let light = picture.map(|pixel| match range {
-            Range::Display => (pixel.truncate() * pixel.w).map(common::srgb_decode).extend(1.0),
-            Range::Hdr => pixel.with_w(1.0),
-        });
-        self.source = Source::Image(self.gpu.upload(&light, FORMAT));
+        picture.pixels.iter_mut().for_each(|pixel| pixel.w = 1.0);
+        self.source = Source::Image(self.gpu.upload(&picture, FORMAT));
         suit(&mut self.chain.lock(), self.links, range);
         self.message = format!("Your image, {}×{}.", picture.width, picture.height);
         Ok(())
