@@ -1,6 +1,7 @@
 //! Files as people save them, through the command line.
 
 mod reading;
+mod writing;
 
 use std::io::Cursor;
 
