@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use common::{Picture, Range};
-use image::{ExtendedColorType, ImageFormat};
+use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
+use image::{ColorType, ImageFormat};
 use wgpu_bloom::wgpu;
 
 pub fn load(path: &Path, limits: &wgpu::Limits) -> Result<(Picture, Range)> {
@@ -25,28 +26,33 @@ pub fn range_of(path: &Path) -> Result<Range> {
 
 /// Stores the picture's numbers as they are: for a PNG, codes from 0 to 1 with straight alpha.
 pub fn save(path: &Path, picture: &Picture) -> Result<()> {
-    let codes: Vec<u8>;
-    let (bytes, color, format) = match range_of(path)? {
-        Range::Hdr => {
-            (bytemuck::cast_slice(&picture.pixels), ExtendedColorType::Rgba32F, ImageFormat::OpenExr)
-        }
-        Range::Display => {
-            let is_opaque = picture.pixels.iter().all(|pixel| pixel.w == 1.0);
-            let color = if is_opaque { ExtendedColorType::Rgb8 } else { ExtendedColorType::Rgba8 };
-            let channels =
-                picture.pixels.iter().flat_map(|pixel| &pixel.as_ref()[..color.channel_count().into()]);
-            codes = channels.map(|channel| (channel * 255.0).round() as u8).collect();
-            (&codes[..], color, ImageFormat::Png)
-        }
+    let write = match range_of(path)? {
+        Range::Display => write_png,
+        Range::Hdr => write_exr,
     };
-    replace(path, |file| {
-        // The library's message already holds its cause, which anyhow would print again.
-        image::write_buffer_with_format(file, bytes, picture.width, picture.height, color, format)
-            .map_err(|error| anyhow::anyhow!("{error}"))
-    })
-    .with_context(|| format!("cannot write {}", path.display()))?;
+    replace(path, |file| write(file, picture)).with_context(|| format!("cannot write {}", path.display()))?;
     println!("wrote {}", path.display());
     Ok(())
+}
+
+fn write_png(file: &mut BufWriter<&File>, picture: &Picture) -> Result<()> {
+    let is_opaque = picture.pixels.iter().all(|pixel| pixel.w == 1.0);
+    let color = if is_opaque { ColorType::Rgb8 } else { ColorType::Rgba8 };
+    let channels = picture.pixels.iter().flat_map(|pixel| &pixel.as_ref()[..color.channel_count().into()]);
+    let codes: Vec<u8> = channels.map(|channel| (channel * 255.0).round() as u8).collect();
+    image::write_buffer_with_format(file, &codes, picture.width, picture.height, color, ImageFormat::Png)
+        .map_err(flatten)
+}
+
+fn write_exr(file: &mut BufWriter<&File>, picture: &Picture) -> Result<()> {
+    let pixel = |Vec2(x, y): Vec2<usize>| <(f32, f32, f32, f32)>::from(picture[[x as u32, y as u32]]);
+    let size = (picture.width as usize, picture.height as usize);
+    Image::from_channels(size, SpecificChannels::rgba(pixel)).write().to_buffered(file).map_err(flatten)
+}
+
+/// These libraries' messages already hold their causes, which anyhow would print again.
+fn flatten(error: impl std::error::Error) -> anyhow::Error {
+    anyhow::anyhow!("{error}")
 }
 
 /// Writes beside the file and then renames, so that a failure leaves the old file whole.
