@@ -1,83 +1,88 @@
-//! `cargo bench`: GPU time for each kernel and preset, as Markdown tables.
+//! `cargo bench`: GPU time for each preset and way in, as Markdown tables.
 //! `cargo bench -- --passes` adds the time of each pass.
 
 use anyhow::Result;
 use common::Gpu;
-use common::bench::{Contestant, NATURAL_FAST, ONE_PASS, Track, race};
+use common::bench::{Contestant, NATURAL_FAST, ONE_PASS, Runs, Track, cost_cells, race};
 use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::TextureFormat;
-use wgpu_bloom::{Bloom, PostChain, Quality, ToneMap, Vignette};
+use wgpu_bloom::{Bloom, Kernel, PostChain, Quality, ToneMap, Vignette};
 
-fn contestants<'a>(gpu: &Gpu, track: &'a Track) -> Result<Vec<(&'static str, Contestant<'a>)>> {
-    let screen = TextureFormat::Bgra8Unorm;
-    let effects: [fn(&mut PostChain); 3] = [
-        |post| _ = post.add(Bloom::NATURAL),
-        |post| _ = post.add(ToneMap::AGX),
-        |post| _ = post.add(Vignette::default()),
-    ];
-    let chain = |effects: &[fn(&mut PostChain)], format| {
-        let mut post = PostChain::new(&gpu.device, FORMAT, format)?;
-        effects.iter().for_each(|add| add(&mut post));
-        anyhow::Ok((post, format))
-    };
-    let apart = effects.chunks(1).map(|effect| chain(effect, FORMAT)).chain([chain(&[], screen)]);
-    Ok(vec![
-        ("plain copy", track.copy()?),
-        ("one-pass ring", track.render(ONE_PASS)?),
-        ("`ARCADE` (ring)", track.render(Bloom::ARCADE)?),
-        ("`ARCADE`, fast", track.render(Bloom { quality: Quality::Fast, ..Bloom::ARCADE })?),
-        ("`NATURAL` (glare)", track.render(Bloom::NATURAL)?),
-        ("`NATURAL`, radius 64", track.render(Bloom { radius: 64.0, ..Bloom::NATURAL })?),
-        ("`NATURAL`, fast", track.render(NATURAL_FAST)?),
-        ("`EMISSIVE` (Gaussian)", track.render(Bloom::EMISSIVE)?),
-        ("`ANAMORPHIC`", track.render(Bloom::ANAMORPHIC)?),
-        ("chain, one pass each", track.chains(apart.collect::<Result<_>>()?)?),
-        ("chain, fused", track.chains(vec![chain(&effects, screen)?])?),
-    ])
-}
+const SCREEN: TextureFormat = TextureFormat::Bgra8Unorm;
 
 fn main() -> Result<()> {
     let gpu = Gpu::new()?;
-    println!("adapter: {}\n", gpu.name());
-    let (small, large) = (Track::new(&gpu, [1920, 1080])?, Track::new(&gpu, [3840, 2160])?);
-    let (names, mut runs): (Vec<_>, Vec<_>) =
-        contestants(&gpu, &small)?.into_iter().chain(contestants(&gpu, &large)?).unzip();
-    let samples = race(&mut runs)?;
-    let (hd, uhd) = samples.split_at(samples.len() / 2);
+    println!("adapter: {}", gpu.name());
+    let track = Track::new(&gpu, [1920, 1080])?;
+    presets(&track)?;
+    ways(&track)?;
+    fusing(&gpu, &track)
+}
 
-    println!(
-        "| | 1080p, ms | ÷ copy | ÷ one-pass | 4K, ms | 4K ÷ 1080p | CPU, ms |\n|---|--:|--:|--:|--:|--:|--:|"
-    );
-    for ((name, sample), large) in names.iter().zip(hd).zip(uhd) {
-        let (time, large) = (sample.gpu, large.gpu);
-        let (copy, one_pass) = (time / hd[0].gpu, time / hd[1].gpu);
-        println!(
-            "| {name} | {time:.2} | {copy:.2} | {one_pass:.2} | {large:.2} | {:.2} | {:.2} |",
-            large / time,
-            sample.cpu
-        );
-    }
-    println!("\nfused ÷ one pass each: {:.2}\n", hd[hd.len() - 1].gpu / hd[hd.len() - 2].gpu);
+fn presets(track: &Track) -> Result<()> {
+    let results = table(vec![
+        ("plain copy", track.copy()?),
+        ("one-pass ring", track.render(ONE_PASS)?),
+        ("`ARCADE`", track.render(Bloom::ARCADE)?),
+        ("`ARCADE`, fast", track.render(Bloom { quality: Quality::Fast, ..Bloom::ARCADE })?),
+        ("`NATURAL`", track.render(Bloom::NATURAL)?),
+        ("`NATURAL`, fast", track.render(NATURAL_FAST)?),
+        ("`EMISSIVE`", track.render(Bloom::EMISSIVE)?),
+        ("`ANAMORPHIC`", track.render(Bloom::ANAMORPHIC)?),
+        ("`BLUR`", track.render(Bloom::BLUR)?),
+    ])?;
+    println!("`ARCADE` ÷ one-pass ring: {}", results[2].over(&results[1]));
+    Ok(())
+}
 
-    println!("| At 1080p | Passes | Reads, millions | Moved, MB | Held, MB |\n|---|--:|--:|--:|--:|");
-    for (name, sample) in names.iter().zip(hd) {
-        let passes = &sample.cost.passes;
-        let totals = [
-            passes.iter().map(|p| p.reads).sum(),
-            passes.iter().map(|p| p.bytes).sum(),
-            sample.cost.texture_bytes,
-        ];
-        let [reads, moved, held] = totals.map(|total: u64| total as f64 / 1e6);
-        println!("| {name} | {} | {reads:.1} | {moved:.1} | {held:.1} |", passes.len());
-    }
-
-    if std::env::args().any(|arg| arg == "--passes") {
-        for (name, sample) in names.iter().zip(hd) {
-            println!("\n{name}");
-            for (pass, time) in sample.cost.passes.iter().zip(&sample.passes) {
-                println!("{time:9.3} ms  {} {:?}", pass.label, pass.size);
-            }
-        }
+fn ways(track: &Track) -> Result<()> {
+    println!("\n| Kernel | `prepare` with `composite` ÷ `render` |\n|---|--:|");
+    let gaussian = Bloom { kernel: Kernel::Gaussian, ..Bloom::NATURAL };
+    for bloom in [Bloom::ARCADE, gaussian, Bloom::NATURAL, ONE_PASS] {
+        let results = race(&mut [track.in_host_pass(bloom)?, track.render(bloom)?])?;
+        println!("| {:?} | {} |", bloom.kernel, results[0].over(&results[1]));
     }
     Ok(())
+}
+
+fn fusing(gpu: &Gpu, track: &Track) -> Result<()> {
+    let effects: [fn(&mut PostChain); 4] = [
+        |post| _ = post.add(Bloom::NATURAL),
+        |post| _ = post.add(ToneMap::AGX),
+        |post| _ = post.add(Vignette::default()),
+        |_| (),
+    ];
+    let alone = |(add, format): (fn(&mut PostChain), _)| {
+        let mut post = PostChain::new(&gpu.device, FORMAT, format)?;
+        add(&mut post);
+        anyhow::Ok((post, format))
+    };
+    let apart =
+        effects.into_iter().zip([FORMAT, FORMAT, FORMAT, SCREEN]).map(alone).collect::<Result<_>>()?;
+    let results = table(vec![
+        ("one pass each", track.chains(apart)?),
+        ("fused", track.chain(SCREEN, |post| effects.iter().for_each(|add| add(post)))?),
+    ])?;
+    println!("fused ÷ one pass each: {}", results[1].over(&results[0]));
+    Ok(())
+}
+
+fn table(contestants: Vec<(&str, Contestant<'_>)>) -> Result<Vec<Runs>> {
+    let (names, mut contestants): (Vec<_>, Vec<_>) = contestants.into_iter().unzip();
+    let results = race(&mut contestants)?;
+    println!("\n| At 1080p | GPU, ms | CPU, ms | Reads, millions | Passes | Moved, MB | Held, MB |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    for (name, runs) in names.iter().zip(&results) {
+        let (gpu, cpu) = (runs.of(|run| run.gpu), runs.of(|run| run.cpu).median);
+        let reads = runs.cost().passes.iter().map(|pass| pass.reads).sum::<u64>() as f64 / 1e6;
+        println!("| {name} | {gpu:.1} | {cpu:.2} | {reads:.1} | {} |", cost_cells(runs.cost()));
+    }
+    for (name, runs) in names.iter().zip(&results).filter(|_| std::env::args().any(|arg| arg == "--passes")) {
+        println!("\n{name}");
+        for (index, pass) in runs.cost().passes.iter().enumerate() {
+            println!("{:9.3} ms  {} {:?}", runs.of(|run| run.passes[index]).median, pass.label, pass.size);
+        }
+    }
+    println!();
+    Ok(results)
 }

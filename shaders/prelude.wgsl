@@ -185,3 +185,9 @@ fn exposure_gain(exposure: texture_2d<f32>) -> f32 {
     let stops = textureLoad(exposure, vec2i(0), 0);
     return exp2(stops.r + stops.g);
 }
+
+// The same choice, for light that has yet to be multiplied by `gain`. That is cheaper than to
+// multiply every pixel read.
+fn before_exposure(b: Bright, gain: f32) -> Bright {
+    return Bright(b.weights, b.by_brightest, b.threshold / gain, b.knee / gain, b.knee_curve * gain, b.limit / gain);
+}

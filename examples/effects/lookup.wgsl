@@ -8,5 +8,5 @@ fn effect(uv: vec2f) -> vec4f {
     let size = vec3f(textureDimensions(table));
     // Black and white lie at the centres of the first and last texels.
     let at = (saturate(srgb_encode(color.rgb)) * (size - 1.0) + 0.5) / size;
-    return vec4f(srgb_decode(textureSample(table, linear, at).rgb), color.a);
+    return vec4f(srgb_decode(textureSampleLevel(table, linear, at, 0.0).rgb), color.a);
 }

@@ -38,11 +38,6 @@ fn ask(uv: vec2f) -> vec4f {
     return answer;
 }
 
-// Hands an effect's result to the next. A NaN stops here, as it would between passes.
-fn pass_on(color: vec4f) {
-    answer = select(sanitize(color), color, BLENDS);
-}
-
 // ---- Reading the source
 
 // In the order of `Scaling`.
@@ -89,19 +84,23 @@ fn read_source(uv: vec2f) -> vec4f {
     let centre = saturate(uv) * size;
     let low = snap(centre - box / 2.0);
     let high = max(snap(centre + box / 2.0), low + 1.0 / SUBPIXEL_STEPS);
-    let first = floor(low);
+    let area = (high.x - low.x) * (high.y - low.y);
+    let texel = 1.0 / size;
 
+    // Each pixel counts by how much of it is in the box. At 1:1 there is just one.
     var sum = vec4f(0.0);
     var glow = vec3f(0.0);
-    var corner = first;
+    var corner = low;
     loop {
-        let overlap = (min(corner + 1.0, high) - max(corner, low)) / (high - low);
-        let pixel = clamp(corner, vec2f(0.0), size - 1.0);
+        let pixel = floor(corner);
+        let next = min(pixel + 1.0, high);
+        let weight = (next.x - corner.x) * (next.y - corner.y) / area;
+        let inside = clamp(pixel, vec2f(0.0), size - 1.0);
         added_glow = vec3f(0.0);
-        sum += read_pixel(vec2i(pixel), (pixel + 0.5) / size) * (overlap.x * overlap.y);
-        glow += added_glow * (overlap.x * overlap.y);
+        sum += read_pixel(vec2i(inside), (inside + 0.5) * texel) * weight;
+        glow += added_glow * weight;
         // Step along the row, and then down.
-        corner = select(vec2f(first.x, corner.y + 1.0), vec2f(corner.x + 1.0, corner.y), corner.x + 1.0 < high.x);
+        corner = select(vec2f(low.x, next.y), vec2f(next.x, corner.y), next.x < high.x);
         if !(corner.y < high.y) {
             break;
         }
@@ -134,7 +133,8 @@ fn is_transparent() -> bool {
 
 // The colour as the target will hold it.
 fn encode(color: vec4f) -> vec4f {
-    let light = max(cap(color.rgb, LARGEST), vec3f(-LARGEST));
+    // A format of codes clips at 1 anyway.
+    let light = max(select(cap(color.rgb, LARGEST), color.rgb, CODES > 0.0), vec3f(-LARGEST));
     let alpha = clamp(color.a, -LARGEST, LARGEST);
     if ENCODES || HARDWARE_ENCODES {
         return vec4f(srgb_encode(light), alpha);

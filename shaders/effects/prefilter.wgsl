@@ -63,14 +63,8 @@ fn block(corner: vec2f, across: vec4f, down: vec4f, is_encoded: bool) -> vec3f {
     let xs = params.source.origin.x + vec4i(mirror_four(corner.x + centres, size.x));
     let ys = params.source.origin.y + vec4i(mirror_four(corner.y + centres, size.y));
 
-    // To expose the thresholds once is the same as to expose each pixel.
     let gain = exposure_gain(exposure);
-    var bright = params.bright;
-    bright.threshold /= gain;
-    bright.knee /= gain;
-    bright.knee_curve *= gain;
-    bright.limit /= gain;
-
+    let bright = before_exposure(params.bright, gain);
     let rows = mat4x3f(
         row(xs, ys.x, bright, is_encoded) * across,
         row(xs, ys.y, bright, is_encoded) * across,

@@ -25,7 +25,7 @@ pub(super) struct Member {
     pub traits: Traits,
     pub entry: Entry,
     reads: Reads,
-    change: Change,
+    pub change: Change,
     /// Effects of two sections do not fit in one draw.
     section: usize,
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::fuse::Member;
-use crate::effect::{PRELUDE, PRELUDE_BINDINGS, Reach};
+use crate::effect::{Change, PRELUDE, PRELUDE_BINDINGS, Reach};
 use crate::error::Result;
 use crate::gpu::{Binding, Context, Format, Pipeline, Recipe, Target, wgsl};
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
@@ -51,10 +51,12 @@ impl Program {
             let is_on = format!("slots[{slot}].x != 0u");
             slot += 1 + member.shader.interface().layout.slots;
 
+            // A NaN stops at the effect that made it, as it would between passes.
+            let result = if member.change == Change::Any { "sanitize" } else { "" };
             // Writing to a `String` cannot fail.
             _ = match member.traits.reach {
                 _ if member.runs_on_source() => {
-                    writeln!(on_source, "    if {is_on} {{ pass_on({name}(uv)); }}")
+                    writeln!(on_source, "    if {is_on} {{ answer = {result}({name}(uv)); }}")
                 }
                 Reach::Neighbours => write!(reads, "if {is_on} {{ return sanitize({name}(asked)); }}"),
                 reach => {
@@ -62,7 +64,7 @@ impl Program {
                     let warp = if reach == Reach::Elsewhere { &warp } else { "" };
                     asks = format!("    {name}uv = asked; {warp}\n{asks}");
                     body += &format!("var<private> {name}uv: vec2f;\n");
-                    writeln!(on_output, "    if {is_on} {{ pass_on({name}({name}uv)); }}")
+                    writeln!(on_output, "    if {is_on} {{ answer = {result}({name}({name}uv)); }}")
                 }
             };
         }
@@ -87,8 +89,11 @@ fn on_output(color: vec4f) -> vec4f {{\n    answer = color;\n{on_output}    retu
         target: Target,
         variant: Variant,
     ) -> Result<Pipeline> {
-        let shaders: Vec<_> =
-            self.members.iter().map(|member| (member.shader.id(), member.runs_on_source())).collect();
+        let shaders: Vec<_> = self
+            .members
+            .iter()
+            .map(|member| (member.shader.id(), member.runs_on_source(), member.change))
+            .collect();
         let decoding = (source.shader_converts(), source.hardware_converts(), source.codes().is_some());
         let target = Target { transparency: Default::default(), ..target };
         context.pipeline((shaders, decoding, target, variant), || Recipe {

@@ -83,7 +83,7 @@ pub enum Change {
     Exposure,
     /// It adds light that has spread from the picture's own.
     Glow,
-    /// Anything else.
+    /// Anything else. Only this kind may return NaN or infinity, which the chain then replaces.
     Any,
 }
 

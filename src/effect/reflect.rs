@@ -6,8 +6,8 @@ use super::rewrite::MARK;
 use crate::gpu::Binding;
 use crate::version::naga::valid::{FunctionInfo, ModuleInfo, ShaderStages};
 use crate::version::naga::{
-    AddressSpace, Expression, Function, GlobalVariable, Handle, ImageClass, ImageDimension, Module, Scalar,
-    ScalarKind, Span, Statement, Type, TypeInner, VectorSize,
+    AddressSpace, Expression, Function, GlobalVariable, Handle, ImageClass, ImageDimension, Module,
+    SampleLevel, Scalar, ScalarKind, Span, Statement, Type, TypeInner, VectorSize,
 };
 use crate::wgpu::{FilterMode, TextureDimension};
 
@@ -196,8 +196,13 @@ fn traits(module: &Module, info: &ModuleInfo, effect: Handle<Function>) -> Refle
             reach => reach,
         },
         counts_output_pixels: reach::calls(module, effect, find(module, "output_size")) > 0,
-        takes_derivatives: expressions
-            .any(|(_, expression)| matches!(expression, Expression::Derivative { .. })),
+        takes_derivatives: expressions.any(|(_, expression)| match expression {
+            // Derivatives also choose the mip that `textureSample` reads.
+            Expression::ImageSample { level, .. } => {
+                matches!(level, SampleLevel::Auto | SampleLevel::Bias(_))
+            }
+            _ => matches!(expression, Expression::Derivative { .. }),
+        }),
     })
 }
 

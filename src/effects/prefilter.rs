@@ -144,7 +144,7 @@ impl Prefilter {
     /// A box, in a quarter of the reads. It keeps the light, but lets the glow wobble. Its blur is
     /// from nothing, for a lone pixel, to 1.25, for a light that fills it.
     pub const QUARTER_BOX: Self =
-        Self { level: 2, weights: [0.25; 4], is_wide: false, variance: 0.75, bilinear_up_to: 3 };
+        Self { level: 2, weights: [0.25; 4], is_wide: false, variance: 0.81, bilinear_up_to: 3 };
 
     pub fn shader() -> Shader {
         shader!("effects/prefilter")

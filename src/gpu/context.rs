@@ -75,8 +75,6 @@ impl Context {
                 label: Some("wgpu-bloom"),
                 mag_filter: filter,
                 min_filter: filter,
-                // With mips, a colour would depend on its neighbours' positions, which fusing moves.
-                lod_max_clamp: 0.0,
                 ..Default::default()
             })
         });

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use bevy::app::PluginsState;
 use bevy::camera::{CameraMainTextureUsages, Hdr, RenderTarget};
 use bevy::core_pipeline::schedule::{Core2d, Core2dSystems};
-use bevy::core_pipeline::tonemapping::{Tonemapping, tonemapping};
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping, tonemapping};
 use bevy::diagnostic::DiagnosticsStore;
 use bevy::post_process::bloom::{Bloom, bloom};
 use bevy::prelude::*;
@@ -56,7 +56,16 @@ fn capture(view: ViewQuery<&ViewTarget>, frames: Res<Frames>, mut context: Rende
     );
 }
 
+/// What is timed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Work {
+    Bloom,
+    /// Bloom, ACES with dither, and the copy to an 8-bit target with which every Bevy camera ends.
+    WholeFrame,
+}
+
 pub struct Peer {
+    work: Work,
     app: App,
     device: RenderDevice,
     frames: Frames,
@@ -64,7 +73,7 @@ pub struct Peer {
 
 impl Peer {
     /// The width must be a multiple of 32, so that rows need no padding.
-    pub fn new([width, height]: [u32; 2]) -> Self {
+    pub fn new([width, height]: [u32; 2], work: Work) -> Self {
         let window = WindowPlugin {
             primary_window: None,
             exit_condition: bevy::window::ExitCondition::DontExit,
@@ -87,7 +96,11 @@ impl Peer {
         let target = Image::new_target_texture(width, height, TextureFormat::Rgba8UnormSrgb, None);
         let target = RenderTarget::Image(app.world_mut().resource_mut::<Assets<Image>>().add(target).into());
         let usages = CameraMainTextureUsages::default().with(TextureUsages::COPY_DST);
-        app.world_mut().spawn((Camera2d, Hdr, Msaa::Off, Tonemapping::None, Bloom::NATURAL, target, usages));
+        let curve = match work {
+            Work::Bloom => (Tonemapping::None, DebandDither::Disabled),
+            Work::WholeFrame => (Tonemapping::AcesFitted, DebandDither::Enabled),
+        };
+        app.world_mut().spawn((Camera2d, Hdr, Msaa::Off, curve, Bloom::NATURAL, target, usages));
 
         let device = app.world().resource::<RenderDevice>().clone();
         let bytes_per_row = width * BYTES_PER_PIXEL;
@@ -106,7 +119,7 @@ impl Peer {
             app.update();
             std::thread::sleep(Duration::from_millis(20));
         }
-        Self { app, device, frames }
+        Self { work, app, device, frames }
     }
 
     pub fn adapter(&self) -> String {
@@ -123,13 +136,18 @@ impl Peer {
         );
     }
 
-    /// Runs a frame, and returns the latest GPU time of the bloom passes alone, in milliseconds.
+    /// Runs a frame, and returns the latest GPU time of the work alone, in milliseconds.
     pub fn time(&mut self) -> Result<f64> {
         self.app.update();
         self.device.poll(PollType::wait_indefinitely())?;
-        let mut spans = self.app.world().resource::<DiagnosticsStore>().iter();
-        let span = spans.find(|span| span.path().as_str().ends_with("bloom/elapsed_gpu"));
-        span.and_then(|span| span.value()).context("Bevy gave no timestamps on this adapter")
+        let names: &[_] =
+            if self.work == Work::Bloom { &["bloom"] } else { &["bloom", "tonemapping", "upscaling"] };
+        let time = |name| {
+            let mut spans = self.app.world().resource::<DiagnosticsStore>().iter();
+            let span = spans.find(|span| span.path().as_str().ends_with(&format!("{name}/elapsed_gpu")));
+            span.and_then(|span| span.value()).context("Bevy gave no timestamps on this adapter")
+        };
+        names.iter().map(time).sum()
     }
 
     pub fn run(&mut self, picture: &Picture) -> Result<Picture> {
@@ -145,4 +163,26 @@ impl Peer {
             ..*picture
         })
     }
+}
+
+/// Table cells for Bevy's passes and the megabytes moved and held, counted as `Cost` counts ours.
+/// Its pyramid is a mip chain of `Rg11b10Ufloat`, `max_mip_dimension` high at any frame size.
+pub fn cost_cells([width, height]: [u32; 2], work: Work) -> String {
+    let top = Bloom::NATURAL.max_mip_dimension;
+    let first = [(width * top + height / 2) / height, top];
+    let mips: Vec<_> = (0..top.ilog2() - 1).map(|mip| 4 * (first[0] >> mip) * (first[1] >> mip)).collect();
+    let frame = BYTES_PER_PIXEL * width * height;
+    let images: Vec<_> = [frame].into_iter().chain(mips.iter().copied()).collect();
+    // Going down reads one image and writes the next. Coming up blends, so it reads its target too.
+    let down = images.windows(2).map(|pair| pair[0] + pair[1]);
+    let up = images.windows(2).map(|pair| 2 * pair[0] + pair[1]);
+    let mut passes: Vec<_> = down.chain(up).collect();
+    let mut held: u32 = mips.iter().sum();
+    if work == Work::WholeFrame {
+        // Tone mapping draws to the camera's second main texture.
+        passes.extend([2 * frame, frame + frame / 2]);
+        held += frame;
+    }
+    let moved: f64 = passes.iter().copied().map(f64::from).sum();
+    format!("{} | {:.1} | {:.1}", passes.len(), moved / 1e6, f64::from(held) / 1e6)
 }

@@ -6,7 +6,7 @@ use wgpu_bloom::{Bloom, BloomPass, Cost, Kernel, PostChain, Quality};
 
 use crate::Gpu;
 use crate::scenes::{FORMAT, Scene};
-use crate::timing::{Sample, Timer, median};
+use crate::timing::{Sample, Spread, Timer, median};
 
 pub const ONE_PASS: Bloom = Bloom { kernel: Kernel::RingOnePass, ..Bloom::ARCADE };
 pub const NATURAL_FAST: Bloom = Bloom { quality: Quality::Fast, ..Bloom::NATURAL };
@@ -30,7 +30,7 @@ impl Track {
 
     /// The floor: an empty chain, which reads each pixel once and writes it.
     pub fn copy(&self) -> Result<Contestant<'_>> {
-        self.chains(vec![(PostChain::new(&self.gpu.device, FORMAT, FORMAT)?, FORMAT)])
+        self.chain(FORMAT, |_| ())
     }
 
     pub fn render(&self, bloom: Bloom) -> Result<Contestant<'_>> {
@@ -56,6 +56,26 @@ impl Track {
                 Ok(pass.cost())
             })
         }))
+    }
+
+    /// `prepare`, and then `composite` in a pass of the host's.
+    pub fn in_host_pass(&self, bloom: Bloom) -> Result<Contestant<'_>> {
+        let (mut pass, output) = self.pass(bloom)?;
+        Ok(Box::new(move || {
+            self.timer.time_with_host_pass(&output, |encoder, composite| {
+                pass.prepare(encoder, &self.scene)?;
+                let cost = pass.cost();
+                pass.composite(&mut composite(encoder, cost.passes.len()))?;
+                Ok(cost)
+            })
+        }))
+    }
+
+    /// One chain, which `fill` gives its effects.
+    pub fn chain(&self, output: TextureFormat, fill: impl FnOnce(&mut PostChain)) -> Result<Contestant<'_>> {
+        let mut post = PostChain::new(&self.gpu.device, FORMAT, output)?;
+        fill(&mut post);
+        self.chains(vec![(post, output)])
     }
 
     /// Each chain, with its output's format, draws what the one before it drew.
@@ -85,12 +105,35 @@ impl Track {
     }
 }
 
-/// Each contestant's medians. They take turns frame by frame, so that a busy machine slows all alike.
-pub fn race(contestants: &mut [Contestant<'_>]) -> Result<Vec<Sample>> {
+/// One contestant's results: the medians of each run.
+pub struct Runs(Vec<Sample>);
+
+impl Runs {
+    pub fn of(&self, figure: impl Fn(&Sample) -> f64) -> Spread {
+        Spread::of(self.0.iter().map(figure))
+    }
+
+    /// A figure of two contestants' times, worked out run by run.
+    pub fn beside(&self, other: &Self, figure: impl Fn(f64, f64) -> f64) -> Spread {
+        Spread::of(self.0.iter().zip(&other.0).map(|(own, other)| figure(own.gpu, other.gpu)))
+    }
+
+    pub fn over(&self, other: &Self) -> Spread {
+        self.beside(other, |own, other| own / other)
+    }
+
+    pub fn cost(&self) -> &Cost {
+        &self.0[0].cost
+    }
+}
+
+/// Five runs of nine frames. Contestants take turns frame by frame, so that a busy machine slows all alike.
+pub fn race(contestants: &mut [Contestant<'_>]) -> Result<Vec<Runs>> {
     const WARM_UP: usize = 3;
-    const FRAMES: usize = 31;
+    const RUNS: usize = 5;
+    const FRAMES: usize = 9;
     let mut samples = vec![Vec::new(); contestants.len()];
-    for _ in 0..WARM_UP + FRAMES {
+    for _ in 0..WARM_UP + RUNS * FRAMES {
         for (contestant, samples) in contestants.iter_mut().zip(&mut samples) {
             samples.push(contestant()?);
         }
@@ -103,5 +146,11 @@ pub fn race(contestants: &mut [Contestant<'_>]) -> Result<Vec<Sample>> {
             .collect(),
         cost: samples[0].cost.clone(),
     };
-    Ok(samples.iter().map(|samples| medians(&samples[WARM_UP..])).collect())
+    Ok(samples.iter().map(|samples| Runs(samples[WARM_UP..].chunks(FRAMES).map(medians).collect())).collect())
+}
+
+/// Table cells for the passes, and the megabytes moved and held.
+pub fn cost_cells(cost: &Cost) -> String {
+    let moved: u64 = cost.passes.iter().map(|pass| pass.bytes).sum();
+    format!("{} | {:.1} | {:.1}", cost.passes.len(), moved as f64 / 1e6, cost.texture_bytes as f64 / 1e6)
 }

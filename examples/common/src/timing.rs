@@ -21,6 +21,8 @@ pub struct Sample {
     pub cost: Cost,
 }
 
+type BeginPass<'a> = dyn Fn(&mut wgpu::CommandEncoder, usize) -> wgpu::RenderPass<'static> + 'a;
+
 pub struct Timer {
     gpu: Gpu,
     query_set: wgpu::QuerySet,
@@ -53,10 +55,46 @@ impl Timer {
 
     /// Runs one frame. `record` returns what it recorded.
     pub fn time(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<Cost>) -> Result<Sample> {
+        self.measure(0, record)
+    }
+
+    /// The same, for a frame that ends in a pass of the host's. `record` begins that pass through
+    /// its second argument, and tells it how many came before.
+    pub fn time_with_host_pass(
+        &self,
+        output: &wgpu::TextureView,
+        record: impl FnOnce(&mut wgpu::CommandEncoder, &BeginPass<'_>) -> Result<Cost>,
+    ) -> Result<Sample> {
+        let begin = |encoder: &mut wgpu::CommandEncoder, before: usize| {
+            let attachment = wgpu::RenderPassColorAttachment {
+                view: output,
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            };
+            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(attachment)],
+                timestamp_writes: Some(wgpu::RenderPassTimestampWrites {
+                    query_set: &self.query_set,
+                    beginning_of_pass_write_index: Some(2 * before as u32),
+                    end_of_pass_write_index: Some(2 * before as u32 + 1),
+                }),
+                ..Default::default()
+            });
+            pass.forget_lifetime()
+        };
+        self.measure(1, |encoder| record(encoder, &begin))
+    }
+
+    fn measure(
+        &self,
+        host_passes: usize,
+        record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<Cost>,
+    ) -> Result<Sample> {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let start = Instant::now();
         let cost = record(&mut encoder)?;
-        let queries = 2 * cost.passes.len();
+        let queries = 2 * (cost.passes.len() + host_passes);
         let commands = encoder.finish();
         let cpu = start.elapsed().as_secs_f64() * 1e3;
         self.gpu.queue.submit([commands]);
@@ -77,4 +115,27 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
+}
+
+/// The median of some runs, and their least and most. It prints as `0.31 (0.30 to 0.33)`.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub median: f64,
+    least: f64,
+    most: f64,
+}
+
+impl Spread {
+    pub fn of(values: impl Iterator<Item = f64>) -> Self {
+        let values: Vec<_> = values.collect();
+        let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().fold(values[0], pick));
+        Self { median: median(values), least, most }
+    }
+}
+
+impl std::fmt::Display for Spread {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (Self { median, least, most }, digits) = (self, f.precision().unwrap_or(2));
+        write!(f, "{median:.digits$} ({least:.digits$} to {most:.digits$})")
+    }
 }

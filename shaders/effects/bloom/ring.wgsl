@@ -16,6 +16,7 @@ struct Params {
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var exposure: texture_2d<f32>;
+@group(0) @binding(2) var<uniform> pass_params: Params;
 
 const CENTRE_WEIGHT = 0.14419761;
 const INNER_WEIGHT = 0.08746027;
@@ -31,41 +32,51 @@ const LEVEL = 0u;
 const PICTURE = 1u;
 const ENCODED_PICTURE = 2u;
 
-fn ring(centre: vec2f, params: Params, kind: u32) -> vec3f {
-    let inner = four_taps(centre, INNER_STRAIGHT, params, kind) + four_taps(centre, INNER_DIAGONAL, params, kind);
-    let outer = four_taps(centre, OUTER, params, kind) + four_taps(centre, OUTER.yx, params, kind);
-    return CENTRE_WEIGHT * one_tap(centre, params, kind) + INNER_WEIGHT * inner + OUTER_WEIGHT * outer;
-}
-
-// The tap at `offset` radii from the centre, and its three quarter turns.
-fn four_taps(centre: vec2f, offset: vec2f, params: Params, kind: u32) -> vec3f {
-    let along = params.radius * offset;
-    let across = params.radius * vec2f(-offset.y, offset.x);
-    return one_tap(centre + along, params, kind) + one_tap(centre - along, params, kind)
-        + one_tap(centre + across, params, kind) + one_tap(centre - across, params, kind);
-}
-
 // Keeps a tap's second texel inside the rectangle, whatever the rounding.
 const INSET = 0.5 + 1.0 / 512.0;
 
-// What the picture is multiplied by before the threshold.
-var<private> gain: f32 = 1.0;
+// What all 17 taps share.
+struct Taps {
+    params: Params,
+    kind: u32,
+    texel: vec2f,
+}
 
-fn one_tap(position: vec2f, params: Params, kind: u32) -> vec3f {
-    let texel = 1.0 / vec2f(textureDimensions(source));
-    if kind == LEVEL {
+fn ring(centre: vec2f, params: Params, kind: u32) -> vec3f {
+    let taps = Taps(params, kind, 1.0 / vec2f(textureDimensions(source)));
+    let inner = four_taps(centre, INNER_STRAIGHT, taps) + four_taps(centre, INNER_DIAGONAL, taps);
+    let outer = four_taps(centre, OUTER, taps) + four_taps(centre, OUTER.yx, taps);
+    return CENTRE_WEIGHT * one_tap(centre, taps) + INNER_WEIGHT * inner + OUTER_WEIGHT * outer;
+}
+
+// The tap at `offset` radii from the centre, and its three quarter turns.
+fn four_taps(centre: vec2f, offset: vec2f, taps: Taps) -> vec3f {
+    let along = taps.params.radius * offset;
+    let across = taps.params.radius * vec2f(-offset.y, offset.x);
+    return one_tap(centre + along, taps) + one_tap(centre - along, taps)
+        + one_tap(centre + across, taps) + one_tap(centre - across, taps);
+}
+
+fn one_tap(position: vec2f, taps: Taps) -> vec3f {
+    if taps.kind == LEVEL {
         // `abs` mirrors at the left and top edges. The level's margin does so at the others.
-        return tap(source, abs(position) * texel);
+        return tap(source, abs(position) * taps.texel);
     }
-    let size = vec2f(params.source.size);
+    let view = taps.params.source;
+    let size = vec2f(view.size);
     let inside = max(min(mirror(position, size), size - INSET), min(vec2f(INSET), size / 2.0));
-    let light = emitted(tap(source, (vec2f(params.source.origin) + inside) * texel));
-    return bright_part(select(light, srgb_decode(light), kind == ENCODED_PICTURE) * gain, params.bright);
+    let light = emitted(tap(source, (vec2f(view.origin) + inside) * taps.texel));
+    return bright_part(select(light, srgb_decode(light), taps.kind == ENCODED_PICTURE), taps.params.bright);
+}
+
+fn exposed_ring(centre: vec2f, kind: u32) -> vec3f {
+    let gain = exposure_gain(exposure);
+    var params = pass_params;
+    params.bright = before_exposure(params.bright, gain);
+    return gain * ring(centre, params, kind);
 }
 
 // ---- As passes
-
-@group(0) @binding(2) var<uniform> pass_params: Params;
 
 @fragment
 fn ring_on_level(in: Fragment) -> @location(0) vec4f {
@@ -74,14 +85,12 @@ fn ring_on_level(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn ring_on_picture(in: Fragment) -> @location(0) vec4f {
-    gain = exposure_gain(exposure);
-    return store(ring(in.position.xy, pass_params, PICTURE));
+    return store(exposed_ring(in.position.xy, PICTURE));
 }
 
 @fragment
 fn ring_on_encoded_picture(in: Fragment) -> @location(0) vec4f {
-    gain = exposure_gain(exposure);
-    return store(ring(in.position.xy, pass_params, ENCODED_PICTURE));
+    return store(exposed_ring(in.position.xy, ENCODED_PICTURE));
 }
 
 // A copy of a picture that the device cannot filter, in a format that it can.
