@@ -82,57 +82,45 @@ impl Layout {
     /// Adds a value of `ty` at byte `offset`, and returns its constructor. Inside an array it has no name.
     fn add(&mut self, module: &Module, ty: Handle<Type>, offset: u32, name: Option<&str>) -> Option<String> {
         let first = self.scalars.len();
-        let (function, parts): (String, Option<Vec<_>>) = match module.types[ty].inner {
+        let constructor = match module.types[ty].inner {
             TypeInner::Struct { ref members, .. } => {
-                let parts = members.iter().map(|member| {
-                    let own = member.name.as_deref().unwrap_or_default();
-                    let path = name
-                        .map(|outer| if outer.is_empty() { own.into() } else { format!("{outer}.{own}") });
-                    self.add(module, member.ty, offset + member.offset, path.as_deref())
-                });
-                let parts = parts.collect::<Option<Vec<_>>>()?;
+                let mut parts = Vec::new();
+                for member in members {
+                    let path = name.zip(member.name.as_deref()).map(|(outer, own)| format!("{outer}.{own}"));
+                    let path = path.as_deref().map(|path| path.trim_start_matches('.'));
+                    parts.push(self.add(module, member.ty, offset + member.offset, path)?);
+                }
                 return Some(format!("{}({})", module.types[ty].name.as_ref()?, parts.join(", ")));
             }
-            TypeInner::Scalar(scalar) => (String::new(), self.add_scalars(scalar.kind, [offset])),
-            TypeInner::Vector { size, scalar } => {
-                let offsets = (0..size as u32).map(|row| offset + 4 * row);
-                (format!("vec{}", size as u32), self.add_scalars(scalar.kind, offsets))
-            }
+            TypeInner::Scalar(scalar) => self.add_vector(scalar.kind, 1, offset)?,
+            TypeInner::Vector { size, scalar } => self.add_vector(scalar.kind, size as u32, offset)?,
             TypeInner::Matrix { columns, rows, scalar } => {
                 let (columns, rows) = (columns as u32, rows as u32);
-                let place = |i: u32| offset + 4 * (i / rows * rows.next_power_of_two() + i % rows);
-                (
-                    format!("mat{columns}x{rows}"),
-                    self.add_scalars(scalar.kind, (0..columns * rows).map(place)),
-                )
+                let column = |index| self.add_vector(scalar.kind, rows, offset + 4 * index * rows.next_power_of_two());
+                format!("mat{columns}x{rows}({})", (0..columns).map(column).collect::<Option<Vec<_>>>()?.join(", "))
             }
             TypeInner::Array { base, size: ArraySize::Constant(count), stride } => {
-                let each = |index| self.add(module, base, offset + index * stride, None);
-                ("array".into(), (0..count.get()).map(each).collect())
+                let element = |index| self.add(module, base, offset + index * stride, None);
+                format!("array({})", (0..count.get()).map(element).collect::<Option<Vec<_>>>()?.join(", "))
             }
             _ => return None,
         };
-        self.members
-            .extend(name.map(|name| Member { name: name.into(), scalars: first..self.scalars.len() }));
-        Some(format!("{function}({})", parts?.join(", ")))
+        self.members.extend(name.map(|name| Member { name: name.into(), scalars: first..self.scalars.len() }));
+        Some(constructor)
     }
 
-    fn add_scalars(
-        &mut self,
-        kind: ScalarKind,
-        offsets: impl IntoIterator<Item = u32>,
-    ) -> Option<Vec<String>> {
-        let ty = match kind {
+    /// WGSL's alignment keeps a vector within one slot.
+    fn add_vector(&mut self, kind: ScalarKind, length: u32, offset: u32) -> Option<String> {
+        let scalar = match kind {
             ScalarKind::Float => "f32",
             ScalarKind::Sint => "i32",
             ScalarKind::Uint => "u32",
             _ => return None,
         };
-        let add = |offset: u32| {
-            self.scalars.push((offset as usize / 4, kind));
-            format!("bitcast<{ty}>(slots[{MARK}1st_slot + {}][{}])", offset / 16, offset / 4 % 4)
-        };
-        Some(offsets.into_iter().map(add).collect())
+        let ty = if length == 1 { scalar.into() } else { format!("vec{length}<{scalar}>") };
+        let (word, length) = (offset as usize / 4, length as usize);
+        self.scalars.extend((word..word + length).map(|word| (word, kind)));
+        Some(format!("bitcast<{ty}>(slots[{MARK}1st_slot + {}].{})", word / 4, &"xyzw"[word % 4..][..length]))
     }
 }
 

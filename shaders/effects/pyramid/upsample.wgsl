@@ -125,22 +125,39 @@ const EDGE_FADE = 1.5;
 
 fn tail(centre: vec2f) -> vec3f {
     let tail = params.tail;
-    let end = min(vec2f(textureDimensions(coarser)), tail.extent + EDGE_FADE);
+    let size = vec2f(textureDimensions(coarser));
+    let end = min(size, tail.extent + EDGE_FADE);
     // Each column is one Gaussian's sum, with the sum of its weights in alpha.
     var sums = mat4x4f();
     var flat = vec4f(0.0);
-    for (var y = 0.5; y < end.y; y += 1.0) {
-        let down = mirrored_gaussian(centre.y, y, tail.extent.y, tail.y_sharpness) + tail.y_floor;
+    // Four rows at a time, since they have the same weights across.
+    for (var ys = vec4f(0.5, 1.5, 2.5, 3.5); ys.x < end.y; ys += 4.0) {
+        let down = mat4x4f(
+            mirrored_gaussian(centre.y, ys.x, tail.extent.y, tail.y_sharpness) + tail.y_floor,
+            mirrored_gaussian(centre.y, ys.y, tail.extent.y, tail.y_sharpness) + tail.y_floor,
+            mirrored_gaussian(centre.y, ys.z, tail.extent.y, tail.y_sharpness) + tail.y_floor,
+            mirrored_gaussian(centre.y, ys.w, tail.extent.y, tail.y_sharpness) + tail.y_floor,
+        );
         for (var x = 0.5; x < end.x; x += 1.0) {
-            let weights = down * (mirrored_gaussian(centre.x, x, tail.extent.x, tail.x_sharpness) + tail.x_floor);
-            let inside = smoothstep(vec2f(-EDGE_FADE), vec2f(EDGE_FADE), tail.extent - vec2f(x, y));
-            let light = vec4f(textureLoad(coarser, vec2i(vec2f(x, y)), 0).rgb, 1.0) * (inside.x * inside.y);
-            sums += mat4x4f(light * weights.x, light * weights.y, light * weights.z, light * weights.w);
-            flat += light;
+            let across = mirrored_gaussian(centre.x, x, tail.extent.x, tail.x_sharpness) + tail.x_floor;
+            let lights = mat4x4f(
+                in_view(vec2f(x, ys.x), tail.extent, size),
+                in_view(vec2f(x, ys.y), tail.extent, size),
+                in_view(vec2f(x, ys.z), tail.extent, size),
+                in_view(vec2f(x, ys.w), tail.extent, size),
+            );
+            sums += lights * transpose(mat4x4f(down[0] * across, down[1] * across, down[2] * across, down[3] * across));
+            flat += lights * vec4f(1.0);
         }
     }
     return mean(sums[0]) * tail.shares[0] + mean(sums[1]) * tail.shares[1]
         + mean(sums[2]) * tail.shares[2] + mean(sums[3]) * tail.shares[3] + mean(flat) * tail.flat_share;
+}
+
+// A texel's light, by how much of the texel is in the view. That share is in alpha.
+fn in_view(at: vec2f, extent: vec2f, size: vec2f) -> vec4f {
+    let inside = smoothstep(vec2f(-EDGE_FADE), vec2f(EDGE_FADE), extent - at) * step(at, size);
+    return vec4f(textureLoad(coarser, vec2i(min(at, size - 0.5)), 0).rgb, 1.0) * (inside.x * inside.y);
 }
 
 // How much of the light at `source`, and of its three nearest mirror images, reaches `centre`.
