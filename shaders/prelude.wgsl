@@ -9,6 +9,7 @@ struct Frame {
     source_size: vec2f,
     output_size: vec2f,
     time: f32,
+    headroom: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -25,6 +26,9 @@ fn aspect_ratio() -> f32 { return frame.output_size.x / frame.output_size.y; }
 
 // The seconds that the host has given to `advance`.
 fn time() -> f32 { return frame.time; }
+
+// The display's peak over its paper white: 1 unless the output is HDR.
+fn headroom() -> f32 { return frame.headroom; }
 
 // ---- One triangle that covers the viewport
 

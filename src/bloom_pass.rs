@@ -5,8 +5,8 @@ use crate::effects::{DIRT, OnePassRing, SELECTIVE};
 use crate::error::Result;
 use crate::wgpu::{CommandEncoder, Device, RenderPass, TextureView};
 use crate::{
-    Alpha, Bloom, Composite, Cost, EffectId, Fit, Format, Glow, Handle, Kernel, Layer, PostChain, Region,
-    Role, Scaling, Target, Timestamps,
+    Alpha, Bloom, Composite, Cost, EffectId, Fit, Format, Glow, Handle, HdrDisplay, Kernel, Layer, PostChain,
+    Region, Role, Scaling, Target, Timestamps,
 };
 
 /// Adds a glow to the bright parts of a frame.
@@ -27,7 +27,7 @@ pub struct BloomPass {
 impl BloomPass {
     /// Builds the pipelines, for views of these formats, and starts at [`Bloom::ARCADE`].
     ///
-    /// Both are usually a plain `TextureFormat`. Pass a [`Format`] if a texture holds something
+    /// For a window, pass its `&SurfaceConfiguration` as the output, and otherwise a `TextureFormat`. Pass a [`Format`] if a texture holds something
     /// unusual, and a [`Target`] to [`composite`](Self::composite) in a pass with depth or MSAA.
     pub fn new(device: &Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
         let (scene, params) = (scene.into(), Bloom::default());
@@ -90,6 +90,11 @@ impl BloomPass {
     /// from [`Fit::place`] instead.
     pub fn set_fit(&mut self, fit: Fit) {
         self.chain.set_fit(fit);
+    }
+
+    /// As [`PostChain::set_display`].
+    pub fn set_display(&mut self, display: HdrDisplay) {
+        self.chain.set_display(display);
     }
 
     /// As [`PostChain::set_timestamps`].

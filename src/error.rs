@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::Encoding;
 use crate::wgpu::{TextureFormat, TextureUsages};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -21,6 +22,13 @@ pub enum Error {
     /// A depth, integer or planar format, or one that this device cannot use.
     #[error("the {role} format {format:?} is not a colour format that can be read: use a float or unorm one")]
     NotColor { role: Role, format: TextureFormat },
+
+    /// A colour space that the crate cannot read or write.
+    #[error(
+        "the {role} cannot have the encoding {encoding:?}: a scene is Linear or Srgb, and a surface is \
+         sRGB, Display P3, their extended forms, scRGB or PQ"
+    )]
+    UnsupportedEncoding { role: Role, encoding: Encoding },
 
     /// A format that this device cannot draw to.
     #[error("this device cannot draw to the {role} format {format:?}: use Rgba16Float or an 8-bit format")]
@@ -103,6 +111,14 @@ pub enum Error {
     /// A value of the wrong kind for its parameter.
     #[error("`{name}` takes {expected}")]
     WrongValue { name: String, expected: String },
+
+    /// A lookup table's text or pixels are wrong. `line` counts from 1.
+    #[error("in the lookup table{}: {message}", line.map_or(String::new(), |line| format!(", line {line}")))]
+    Lut { line: Option<u32>, message: String },
+
+    /// A look cannot be read or written. The message gives the place.
+    #[error("in the look: {message}")]
+    Look { message: String },
 
     /// One of an effect's own textures is missing, unknown or of the wrong kind.
     #[error("the texture `{name}` of {effect}: {problem}")]

@@ -3,21 +3,24 @@
 
 mod bloom_pass;
 mod chain;
-mod effect;
+pub mod effect;
 mod effects;
 mod error;
 mod gpu;
 pub mod lighting;
+mod look;
 mod version;
 
 pub use bloom_pass::BloomPass;
 pub use chain::{EffectId, Fit, Handle, Placement, PostChain};
-pub use effect::{Effect, Parameter, Scaling, Value};
+pub use effect::{AnyEffect, Effect, Parameter, Scaling, Value};
 pub use effects::*;
 pub use error::{Error, Role};
 pub use gpu::{
-    Cost, Encoding, Format, Layer, PassCost, Region, Target, Timestamps, Transparency, check_adapter,
+    Cost, Encoding, Format, HdrDisplay, Layer, PassCost, Region, Target, Timestamps, Transparency,
+    check_adapter,
 };
+pub use look::Look;
 pub use version::wgpu;
 
 /// The manual's code is tested too.

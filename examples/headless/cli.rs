@@ -1,11 +1,11 @@
-//! The command line, and the chain that it asks for.
+//! The command line.
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-use wgpu_bloom::{Alpha, Bloom, Composite, Curve, Kernel, Metric, Quality};
+use anyhow::{Context, Result, bail};
+use wgpu_bloom::{Composite, Curve, Fit, Kernel, Metric, Quality, Scaling, Value};
 
-/// Adds bloom to an image. With no arguments, writes a gallery to out/.
+/// Adds bloom, or a whole look, to an image. With no arguments, writes a gallery to out/.
 ///
 /// WGPU_BACKEND picks the backend: vulkan, metal, dx12 or gl.
 #[derive(clap::Parser)]
@@ -14,22 +14,27 @@ pub struct Args {
     /// A PNG, JPEG, Radiance .hdr or OpenEXR image
     #[arg(requires = "output")]
     pub input: Option<PathBuf>,
-    /// A .png (8-bit sRGB) or .exr (linear float) to write
+    /// A .png (sRGB) or .exr (linear float) to write
     #[arg(short, long, requires = "input")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
-    pub flags: Flags,
+    pub bloom: BloomFlags,
+    #[command(flatten)]
+    pub chain: ChainFlags,
+    #[command(flatten)]
+    pub display: OutputFlags,
 }
 
 #[derive(clap::Args)]
-#[group(requires = "input")]
-pub struct Flags {
+#[group(id = "bloom", requires = "input")]
+#[command(next_help_heading = "Bloom")]
+pub struct BloomFlags {
     /// The other flags override it [default: arcade]
+    #[arg(long, value_parser = ["arcade", "natural", "emissive", "anamorphic", "blur"])]
+    preset: Option<String>,
+    /// The glow's shape: ring, ring-one-pass, gaussian or glare
     #[arg(long)]
-    preset: Option<Preset>,
-    /// The glow's shape
-    #[arg(long)]
-    kernel: Option<KernelName>,
+    kernel: Option<Kernel>,
     /// In linear light; nothing at or below it glows
     #[arg(long, allow_hyphen_values = true)]
     threshold: Option<f32>,
@@ -53,96 +58,96 @@ pub struct Flags {
     stretch: Option<f32>,
     /// How fast glare fades: one number, or R,G,B
     #[arg(long, allow_hyphen_values = true, value_parser = channels)]
-    falloff: Option<[f32; 3]>,
+    pub falloff: Option<[f32; 3]>,
     /// The image height at which the radius is meant; 0 counts real pixels
     #[arg(long, allow_hyphen_values = true)]
     reference_height: Option<f32>,
-    /// What the threshold is compared with
+    /// What the threshold is compared with: brightest or luminance
     #[arg(long)]
-    metric: Option<MetricName>,
-    /// Whether light is added, or moved
+    metric: Option<Metric>,
+    /// Whether light is added or moved: add or conserve
     #[arg(long)]
-    composite: Option<CompositeName>,
-    /// Accuracy against cost
+    composite: Option<Composite>,
+    /// Accuracy against cost: high or fast
     #[arg(long)]
-    quality: Option<QualityName>,
-    /// Raise alpha to cover the glow, so that it shows over any background
+    pub quality: Option<Quality>,
+}
+
+#[derive(clap::Args)]
+#[group(id = "effects", requires = "input")]
+#[command(next_help_heading = "The chain")]
+pub struct ChainFlags {
+    /// The whole chain: a look file, or arcade, natural, cinema or retro. Nothing is added to it
+    #[arg(long, value_name = "FILE|NAME", conflicts_with_all = ["bloom", "chain", "tonemap", "exposure"])]
+    pub look: Option<PathBuf>,
+    /// Effects at their defaults, in order, such as bloom,starburst,tonemap,vignette [default: bloom]
+    #[arg(long, value_delimiter = ',')]
+    pub chain: Vec<String>,
+    /// agx, blender-agx, neutral, aces, reinhard or none [default: agx where HDR must be fitted, else none]
     #[arg(long)]
-    pub transparent: bool,
-    /// [default: agx for an HDR input written to a PNG, else none]
-    #[arg(long)]
-    tonemap: Option<CurveName>,
+    pub tonemap: Option<Curve>,
     /// Multiplies the light before the tone curve
     #[arg(long, allow_hyphen_values = true)]
     pub exposure: Option<f32>,
+}
+
+#[derive(clap::Args)]
+#[group(id = "display", requires = "input")]
+#[command(next_help_heading = "The output")]
+pub struct OutputFlags {
+    /// [default: the input's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// How the picture is enlarged: linear, nearest or sharp [default: linear]
+    #[arg(long, requires = "size")]
+    pub scaling: Option<Scaling>,
+    /// Where it lies in another shape: stretch, contain or integer [default: stretch]
+    #[arg(long, requires = "size")]
+    pub fit: Option<Fit>,
+    /// For an HDR display of this peak: a .png becomes 16-bit PQ, and in an .exr 1 is paper white
+    #[arg(long, value_name = "NITS", value_parser = nits)]
+    pub peak: Option<f32>,
+    /// How bright white is on that display [default: 203]
+    #[arg(long, value_name = "NITS", value_parser = nits, requires = "peak")]
+    pub paper_white: Option<f32>,
+    /// Raise alpha to cover the glow, so that it shows over any background
+    #[arg(long)]
+    pub transparent: bool,
     /// Round a PNG's values instead of dithering them
     #[arg(long)]
     pub no_dither: bool,
-    /// Effects, in order [default: bloom]
-    #[arg(long, value_delimiter = ',')]
-    pub chain: Vec<Link>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Link {
-    Pixelate,
-    Bloom,
-    Tonemap,
-    Vignette,
-    Crt,
-}
-
-/// A flag's words, and what each stands for.
-macro_rules! words {
-    ($name:ident for $type:ty: $($word:ident => $value:ident),+) => {
-        #[derive(Clone, Copy, ValueEnum)]
-        enum $name { $($word),+ }
-
-        impl From<$name> for $type {
-            fn from(word: $name) -> Self {
-                match word { $($name::$word => Self::$value),+ }
-            }
+impl BloomFlags {
+    /// The flags that were given, as `set` takes them. The preset comes first.
+    pub fn given(&self) -> Vec<(&'static str, Value<'_>)> {
+        use wgpu_bloom::effect::Field;
+        macro_rules! fields {
+            ($($name:ident)+) => { [$((stringify!($name), self.$name.map(|value| value.to_value()))),+] };
         }
-    };
+        let fields = fields!(
+            kernel threshold knee limit strength tint radius stretch falloff reference_height metric composite quality
+        );
+        let preset = ("preset", self.preset.as_deref().map(Value::Word));
+        [preset].into_iter().chain(fields).filter_map(|(name, value)| Some((name, value?))).collect()
+    }
 }
-words!(Preset for Bloom: Arcade => ARCADE, Natural => NATURAL, Emissive => EMISSIVE, Anamorphic => ANAMORPHIC);
-words!(KernelName for Kernel: Ring => Ring, RingOnePass => RingOnePass, Gaussian => Gaussian, Glare => Glare);
-words!(MetricName for Metric: Brightest => Brightest, Luminance => REC_709);
-words!(CompositeName for Composite: Add => Add, Conserve => Conserve);
-words!(QualityName for Quality: High => High, Fast => Fast);
-words!(CurveName for Curve: Agx => AgX, Neutral => Neutral, Aces => Aces, Reinhard => Reinhard, None => None);
 
-fn channels(text: &str) -> anyhow::Result<[f32; 3]> {
+fn channels(text: &str) -> Result<[f32; 3]> {
     match text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<f32>, _>>()?[..] {
         [all] => Ok([all; 3]),
         [red, green, blue] => Ok([red, green, blue]),
-        _ => anyhow::bail!("give one number, or three with commas between"),
+        _ => bail!("give one number, or three with commas between"),
     }
 }
 
-impl Flags {
-    pub fn bloom(&self) -> Bloom {
-        let preset = self.preset.map_or(Bloom::ARCADE, Into::into);
-        Bloom {
-            kernel: self.kernel.map_or(preset.kernel, Into::into),
-            threshold: self.threshold.unwrap_or(preset.threshold),
-            knee: self.knee.unwrap_or(preset.knee),
-            limit: self.limit.or(preset.limit),
-            strength: self.strength.unwrap_or(preset.strength),
-            tint: self.tint.unwrap_or(preset.tint),
-            radius: self.radius.unwrap_or(preset.radius),
-            stretch: self.stretch.unwrap_or(preset.stretch),
-            falloff: self.falloff.unwrap_or(preset.falloff),
-            reference_height: self.reference_height.or(preset.reference_height),
-            metric: self.metric.map_or(preset.metric, Into::into),
-            composite: self.composite.map_or(preset.composite, Into::into),
-            quality: self.quality.map_or(preset.quality, Into::into),
-            alpha: if self.transparent { Alpha::CoverGlow } else { Alpha::Keep },
-            ..preset
-        }
-    }
+fn size(text: &str) -> Result<[u32; 2]> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| *side > 0);
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.context("give a width and a height above 0, as in 1920x1080")
+}
 
-    pub fn curve(&self) -> Option<Curve> {
-        self.tonemap.map(Into::into)
-    }
+fn nits(text: &str) -> Result<f32> {
+    text.parse().ok().filter(|nits| (1.0..=10_000.0).contains(nits)).context("give a number from 1 to 10000")
 }

@@ -7,41 +7,76 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use common::{Picture, Range};
 use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
-use image::{ColorType, ImageFormat};
-use wgpu_bloom::wgpu;
+use image::ImageFormat;
+use wgpu_bloom::{Lut, wgpu};
 
 pub fn load(path: &Path, limits: &wgpu::Limits) -> Result<(Picture, Range)> {
     let read = || common::decode(&fs::read(path)?, limits);
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// What a file of this name would hold.
-pub fn range_of(path: &Path) -> Result<Range> {
-    match ImageFormat::from_path(path) {
-        Ok(ImageFormat::Png) => Ok(Range::Display),
-        Ok(ImageFormat::OpenExr) => Ok(Range::Hdr),
-        _ => bail!("cannot write {}: the output must end in .png or .exr", path.display()),
+/// A byte order mark tells the encoding, as when Windows saves UTF-16.
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+}
+
+pub fn load_lut(path: &Path) -> Result<Lut> {
+    let read = || anyhow::Ok(Lut::from_cube(&read_text(path)?)?);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// What can be written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Png,
+    PqPng,
+    Exr,
+}
+
+impl Kind {
+    pub fn of(path: &Path) -> Result<Self> {
+        match ImageFormat::from_path(path) {
+            Ok(ImageFormat::Png) => Ok(Self::Png),
+            Ok(ImageFormat::OpenExr) => Ok(Self::Exr),
+            _ => bail!("cannot write {}: the output must end in .png or .exr", path.display()),
+        }
     }
 }
 
 /// Stores the picture's numbers as they are: for a PNG, codes from 0 to 1 with straight alpha.
-pub fn save(path: &Path, picture: &Picture) -> Result<()> {
-    let write = match range_of(path)? {
-        Range::Display => write_png,
-        Range::Hdr => write_exr,
+pub fn save(path: &Path, kind: Kind, picture: &Picture) -> Result<()> {
+    let write = |file: &mut BufWriter<&File>, picture| match kind {
+        Kind::Exr => write_exr(file, picture),
+        _ => write_png(file, kind, picture).map_err(flatten),
     };
     replace(path, |file| write(file, picture)).with_context(|| format!("cannot write {}", path.display()))?;
     println!("wrote {}", path.display());
     Ok(())
 }
 
-fn write_png(file: &mut BufWriter<&File>, picture: &Picture) -> Result<()> {
+fn write_png(file: &mut BufWriter<&File>, kind: Kind, picture: &Picture) -> Result<(), png::EncodingError> {
+    /// Rec. 2020 primaries, the PQ curve, RGB, and full range, as ITU-T H.273 numbers them.
+    const PQ_TAG: [u8; 4] = [9, 16, 0, 1];
     let is_opaque = picture.pixels.iter().all(|pixel| pixel.w == 1.0);
-    let color = if is_opaque { ColorType::Rgb8 } else { ColorType::Rgba8 };
-    let channels = picture.pixels.iter().flat_map(|pixel| &pixel.as_ref()[..color.channel_count().into()]);
-    let codes: Vec<u8> = channels.map(|channel| (channel * 255.0).round() as u8).collect();
-    image::write_buffer_with_format(file, &codes, picture.width, picture.height, color, ImageFormat::Png)
-        .map_err(flatten)
+    let color = if is_opaque { png::ColorType::Rgb } else { png::ColorType::Rgba };
+    let channels = picture.pixels.iter().flat_map(|pixel| &pixel.as_ref()[..color.samples()]);
+    let (depth, codes): (_, Vec<u8>) = match kind {
+        Kind::PqPng => (
+            png::BitDepth::Sixteen,
+            channels.flat_map(|c| ((c * 65535.0).round() as u16).to_be_bytes()).collect(),
+        ),
+        _ => (png::BitDepth::Eight, channels.map(|c| (c * 255.0).round() as u8).collect()),
+    };
+    let mut encoder = png::Encoder::new(file, picture.width, picture.height);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    if kind == Kind::PqPng {
+        writer.write_chunk(png::chunk::cICP, &PQ_TAG)?;
+    }
+    writer.write_image_data(&codes)?;
+    writer.finish()
 }
 
 fn write_exr(file: &mut BufWriter<&File>, picture: &Picture) -> Result<()> {

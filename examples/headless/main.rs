@@ -4,6 +4,7 @@ mod cli;
 mod files;
 mod gallery;
 mod lit_scenes;
+mod look;
 mod process;
 mod room;
 mod studio;
@@ -17,7 +18,7 @@ use clap::Parser;
 fn main() -> ExitCode {
     let args = cli::Args::parse();
     let result = match (&args.input, &args.output) {
-        (Some(input), Some(output)) => process::run(input, output, &args.flags),
+        (Some(input), Some(output)) => process::run(input, output, &args),
         _ => gallery::run(),
     };
     if let Err(error) = result {

@@ -2,78 +2,65 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use common::{Gpu, Range};
-use glam::Vec4;
 use wgpu_bloom::wgpu::TextureFormat;
-use wgpu_bloom::{Crt, Curve, Kernel, Pixelate, PostChain, ToneMap, Vignette};
+use wgpu_bloom::{Encoding, Format, HdrDisplay, PostChain, Target, Transparency};
 
-use crate::cli::{Flags, Link};
-use crate::files;
+use crate::cli::Args;
+use crate::files::{self, Kind};
 
-pub fn run(input: &Path, output: &Path, flags: &Flags) -> Result<()> {
-    let to = files::range_of(output)?;
+const SCENE: TextureFormat = TextureFormat::Rgba32Float;
+
+pub fn run(input: &Path, output: &Path, args: &Args) -> Result<()> {
+    let flags = &args.display;
+    let kind = match Kind::of(output)? {
+        Kind::Png if flags.peak.is_some() => Kind::PqPng,
+        kind => kind,
+    };
     let gpu = Gpu::new()?;
     println!("adapter: {}", gpu.name());
-    let (picture, from) = files::load(input, &gpu.device.limits())?;
+    let (picture, range) = files::load(input, &gpu.device.limits())?;
+    let look =
+        crate::look::from_flags(args, range == Range::Hdr && (kind != Kind::Exr || flags.peak.is_some()))?;
+    let (size, limit) = (flags.size.unwrap_or(picture.size()), gpu.device.limits().max_texture_dimension_2d);
+    ensure!(
+        size.iter().all(|side| *side <= limit),
+        "--size is past this device's limit of {limit} pixels a side"
+    );
 
-    let bloom = flags.bloom();
-    let scene_format = if bloom.kernel == Kernel::RingOnePass {
-        TextureFormat::Rgba16Float
-    } else {
-        TextureFormat::Rgba32Float
+    let has_alpha = picture.pixels.iter().any(|pixel| pixel.w < 1.0);
+    let transparency = match (kind, range) {
+        (Kind::Exr, _) if has_alpha && flags.transparent => Transparency::Premultiplied,
+        _ if !has_alpha || kind == Kind::Exr => Transparency::Opaque,
+        (_, Range::Display) if !flags.transparent => Transparency::Masked,
+        // An HDR file may have flames, whose alpha is 0. A PNG shows them only if alpha rises.
+        _ => Transparency::Straight,
     };
-    let output_format = match to {
-        Range::Display => TextureFormat::Rgba8Unorm,
-        Range::Hdr if gpu.can_draw_to(TextureFormat::Rgba32Float) => TextureFormat::Rgba32Float,
-        Range::Hdr => TextureFormat::Rgba16Float,
+    let float = if gpu.can_draw_to(SCENE) { SCENE } else { TextureFormat::Rgba16Float };
+    let format = match kind {
+        Kind::Png => TextureFormat::Rgba8Unorm.into(),
+        Kind::PqPng => Format { view: float, encoding: Encoding::Pq },
+        Kind::Exr => float.into(),
     };
-    let mut post = PostChain::new(&gpu.device, scene_format, output_format)?;
+    let mut post = PostChain::new(&gpu.device, SCENE, Target { transparency, ..format.into() })?;
+    post.set_look(&look);
     post.set_dither(!flags.no_dither);
-    let (links, tone_map) = links(flags, from == Range::Hdr && to == Range::Display);
-    for link in links {
-        match link {
-            Link::Pixelate => _ = post.add(Pixelate::default()),
-            Link::Tonemap => _ = post.add(tone_map),
-            Link::Vignette => _ = post.add(Vignette::default()),
-            Link::Crt => _ = post.add(Crt::default()),
-            Link::Bloom => _ = post.add(bloom),
-        }
+    post.set_scaling(flags.scaling.unwrap_or_default());
+    post.set_fit(flags.fit.unwrap_or_default());
+    if let Some(peak) = flags.peak {
+        let paper_white = flags.paper_white.unwrap_or(HdrDisplay::default().paper_white);
+        post.set_display(HdrDisplay { paper_white, peak });
     }
 
     // At 8K each copy of the picture is half a gigabyte, so each goes as soon as the next is made.
-    let size = picture.size();
-    let scene = gpu.upload(&picture, scene_format);
+    let scene = gpu.upload(&picture, SCENE);
     drop(picture);
-    let target = gpu.target(size, output_format);
+    let target = gpu.target(size, format.view);
     gpu.submit(|encoder| post.render(encoder, &scene, &target))?;
     drop((scene, post));
     gpu.wait()?;
-    let mut result = gpu.download(&target)?;
+    let result = gpu.download(&target)?;
     drop(target);
-
-    if to == Range::Display {
-        result.pixels.iter_mut().for_each(|pixel| *pixel = straighten(*pixel));
-    }
-    files::save(output, &result)
-}
-
-/// The chain that the flags ask for. Tone mapping that is needed but not placed follows bloom.
-fn links(flags: &Flags, must_compress: bool) -> (Vec<Link>, ToneMap) {
-    let mut links = if flags.chain.is_empty() { vec![Link::Bloom] } else { flags.chain.clone() };
-    let is_placed = links.contains(&Link::Tonemap);
-    let curve = flags.curve().unwrap_or(if is_placed || must_compress { Curve::AgX } else { Curve::None });
-    let tone_map = ToneMap { curve, exposure: flags.exposure.unwrap_or(1.0) };
-    if !is_placed && tone_map != ToneMap::NONE {
-        let after_bloom = links.iter().rposition(|link| *link == Link::Bloom).map_or(0, |index| index + 1);
-        links.insert(after_bloom, Link::Tonemap);
-    }
-    (links, tone_map)
-}
-
-/// Straight alpha cannot hold light that is brighter than its alpha, such as a flame's, so there
-/// alpha rises.
-fn straighten(pixel: Vec4) -> Vec4 {
-    let alpha = pixel.max_element();
-    if alpha > 0.0 { (pixel.truncate() / alpha).extend(alpha) } else { pixel }
+    files::save(output, kind, &result)
 }

@@ -73,7 +73,11 @@ impl Studio {
     }
 
     pub fn save(&self, name: &str, picture: &Picture) -> Result<()> {
-        crate::files::save(&Path::new(FOLDER).join(name).with_extension("png"), picture)
+        crate::files::save(
+            &Path::new(FOLDER).join(name).with_extension("png"),
+            crate::files::Kind::Png,
+            picture,
+        )
     }
 
     /// A contact sheet of pictures of one size.

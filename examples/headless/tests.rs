@@ -1,5 +1,6 @@
 //! Files as people save them, through the command line.
 
+mod looks;
 mod reading;
 mod writing;
 
@@ -20,7 +21,7 @@ fn run(name: &str, bytes: Option<&[u8]>, output: &str, flags: &str) -> Result<Dy
     std::fs::write(&output, OLD).unwrap();
     let words = ["headless", input.to_str().unwrap(), "-o", output.to_str().unwrap()];
     let args = Args::try_parse_from(words.into_iter().chain(flags.split_whitespace())).unwrap();
-    match crate::process::run(&input, &output, &args.flags) {
+    match crate::process::run(&input, &output, &args) {
         Ok(()) => Ok(image::open(output).unwrap()),
         Err(error) => {
             assert_eq!(std::fs::read(output).unwrap(), OLD);
@@ -148,7 +149,6 @@ fn colour_hidden_under_alpha_0_never_shows() {
 }
 
 #[test]
-#[ignore = "needs a chain that can write straight alpha"]
 fn a_png_keeps_its_soft_edges() {
     assert!(png(sprite([0; 3]), "--strength 0").to_rgba8() == sprite([0; 3]));
     let edge = png(sprite([0; 3]), "").to_rgba8()[(8, 4)];
@@ -168,4 +168,46 @@ fn a_flame_with_no_alpha_survives_in_a_png() {
         |output| run("in.exr", Some(&exr), output, "--tonemap none --no-dither").unwrap().to_rgba8()[(0, 0)];
     assert_eq!(result("out.png"), Rgba([255, 0, 0, 118]));
     assert_eq!(result("out.exr")[3], 0);
+}
+
+#[test]
+fn an_exrs_soft_edge_keeps_its_colour_and_alpha() {
+    let [r, g, b] = [200.0, 120.0, 40.0].map(|code: f32| common::srgb_decode(code / 255.0) * 0.502);
+    let exr = encode(image::Rgba32FImage::from_pixel(2, 2, Rgba([r, g, b, 0.502])), ImageFormat::OpenExr);
+    let result = run("in.exr", Some(&exr), "out.png", "--strength 0 --tonemap none").unwrap();
+    assert_eq!(result.to_rgba8()[(0, 0)], Rgba([200, 120, 40, 128]));
+}
+
+#[test]
+fn a_flag_that_nothing_uses_gets_a_message() {
+    let bytes = encode(sample(), ImageFormat::Png);
+    let message = run("in.png", Some(&bytes), "out.png", "--chain crt --strength 5").unwrap_err();
+    assert_eq!(message, "--strength is for bloom, which is not in --chain");
+    for flags in
+        ["--fit contain", "--scaling sharp", "--paper-white 100", "--look retro --radius 3", "--size 0x9"]
+    {
+        let words = ["headless", "in.png", "-o", "out.png"].into_iter().chain(flags.split(' '));
+        assert!(Args::try_parse_from(words).is_err(), "{flags}");
+    }
+}
+
+#[test]
+fn the_output_may_have_another_size() {
+    let fitted = png(sample(), "--strength 0 --size 60x40 --fit integer --scaling sharp").to_luma8();
+    assert_eq!(fitted.dimensions(), (60, 40));
+    assert_eq!([5, 6, 17, 18].map(|x| fitted[(x, 4)][0]), [0, 255, 255, 40]);
+}
+
+#[test]
+fn a_peak_gives_a_tagged_pq_png_with_light_above_paper_white() {
+    let scene = Rgb32FImage::from_fn(2, 1, |x, _| Rgb([[0.18, 500.0][x as usize]; 3]));
+    let folder = tempfile::tempdir().unwrap();
+    let [input, output] = ["in.exr", "out.png"].map(|name| folder.path().join(name));
+    scene.save(&input).unwrap();
+    let flags = "headless in.exr -o out.png --strength 0 --peak 1000 --paper-white 100";
+    crate::process::run(&input, &output, &Args::parse_from(flags.split(' '))).unwrap();
+    // The reader follows the tag, and puts 203 nits at 1.
+    let (picture, _) = crate::files::load(&output, &Default::default()).unwrap();
+    let [grey, lamp] = [0, 1].map(|x| picture[[x, 0]].y * 203.0);
+    assert!((20.5..22.5).contains(&grey) && (900.0..1005.0).contains(&lamp), "{grey} and {lamp} nits");
 }

@@ -1,4 +1,4 @@
-// A full-size draw: read the source, run the effects on it, and encode for the target.
+// A full-size draw: read the source, and run the effects on it. output.wgsl is its last step.
 //
 // The chain writes the rest: the constants that describe the formats and the variant, and the
 // three functions that call the effects.
@@ -14,6 +14,8 @@ struct Stage {
     picture_scale: vec2f,
     // Half a pixel, as a UV.
     inset: vec2f,
+    // What paper white is multiplied by, for an output in nits.
+    white: f32,
     scaling: u32,
     alpha: u32,
     dithers: u32,
@@ -36,6 +38,20 @@ fn ask(uv: vec2f) -> vec4f {
     // Between separate passes, a read past the edge would get the last pixel. So it does here.
     asked = clamp(uv, stage.inset, 1.0 - stage.inset);
     return answer;
+}
+
+// Light counts for less in a fade as it passes this, or a lamp would stay white until the very end.
+const FADE_KNEE = 0.5;
+
+// An effect's result while the effect is only partly faded in.
+fn fade(before: vec4f, after: vec4f, weight: f32) -> vec4f {
+    let towards = weight * (abs(before.rgb) + FADE_KNEE);
+    let share = vec4f(towards / (towards + (1.0 - weight) * (abs(after.rgb) + FADE_KNEE)), weight);
+    return select(after, mix(before, after, share), FULL && weight < 1.0);
+}
+
+fn fade_warp(before: vec2f, after: vec2f, weight: f32) -> vec2f {
+    return select(after, mix(before, after, weight), FULL && weight < 1.0);
 }
 
 // ---- Reading the source
@@ -107,98 +123,4 @@ fn read_source(uv: vec2f) -> vec4f {
     }
     added_glow = glow;
     return sum;
-}
-
-// ---- The last step: alpha, encoding and dither
-
-// In the order of `AlphaStep`.
-const OPAQUE = 0u;
-const PREMULTIPLIED = 1u;
-const COVERING = 2u;
-const STRAIGHT = 3u;
-const STRAIGHT_COVERING = 4u;
-
-const LEAST_ALPHA = 1e-6;
-// A surface is taken to be no brighter than this. Any more light is a flame or a glow.
-const BRIGHTEST_SURFACE = 16.0;
-
-// Just short of a whole code, so that an exact code survives the rounding of earlier passes.
-const DITHER_WIDTH = 0.72;
-// The R2 sequence (Roberts, 2018): its values spread evenly over any small patch.
-const R2 = vec2f(0.7548776662, 0.5698402910);
-
-fn is_transparent() -> bool {
-    return FULL && stage.alpha != OPAQUE;
-}
-
-// The colour as the target will hold it.
-fn encode(color: vec4f) -> vec4f {
-    // A format of codes clips at 1 anyway.
-    let light = max(select(cap(color.rgb, LARGEST), color.rgb, CODES > 0.0), vec3f(-LARGEST));
-    let alpha = clamp(color.a, -LARGEST, LARGEST);
-    if ENCODES || HARDWARE_ENCODES {
-        return vec4f(srgb_encode(light), alpha);
-    }
-    return vec4f(light, alpha);
-}
-
-// A curve must not see premultiplied colour. A partly covered pixel is two areas: one shows the
-// surface under the glow, and the other the glow alone. Each goes through the effects by itself.
-fn transparent(color: vec4f) -> vec4f {
-    let coverage = saturate(color.a);
-    let surface = cap(color.rgb - added_glow, BRIGHTEST_SURFACE * coverage);
-    let glow = color.rgb - surface;
-    let covered = encode(on_output(vec4f(surface / max(coverage, LEAST_ALPHA) + glow, 1.0)));
-    let uncovered = encode(on_output(vec4f(glow, 0.0)));
-
-    var mixed = mix(uncovered, covered, coverage);
-    if stage.alpha == STRAIGHT {
-        return vec4f(covered.rgb, mixed.a);
-    }
-    if stage.alpha != PREMULTIPLIED {
-        // A compositor takes no premultiplied colour above its alpha.
-        mixed.a = max(mixed.a, saturate(brightest(mixed.rgb)));
-    }
-    if stage.alpha == STRAIGHT_COVERING {
-        return vec4f(mixed.rgb / max(mixed.a, LEAST_ALPHA), mixed.a);
-    }
-    return mixed;
-}
-
-@fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
-    if BLENDS {
-        // The hardware adds the source's share, so only the effect's own light is drawn.
-        return on_source(vec4f(0.0), in.uv);
-    }
-    var uv = in.uv;
-    if RESAMPLES {
-        uv = (uv - stage.picture_corner) * stage.picture_scale;
-        // The host's viewport may be of any size. The step to the next pixel tells.
-        box = box_for(abs(vec2f(dpdx(uv.x), dpdy(uv.y))) * vec2f(stage.source.size));
-    }
-    let color = read_picture(uv);
-
-    var stored: vec4f;
-    if is_transparent() {
-        stored = transparent(color);
-    } else {
-        stored = encode(on_output(color));
-    }
-    if CODES > 0.0 {
-        let noise = select(0.0, fract(dot(floor(in.position.xy), R2)) - 0.5, stage.dithers != 0u);
-        var dithered = round(stored.rgb * CODES + noise * DITHER_WIDTH) / CODES;
-        if FULL && stage.alpha == COVERING {
-            dithered = min(dithered, vec3f(round(stored.a * CODES) / CODES));
-        }
-        stored = vec4f(dithered, stored.a);
-    }
-    if RESAMPLES && any(saturate(uv) != uv) {
-        stored = vec4f(0.0, 0.0, 0.0, f32(!is_transparent()));
-    }
-    if HARDWARE_ENCODES {
-        // The hardware will encode it again.
-        return vec4f(srgb_decode(stored.rgb), stored.a);
-    }
-    return stored;
 }

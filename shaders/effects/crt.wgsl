@@ -34,7 +34,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
 
     // Both patterns average 1, so they keep the light. A bright colour has no room above it for
     // their peaks: it gives up a little light, and the patterns get shallower, as a real beam widens.
-    let level = saturate(brightest(color.rgb));
+    let level = saturate(brightest(color.rgb) / headroom());
     let full_depth = saturate(vec2f(params.scanlines, params.mask));
     let peak = (1.0 + full_depth.x) * (1.0 + full_depth.y);
     let dimming = min(peak, 1.0 + MOST_DIMMING * level * level);

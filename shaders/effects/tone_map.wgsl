@@ -10,19 +10,39 @@ const AGX = 0u;
 const NEUTRAL = 1u;
 const ACES = 2u;
 const REINHARD = 3u;
+const NONE = 4u;
+const BLENDER_AGX = 5u;
 
 // Every curve is flat long before this, and squares of it stay finite.
 const BRIGHTEST = 1e9;
 
+// On an HDR display, light above middle grey eases into the headroom over this much more.
+const MIDDLE_GREY = 0.18;
+const HEADROOM_KNEE = 1.0;
+
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let light = clamp(max(color.rgb, vec3f(0.0)) * params.exposure, vec3f(0.0), vec3f(BRIGHTEST));
-    switch params.curve {
-        case AGX: { return vec4f(agx(light), color.a); }
-        case NEUTRAL: { return vec4f(neutral(light), color.a); }
-        case ACES: { return vec4f(aces(light), color.a); }
-        case REINHARD: { return vec4f(light / (1.0 + light), color.a); }
-        default: { return vec4f(light, color.a); }
+    var shown = curve(light, params.curve);
+    if FULL && headroom() > 1.0 && params.curve != NONE {
+        // The highlights go through the curve a second time, to fill the room above white. So the
+        // mid-tones stay as they were, and the sum never falls or passes the peak.
+        let choice = Bright(vec3f(), 1u, MIDDLE_GREY, HEADROOM_KNEE, 0.5 / HEADROOM_KNEE, BRIGHTEST);
+        shown += (headroom() - 1.0) * curve(bright_part(light, choice) / headroom(), params.curve);
+    }
+    return vec4f(shown, color.a);
+}
+
+fn curve(light: vec3f, choice: u32) -> vec3f {
+    if FULL && choice == BLENDER_AGX {
+        return blender_agx(light);
+    }
+    switch choice {
+        case AGX: { return agx(light); }
+        case NEUTRAL: { return neutral(light); }
+        case ACES: { return aces(light); }
+        case REINHARD: { return light / (1.0 + light); }
+        default: { return light; }
     }
 }
 
@@ -52,6 +72,55 @@ fn agx(light: vec3f) -> vec3f {
     let x = saturate((log2(inset) - AGX_LOWEST_STOP) / AGX_STOPS);
     let sigmoid = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
     return saturate(FROM_REC_2020 * pow(max(AGX_OUTSET * sigmoid, vec3f(TINY)), vec3f(AGX_GAMMA)));
+}
+
+// Blender's AgX, by Troy Sobotka and Eary Chow, from its published figures. These two are by row,
+// so the colour goes on their left.
+const BLENDER_INSET = mat3x3f(
+    0.54481475, 0.37378740, 0.08139785,
+    0.14041695, 0.75413755, 0.10544550,
+    0.08881042, 0.17887175, 0.73231783,
+);
+const BLENDER_OUTSET = mat3x3f(
+    1.96488739, -0.85598848, -0.10889891,
+    -0.29931335, 1.32639795, -0.02708459,
+    -0.16435273, -0.23818396, 1.40253670,
+);
+// The sigmoid passes through the pivot with this slope, and flattens over the toe's or shoulder's height.
+const BLENDER_PIVOT = 0.48943709;
+const BLENDER_SLOPE = 2.4;
+const BLENDER_TOE = 0.56567561;
+const BLENDER_SHOULDER = 0.71519829;
+const BLENDER_GAMMA = 2.4;
+// How much of the sigmoid's shift of hue is kept.
+const BLENDER_HUE_SHIFT = 0.4;
+
+fn blender_agx(light: vec3f) -> vec3f {
+    let inset = max(light * BLENDER_INSET, vec3f(TINY));
+    let x = log2(inset / MIDDLE_GREY) / AGX_STOPS;
+    let height = select(vec3f(BLENDER_SHOULDER), vec3f(BLENDER_TOE), x < vec3f(0.0));
+    let t = BLENDER_SLOPE * x / height;
+    let sigmoid = BLENDER_PIVOT + height * t * pow(1.0 + abs(t) * sqrt(abs(t)), vec3f(-2.0 / 3.0));
+    let color = pow(max(sigmoid, vec3f(TINY)), vec3f(BLENDER_GAMMA));
+
+    let before = hue(inset);
+    let shift = hue(color) - before;
+    // `round` takes the short way round the colour wheel.
+    return saturate(with_hue(color, before + BLENDER_HUE_SHIFT * (shift - round(shift))) * BLENDER_OUTSET);
+}
+
+// As in HSV, in turns from red.
+fn hue(c: vec3f) -> f32 {
+    let most = brightest(c);
+    let range = max(most - min(c.r, min(c.g, c.b)), 1e-30);
+    let sixths = (c.gbr - c.brg) / range + vec3f(0.0, 2.0, 4.0);
+    return select(select(sixths.z, sixths.y, c.g == most), sixths.x, c.r == most) / 6.0;
+}
+
+// The colour of that hue, with this one's largest and smallest channels.
+fn with_hue(c: vec3f, turns: f32) -> vec3f {
+    let pure = saturate(abs(fract(turns - vec3f(0.0, 1.0, 2.0) / 3.0) * 6.0 - 3.0) - 1.0);
+    return mix(vec3f(min(c.r, min(c.g, c.b))), vec3f(brightest(c)), pure);
 }
 
 // Khronos PBR Neutral. It takes off a dielectric's Fresnel reflection, and compresses only the peak.

@@ -9,6 +9,7 @@ use super::link::Link;
 use super::program::Program;
 use crate::effect::{Change, Entry, Reach, Reads, Shader, Traits};
 use crate::error::{Error, Result};
+use crate::gpu::Binding;
 
 /// What WebGL2 lets one draw bind, beside the source and the prelude's sampler: 16 kB of uniforms,
 /// 16 textures and 16 samplers.
@@ -34,7 +35,7 @@ impl Member {
     /// Whether it runs on the source's own pixels, before they are scaled or warped.
     /// What its passes made of those pixels must line up with them exactly.
     pub fn runs_on_source(&self) -> bool {
-        let Traits { reach, counts_output_pixels, takes_derivatives } = self.traits;
+        let Traits { reach, counts_output_pixels, takes_derivatives, .. } = self.traits;
         self.reads != Reads::Nothing && reach == Reach::Here && !counts_output_pixels && !takes_derivatives
     }
 
@@ -69,7 +70,7 @@ pub(super) struct Fused {
 impl Fused {
     /// Writes the programs anew if the effects' shaders have changed, and tells whether they had.
     pub fn update(&mut self, links: &[Link]) -> Result<bool> {
-        let ids = |link: &Link| link.effect.shaders().iter().map(Shader::id).collect();
+        let ids = |link: &Link| link.effect.inner.shaders().iter().map(Shader::id).collect();
         let shader_ids: Vec<_> = links.iter().map(ids).collect();
         if shader_ids == self.shader_ids && !self.programs.is_empty() {
             return Ok(false);
@@ -93,7 +94,7 @@ impl Fused {
     /// The runs of the effects that are on. There is at least one.
     pub fn runs(&self, links: &[Link]) -> Vec<Run<'_>> {
         let mut runs: Vec<Vec<&Member>> = vec![Vec::new()];
-        for member in self.members.iter().filter(|member| links[member.index].enabled) {
+        for member in self.members.iter().filter(|member| links[member.index].effect.share() > 0.0) {
             match runs.last_mut() {
                 Some(run) if run.iter().all(|earlier| member.can_follow(earlier)) => run.push(member),
                 _ => runs.push(vec![member]),
@@ -119,18 +120,21 @@ impl Fused {
 fn members(links: &[Link]) -> Result<Vec<Member>> {
     let (mut section, mut slots, mut bindings) = (0, 0, 0);
     let member = |(index, link): (usize, &Link)| {
-        let shader = link.effect.shaders().into_iter().next();
+        let shader = link.effect.inner.shaders().into_iter().next();
         let Some(((traits, entry), shader)) =
             shader.and_then(|it| Some((it.interface().function.clone()?, it)))
         else {
             return Err(Error::shader(link.effect.name(), None, "its first shader must define `fn effect`"));
         };
-        let own = (1 + shader.interface().layout.slots, shader.interface().resources.len());
+        let own = (
+            1 + shader.interface().layout.slots,
+            entry.bindings.iter().filter(|it| **it != Binding::Unused).count(),
+        );
         (slots, bindings) = (slots + own.0, bindings + own.1);
         if slots > MOST_SLOTS || bindings > MOST_BINDINGS {
             (section, (slots, bindings)) = (section + 1, own);
         }
-        let (reads, change) = link.effect.contract();
+        let (reads, change) = link.effect.inner.contract();
         Ok(Member { index, shader, traits, entry, reads, change, section })
     };
     links.iter().enumerate().map(member).collect()

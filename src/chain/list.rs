@@ -1,10 +1,8 @@
 //! Editing a chain. Nothing here touches the GPU.
 
-use std::any::Any;
-
-use super::link::{Instance, Link};
+use super::link::Link;
 use super::{EffectId, Handle, PostChain};
-use crate::effect::{Effect, Parameter, Value, find};
+use crate::effect::{AnyEffect, Effect, Parameter, Value};
 use crate::error::{Error, Result, Role};
 use crate::gpu::Layer;
 
@@ -17,8 +15,9 @@ impl PostChain {
 
     /// Adds an effect at place `index`, or at the end if that is past it.
     pub fn insert<E: Effect>(&mut self, index: usize, effect: E) -> Handle<E> {
-        let id = EffectId::new(E::KIND);
-        self.put(index, Link { id, enabled: true, effect: Instance::boxed(effect), textures: Vec::new() });
+        let link = Link::new(effect.into());
+        let id = link.id;
+        self.put(index, link);
         Handle::new(id)
     }
 
@@ -57,24 +56,23 @@ impl PostChain {
     /// While it is off, the picture and the passes are those of the chain without it.
     pub fn set_enabled(&mut self, effect: impl Into<EffectId>, enabled: bool) {
         if let Some(link) = self.link_mut(effect) {
-            link.enabled = enabled;
+            link.effect.enabled = enabled;
         }
     }
 
     /// Whether an effect is in the chain and switched on.
     pub fn is_enabled(&self, effect: impl Into<EffectId>) -> bool {
-        self.link(effect).is_some_and(|link| link.enabled)
+        self.link(effect).is_some_and(|link| link.effect.enabled)
     }
 
     /// An effect's parameters.
     pub fn get<E: Effect>(&self, handle: Handle<E>) -> Option<&E> {
-        self.instance(handle.into()).map(|instance| &instance.effect)
+        self.link(handle)?.effect.get()
     }
 
     /// An effect's parameters, to change on any frame.
     pub fn get_mut<E: Effect>(&mut self, handle: Handle<E>) -> Option<&mut E> {
-        let effect: &mut dyn Any = &mut *self.link_mut(handle)?.effect;
-        effect.downcast_mut().map(|instance: &mut Instance<E>| &mut instance.effect)
+        self.link_mut(handle)?.effect.get_mut()
     }
 
     /// An effect's name: its [kind](EffectId::kind), or the name that a custom effect was given.
@@ -89,8 +87,7 @@ impl PostChain {
 
     /// Reads a parameter by its field's name.
     pub fn value(&self, effect: impl Into<EffectId>, name: &str) -> Result<Value<'static>> {
-        let effect = &self.link(effect).ok_or(Error::NoSuchEffect)?.effect;
-        Ok(effect.values().swap_remove(find(effect.name(), effect.parameters(), name)?))
+        self.link(effect).ok_or(Error::NoSuchEffect)?.effect.value(name)
     }
 
     /// Sets a parameter by its field's name. An unknown name is an error that lists the known ones.
@@ -100,10 +97,7 @@ impl PostChain {
         name: &str,
         value: impl Into<Value<'a>>,
     ) -> Result<()> {
-        let effect = &mut self.link_mut(effect).ok_or(Error::NoSuchEffect)?.effect;
-        let index = find(effect.name(), effect.parameters(), name)?;
-        effect.put(index, effect.parameters()[index].accept(&value.into())?);
-        Ok(())
+        self.link_mut(effect).ok_or(Error::NoSuchEffect)?.effect.set(name, value)
     }
 
     /// Gives an effect a texture that its WGSL declares, or takes it away. The chain keeps the view,
@@ -116,8 +110,9 @@ impl PostChain {
     ) -> Result<()> {
         let effect = effect.into();
         let owner = &self.link(effect).ok_or(Error::NoSuchEffect)?.effect;
-        if !owner.textures().contains(&name) {
-            let problem = format!("there is none of that name; it has: {}", owner.textures().join(", "));
+        if !owner.inner.textures().contains(&name) {
+            let problem =
+                format!("there is none of that name; it has: {}", owner.inner.textures().join(", "));
             return Err(Error::texture(owner.name(), name, problem));
         }
         self.put_texture(effect, name, layer, Role::Layer);
@@ -134,20 +129,34 @@ impl PostChain {
     /// Puts another effect, of any type, in an effect's place. Its id and textures stay.
     pub(crate) fn replace(&mut self, id: EffectId, effect: impl Effect) {
         if let Some(link) = self.link_mut(id) {
-            link.effect = Instance::boxed(effect);
+            link.effect = effect.into();
         }
     }
 
     pub(crate) fn state<E: Effect>(&self, id: EffectId) -> Option<&E::State> {
-        self.instance::<E>(id).map(|instance| &instance.state)
+        self.link(id)?.effect.state::<E>()
     }
 
     pub(crate) fn has_textures(&self, id: EffectId) -> bool {
         self.link(id).is_some_and(|link| !link.textures.is_empty())
     }
 
-    fn instance<E: Effect>(&self, id: EffectId) -> Option<&Instance<E>> {
-        (&*self.link(id)?.effect as &dyn Any).downcast_ref()
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &AnyEffect> {
+        self.links.iter().map(|link| &link.effect)
+    }
+
+    /// Replaces the list. Each new effect takes over from the first old one of its type and name,
+    /// whose handle, state and textures stay.
+    pub(crate) fn set_effects(&mut self, effects: &[AnyEffect]) {
+        let mut old = std::mem::take(&mut self.links);
+        for effect in effects {
+            let takes_over =
+                |link: &mut Link| link.effect.name() == effect.name() && link.effect.inner.assign(effect);
+            let place = old.iter_mut().position(takes_over);
+            let mut link = place.map_or_else(|| Link::new(effect.clone()), |place| old.remove(place));
+            (link.effect.enabled, link.effect.weight) = (effect.enabled, effect.weight);
+            self.links.push(link);
+        }
     }
 
     fn link(&self, effect: impl Into<EffectId>) -> Option<&Link> {

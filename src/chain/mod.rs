@@ -19,7 +19,7 @@ use self::link::Link;
 use self::render::Renderer;
 use crate::Scaling;
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Format, HALF_FLOAT, Target, Timestamps};
+use crate::gpu::{Context, Format, HALF_FLOAT, HdrDisplay, Target, Timestamps};
 use crate::wgpu;
 
 /// Bloom, tone mapping and looks, in any order.
@@ -40,8 +40,8 @@ pub struct PostChain {
     scene: Format,
     output: Target,
     options: Options,
-    /// In seconds.
-    time: f64,
+    /// In seconds. `None` until the host first moves the clock.
+    time: Option<f64>,
     renderer: Renderer,
 }
 
@@ -51,15 +51,16 @@ struct Options {
     scaling: Scaling,
     fit: Fit,
     dither: bool,
+    display: Option<HdrDisplay>,
 }
 
 impl PostChain {
     /// An empty chain, which only converts and scales, for views of these formats.
     ///
-    /// Both are usually a plain `TextureFormat`. Pass a [`Format`] if a texture holds something
+    /// For a window, pass its `&SurfaceConfiguration` as the output, and otherwise a `TextureFormat`. Pass a [`Format`] if a texture holds something
     /// unusual, and a [`Target`] to [`composite`](Self::composite) in a pass with depth or MSAA.
     pub fn new(device: &wgpu::Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
-        let (scene, output) = (scene.into(), output.into());
+        let (scene, output) = (scene.into(), output.into().on(device));
         scene.check_readable(device, Role::Scene)?;
         HALF_FLOAT.check_renderable(device, Role::Output).or(Err(Error::UnsupportedAdapter))?;
         output.check(device)?;
@@ -68,8 +69,13 @@ impl PostChain {
             fused: Fused::default(),
             scene,
             output,
-            options: Options { scaling: Scaling::default(), fit: Fit::default(), dither: true },
-            time: 0.0,
+            options: Options {
+                scaling: Scaling::default(),
+                fit: Fit::default(),
+                dither: true,
+                display: None,
+            },
+            time: None,
             renderer: Renderer::new(Context::new(device)),
         })
     }
@@ -90,6 +96,17 @@ impl PostChain {
         self.options.fit = fit;
     }
 
+    /// Sets the levels of an HDR display, on any frame. Tone curves then roll off to its peak, and
+    /// not to paper white. An output that cannot go above white ignores this.
+    pub fn set_display(&mut self, display: HdrDisplay) {
+        self.options.display = Some(display);
+    }
+
+    /// Forgets what the effects remember, for a camera cut. Auto exposure then starts at its goal.
+    pub fn reset(&mut self) {
+        self.links = self.links.clone();
+    }
+
     /// Times each pass on the GPU, from the next frame on. A clone starts without.
     pub fn set_timestamps(&mut self, timestamps: Option<Timestamps>) {
         self.renderer.timestamps = timestamps;
@@ -98,7 +115,7 @@ impl PostChain {
     /// Moves the effects' clock on. Call it once for each frame: the crate never reads a clock itself.
     pub fn advance(&mut self, seconds: f32) {
         if seconds.is_finite() {
-            self.time += f64::from(seconds.max(0.0));
+            *self.time.get_or_insert(0.0) += f64::from(seconds.max(0.0));
         }
     }
 }

@@ -1,11 +1,9 @@
 //! The WGSL and the pipelines of a full-size draw. `stage.wgsl` explains how effects are joined.
 
-use std::fmt::Write;
-
 use super::fuse::Member;
 use crate::effect::{Change, PRELUDE, PRELUDE_BINDINGS, Reach};
 use crate::error::Result;
-use crate::gpu::{Binding, Context, Format, Pipeline, Recipe, Target, wgsl};
+use crate::gpu::{Binding, Context, Encoding, Format, Pipeline, Recipe, Target, wgsl};
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
 
 /// What `stage.wgsl` declares, and then the effects' parameters.
@@ -47,31 +45,33 @@ impl Program {
         for (place, member) in members.iter().enumerate() {
             let name = format!("wgpubloom{place}");
             body += &link(&name, member, slot, bindings.len());
-            bindings.extend(member.entry.bindings.iter().map(|(binding, _)| *binding));
-            let is_on = format!("slots[{slot}].x != 0u");
+            bindings.extend(&member.entry.bindings);
+            let (is_on, weight) =
+                (format!("slots[{slot}].x != 0u"), format!("bitcast<f32>(slots[{slot}].x)"));
             slot += 1 + member.shader.interface().layout.slots;
 
             // A NaN stops at the effect that made it, as it would between passes.
-            let result = if member.change == Change::Any { "sanitize" } else { "" };
-            // Writing to a `String` cannot fail.
-            _ = match member.traits.reach {
-                _ if member.runs_on_source() => {
-                    writeln!(on_source, "    if {is_on} {{ answer = {result}({name}(uv)); }}")
+            let check = if member.change == Change::Any { "sanitize" } else { "" };
+            let faded = |input: &str, uv: &str| format!("fade({input}, {check}({name}({uv})), {weight})");
+            if member.runs_on_source() {
+                on_source += &format!("    if {is_on} {{ answer = {}; }}\n", faded("answer", "uv"));
+            } else if member.traits.reach == Reach::Neighbours {
+                reads = format!("    if {is_on} {{ return {}; }}\n", faded("read_source(asked)", "asked"));
+            } else {
+                let uv = format!("{name}uv");
+                if member.traits.reach == Reach::Elsewhere {
+                    let warp = format!("_ = {name}(asked); asked = fade_warp({uv}, asked, {weight});");
+                    asks = format!("    if {is_on} {{ {warp} }}\n{asks}");
                 }
-                Reach::Neighbours => write!(reads, "if {is_on} {{ return sanitize({name}(asked)); }}"),
-                reach => {
-                    let warp = format!("if {is_on} {{ _ = {name}(asked); }}");
-                    let warp = if reach == Reach::Elsewhere { &warp } else { "" };
-                    asks = format!("    {name}uv = asked; {warp}\n{asks}");
-                    body += &format!("var<private> {name}uv: vec2f;\n");
-                    writeln!(on_output, "    if {is_on} {{ answer = {result}({name}({name}uv)); }}")
-                }
-            };
+                asks = format!("    {uv} = asked;\n{asks}");
+                body += &format!("var<private> {uv}: vec2f;\n");
+                on_output += &format!("    if {is_on} {{ answer = {}; }}\n", faded("answer", &uv));
+            }
         }
         body += &format!(
             "@group(0) @binding(4) var<uniform> slots: array<vec4u, {}>;
 fn on_source(color: vec4f, uv: vec2f) -> vec4f {{\n    answer = color;\n{on_source}    return answer;\n}}
-fn read_picture(uv: vec2f) -> vec4f {{\n    asked = uv;\n{asks}    {reads}\n    return read_source(asked);\n}}
+fn read_picture(uv: vec2f) -> vec4f {{\n    asked = uv;\n{asks}{reads}    return read_source(asked);\n}}
 fn on_output(color: vec4f) -> vec4f {{\n    answer = color;\n{on_output}    return answer;\n}}\n",
             slot.max(1)
         );
@@ -115,22 +115,27 @@ fn on_output(color: vec4f) -> vec4f {{\n    answer = color;\n{on_output}    retu
             ("HARDWARE_DECODES", source.hardware_converts() && source.codes().is_some()),
             ("ENCODES", target.shader_converts()),
             ("HARDWARE_ENCODES", target.hardware_converts()),
+            ("IS_EXTENDED", matches!(target.encoding, Encoding::ExtendedSrgb | Encoding::ExtendedDisplayP3)),
+            ("IS_P3", matches!(target.encoding, Encoding::DisplayP3 | Encoding::ExtendedDisplayP3)),
+            ("IS_SCRGB", target.encoding == Encoding::ScRgb),
+            ("IS_PQ", target.encoding == Encoding::Pq),
         ];
         let numbers = [("LARGEST", target.largest()), ("CODES", target.codes().unwrap_or(0.0))];
         let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
         let numbers = numbers.map(|(name, number)| format!("const {name} = {number:e}f;\n")).concat();
-        [PRELUDE, &switches, &numbers, wgsl!("chain/stage"), &self.body].concat()
+        [PRELUDE, &switches, &numbers, wgsl!("chain/stage"), wgsl!("chain/output"), &self.body].concat()
     }
 }
 
-/// One effect as `fn {name}(uv)`. Its switch is at `slot`, and its parameters come after that.
+/// One effect as `fn {name}(uv)`. Its weight is at `slot`, and its parameters come after that.
 fn link(name: &str, member: &Member, slot: usize, first_binding: usize) -> String {
     let input = match member.traits.reach {
         Reach::Here => "answer",
         Reach::Elsewhere => "ask(uv)",
         Reach::Neighbours => "read_source(uv)",
     };
-    let constructor = &member.shader.interface().layout.constructor;
+    let constructor =
+        if member.traits.has_params { &member.shader.interface().layout.constructor } else { "" };
     let glue = format!(
         "const {name}_1st_slot = {};
 fn {name}_input(uv: vec2f) -> vec4f {{ return {input}; }}

@@ -8,8 +8,8 @@ use super::{Fit, PostChain};
 use crate::effect::{Canvas, Facts, Shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{
-    Context, Cost, Draw, DrawList, HALF_FLOAT, Layer, PassCost, Pool, Recorder, Region, Target, Timestamps,
-    texture_bytes,
+    Context, Cost, Draw, DrawList, HALF_FLOAT, HdrDisplay, Layer, PassCost, Pool, Recorder, Region, Target,
+    Timestamps, texture_bytes,
 };
 use crate::wgpu::{CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
 
@@ -160,7 +160,9 @@ impl PostChain {
             if std::mem::replace(sizes, [scene_size, output_size]) != *sizes {
                 pool.expire();
             }
-            let mut canvas = Canvas::new(context, pool, Facts { scene_size, output_size, time: self.time })?;
+            let (_, headroom) = HdrDisplay::levels(self.options.display, sink.target.format);
+            let facts = Facts { scene_size, output_size, time: self.time, headroom };
+            let mut canvas = Canvas::new(context, pool, facts)?;
             let runs = self.fused.runs(&self.links);
             let planned = stage::plan(&mut canvas, &mut self.links, &runs, scene.into(), &sink, self.options);
             list = canvas.list;
@@ -224,7 +226,7 @@ impl PostChain {
     fn build(&self, output: Target, more: &[Variant]) {
         const USUAL: [Variant; 3] = [Variant::Direct, Variant::Resampled, Variant::Full];
         let context = &self.renderer.context;
-        let shaders: Vec<_> = self.links.iter().flat_map(|link| link.effect.shaders()).collect();
+        let shaders: Vec<_> = self.links.iter().flat_map(|link| link.effect.inner.shaders()).collect();
         for (shader, pass) in shaders.iter().flat_map(Shader::passes) {
             _ = shader.pipeline(context, pass, HALF_FLOAT.into());
         }

@@ -7,10 +7,11 @@ use glam::{UVec2, Vec2};
 use super::fuse::Run;
 use super::link::Link;
 use super::program::{Program, Variant};
-use super::{Options, Placement};
-use crate::effect::{Args, Canvas, Frame, Layout, Reach, Shader, shader};
+use super::{Fit, Options, Placement};
+use crate::effect::{Args, Canvas, Change, Frame, Layout, Reach, Shader, shader};
 use crate::error::Result;
-use crate::gpu::{Format, HALF_FLOAT, Image, Layer, Region, Resource, Target, Transparency};
+use crate::gpu::{HALF_FLOAT, HdrDisplay, Image, Layer, Region, Resource, Target, Transparency};
+use crate::wgpu::TextureDimension;
 
 /// Where a full-size draw goes.
 #[derive(Clone)]
@@ -24,7 +25,7 @@ pub(super) struct Sink {
 
 impl Sink {
     fn image(image: &Image, target: Target) -> Self {
-        let place = Some((image.size().into(), super::Fit::Stretch.place(image.size(), image.size())));
+        let place = Some((image.size().into(), Fit::Stretch.place(image.size(), image.size())));
         Self { target, region: Some(image.layer.region.clone()), place }
     }
 }
@@ -33,16 +34,32 @@ impl Sink {
 #[derive(Clone, Copy, PartialEq)]
 enum AlphaStep {
     Opaque,
+    /// Between draws, where alpha has yet to rise.
     Premultiplied,
     Covering,
+    Masked,
     Straight,
-    StraightCovering,
 }
 
-/// One run, planned: the arguments of each effect that has something to do.
+/// An effect that has something to do in this frame.
+struct Planned {
+    /// Its place in the chain.
+    index: usize,
+    args: Args,
+    /// How far its result replaces its input.
+    weight: f32,
+}
+
+impl Planned {
+    fn needs_full(&self) -> bool {
+        self.args.needs_full || self.weight < 1.0
+    }
+}
+
+/// One run, planned.
 struct Stage<'a> {
     run: &'a Run<'a>,
-    args: Vec<(usize, Args)>,
+    effects: Vec<Planned>,
     source: Image,
     options: Options,
     alpha: AlphaStep,
@@ -61,25 +78,25 @@ pub(super) fn plan(
     output: &Sink,
     options: Options,
 ) -> Result<()> {
-    let covers = links.iter().any(|link| link.enabled && link.effect.covers_glow());
+    let covers = links.iter().any(|link| link.effect.share() > 0.0 && link.effect.inner.covers_glow());
     let last_alpha = match (output.target.transparency, covers) {
         (Transparency::Opaque, false) => AlphaStep::Opaque,
-        (Transparency::Straight, false) => AlphaStep::Straight,
-        (Transparency::Straight, true) => AlphaStep::StraightCovering,
+        (Transparency::Masked, false) => AlphaStep::Masked,
+        (Transparency::Masked | Transparency::Straight, _) => AlphaStep::Straight,
         _ => AlphaStep::Covering,
     };
     let mut source = scene;
     for (index, run) in runs.iter().enumerate() {
-        let args = plan_effects(canvas, links, run, &source, output)?;
+        let effects = plan_effects(canvas, links, run, &source, output)?;
         if index + 1 == runs.len() {
-            return Stage { run, args, source, options, alpha: last_alpha }.draw_last(canvas, output);
+            return Stage { run, effects, source, options, alpha: last_alpha }.draw_last(canvas, output);
         }
         // The picture is scaled as late as it can be.
         let is_scaled = run.members.iter().any(|member| member.traits.counts_output_pixels);
         let size = if is_scaled { canvas.facts.output_size } else { source.size().into() };
         let next = canvas.pool.take(canvas.context, size, HALF_FLOAT)?;
         let alpha = if last_alpha == AlphaStep::Opaque { last_alpha } else { AlphaStep::Premultiplied };
-        Stage { run, args, source, options, alpha }.draw(
+        Stage { run, effects, source, options, alpha }.draw(
             canvas,
             &Sink::image(&next, HALF_FLOAT.into()),
             None,
@@ -95,14 +112,17 @@ fn plan_effects(
     run: &Run<'_>,
     picture: &Image,
     output: &Sink,
-) -> Result<Vec<(usize, Args)>> {
+) -> Result<Vec<Planned>> {
     let (mut planned, exposure) = (Vec::new(), &mut None);
     for member in &run.members {
         links[member.index].check_textures(&canvas.context.device, output.region.as_ref())?;
         let Link { effect, textures, .. } = &mut links[member.index];
         let textures = textures.iter().map(|(name, layer, _)| (name.as_str(), layer)).collect();
-        let mut frame = Frame { canvas, shaders: &effect.shaders(), textures, picture, exposure };
-        planned.extend(effect.plan(&mut frame)?.map(|args| (member.index, args)));
+        let (shaders, weight) = (&effect.inner.shaders(), effect.share());
+        let args = effect.inner.plan(&mut Frame { canvas, shaders, textures, picture, exposure, weight })?;
+        // Later passes apply an exposure too, so it fades itself.
+        let weight = if member.change == Change::Exposure { 1.0 } else { weight };
+        planned.extend(args.map(|args| Planned { index: member.index, args, weight }));
     }
     Ok(planned)
 }
@@ -118,15 +138,18 @@ impl Stage<'_> {
         // Blending cannot dither.
         let can_blend =
             is_plain && format.blends_light() && !(self.options.dither && format.codes().is_some());
-        match &self.args[..] {
+        match &self.effects[..] {
             [] if is_plain => Ok(()),
-            [(_, args)] if can_blend && args.keep.is_some() && !args.needs_full => {
-                self.draw(canvas, output, args.keep)
+            [only] if can_blend && only.args.keep.is_some() && !only.needs_full() => {
+                self.draw(canvas, output, only.args.keep)
             }
             _ => {
                 let spare = canvas.pool.take(canvas.context, region.size, *format)?;
                 self.draw(canvas, &Sink::image(&spare, output.target), None)?;
-                canvas.pass(&[copy_shader()], "copy", &self.source.layer, &Args::new().image("image", &spare))
+                let copy =
+                    canvas.pass(&[copy_shader()], "copy", *format, &Args::new().image("image", &spare))?;
+                canvas.push(copy, &self.source);
+                Ok(())
             }
         }
     }
@@ -139,22 +162,19 @@ impl Stage<'_> {
         let mut draw = canvas.draw("composite", pipeline, sink.region.clone());
         draw.keep = keep;
 
-        // Each effect has a slot for its switch, and then its parameters.
+        // Each effect has a slot for its weight, which is 0 if it is off, and then its parameters.
         let (mut slots, mut resources) = (Vec::new(), Vec::new());
         for member in &self.run.program.members {
-            let args = self.args.iter().find(|(index, _)| *index == member.index).map(|(_, args)| args);
+            let planned = self.effects.iter().find(|planned| planned.index == member.index);
+            let (args, weight) = (planned.map(|it| &it.args), planned.map_or(0.0, |it| it.weight));
             let (words, own) = Args::bind(args, context, &member.shader, &member.entry)?;
-            slots.extend([args.is_some().into(), 0, 0, 0].into_iter().chain(words));
+            slots.extend([weight.to_bits(), 0, 0, 0].into_iter().chain(words));
             resources.extend(own);
             draw.reads_per_pixel += args.map_or(0, Args::reads_per_pixel);
         }
         slots.resize(slots.len().max(4), 0);
         let [stage, slots] = [self.uniform(sink)?, slots].map(|words| canvas.list.uniform(context, &words));
-        let view = if keep.is_some() {
-            context.blank(crate::wgpu::TextureDimension::D2)
-        } else {
-            &source.region.view
-        };
+        let view = if keep.is_some() { context.blank(TextureDimension::D2) } else { &source.region.view };
         draw.reads_per_pixel += u32::from(keep.is_none());
         draw.offsets.extend([stage.0, slots.0]);
         draw.resources.extend([
@@ -162,8 +182,6 @@ impl Stage<'_> {
             Resource::Texture(view.clone()),
             Resource::Uniform(slots.1),
         ]);
-        // A shader's passes may declare a uniform, which `fn effect` does not read.
-        draw.offsets.extend(resources.iter().filter(|it| matches!(it, Resource::Uniform(_))).map(|_| 0));
         draw.resources.extend(resources);
         canvas.list.draws.push(draw);
         Ok(())
@@ -173,7 +191,7 @@ impl Stage<'_> {
         let size = self.source.size();
         let is_one_to_one =
             sink.place.is_some_and(|(viewport, picture)| viewport == size.into() && picture.size == size);
-        if self.alpha != AlphaStep::Opaque || self.args.iter().any(|(_, args)| args.needs_full) {
+        if self.alpha != AlphaStep::Opaque || self.effects.iter().any(Planned::needs_full) {
             Variant::Full
         } else if is_one_to_one && self.run.members.iter().all(|member| member.traits.reach == Reach::Here) {
             Variant::Direct
@@ -184,20 +202,21 @@ impl Stage<'_> {
 
     fn uniform(&self, sink: &Sink) -> Result<Vec<u32>> {
         static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
-            let half: Format = HALF_FLOAT;
-            Layout::of(&Program::new(&[]).wgsl(half, half, Variant::Full), "Stage")
+            Layout::of(&Program::new(&[]).wgsl(HALF_FLOAT, HALF_FLOAT, Variant::Full), "Stage")
         });
         let source_size = self.source.layer.region.size;
         let (viewport, origin, size) = match sink.place {
             Some((viewport, picture)) => (viewport, picture.origin.into(), picture.size.into()),
             None => (source_size, UVec2::ZERO, source_size),
         };
-        let scaling = self.args.iter().find_map(|(_, args)| args.scaling).unwrap_or(self.options.scaling);
+        let scaling =
+            self.effects.iter().find_map(|planned| planned.args.scaling).unwrap_or(self.options.scaling);
         let args = Args::new()
             .view("source", &self.source.layer)
             .value("picture_corner", (origin.as_vec2() / viewport.as_vec2()).to_array())
             .value("picture_scale", (viewport.as_vec2() / size.as_vec2()).to_array())
             .value("inset", (Vec2::splat(0.5) / size.max(source_size).as_vec2()).to_array())
+            .value("white", HdrDisplay::levels(self.options.display, sink.target.format).0)
             .value("scaling", scaling as u32)
             .value("alpha", self.alpha as u32)
             .value("dithers", u32::from(self.options.dither));

@@ -65,18 +65,18 @@ impl Args {
 
     /// Asks for the variant of `fn effect` in which the constant `FULL` is true. Both are built
     /// ahead, so an effect can keep its rarely used code out of the usual frame.
-    pub(crate) fn full(self, needs_full: bool) -> Self {
+    pub fn full(self, needs_full: bool) -> Self {
         Self { needs_full, ..self }
     }
 
     /// Overrides how the draw of `fn effect` scales its source.
-    pub(crate) fn scaling(self, scaling: Scaling) -> Self {
+    pub fn scaling(self, scaling: Scaling) -> Self {
         Self { scaling: Some(scaling), ..self }
     }
 
     /// Promises that `fn effect` gives `keep · input + light`, where the light is not negative and
     /// does not depend on the input. In place, hardware blending can then do its draw.
-    pub(crate) fn blendable(self, keep: Option<[f32; 3]>) -> Self {
+    pub fn blendable(self, keep: Option<[f32; 3]>) -> Self {
         Self { keep, ..self }
     }
 
@@ -102,11 +102,12 @@ impl Args {
         let interface = shader.interface();
         let mut views = Self::new();
         let mut resources = Vec::new();
-        for (resource, &(binding, is_used)) in interface.resources.iter().zip(&entry.bindings) {
+        for (resource, &binding) in interface.resources.iter().zip(&entry.bindings) {
             let name = resource.name.as_str();
             let refuse = |problem| Err(Error::texture(shader.name(), name, problem));
             let given = args.map(|args| args.images.iter().find(|(given, _)| given == name));
             resources.push(match (binding, given) {
+                (Binding::Unused, _) => Resource::Unused,
                 (Binding::Uniform, _) => Resource::Uniform(16 * interface.layout.slots as u64),
                 (Binding::Sampler(filter), _) => Resource::Sampler(filter),
                 (Binding::Texture(_, filter), Some(Some((_, Some(Image { layer, .. }))))) => {
@@ -122,7 +123,7 @@ impl Args {
                     }
                     Resource::Texture(layer.region.view.clone())
                 }
-                (Binding::Texture(..), Some(None)) if is_used => {
+                (Binding::Texture(..), Some(None)) => {
                     return refuse("it is not set: call `set_texture`");
                 }
                 (Binding::Texture(dimension, _), _) => Resource::Texture(context.blank(dimension).clone()),

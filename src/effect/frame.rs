@@ -9,8 +9,8 @@ use super::shader::stand_ins;
 use super::{Args, Layout, PRELUDE, Shader};
 use crate::error::{Error, Result};
 use crate::gpu::{
-    Binding, Context, Draw, DrawList, HALF_FLOAT, Image, Layer, Pipeline, Pool, Recipe, Region, Resource,
-    Target,
+    Binding, Context, Draw, DrawList, Format, HALF_FLOAT, Image, Layer, Pipeline, Pool, Recipe, Region,
+    Resource, Target, Texels, Upload,
 };
 use crate::wgpu::FilterMode;
 
@@ -22,7 +22,9 @@ pub(crate) const PRELUDE_BINDINGS: [Binding; 2] = [Binding::Uniform, Binding::Sa
 pub(crate) struct Facts {
     pub scene_size: UVec2,
     pub output_size: UVec2,
-    pub time: f64,
+    /// `None` until the host first moves the clock.
+    pub time: Option<f64>,
+    pub headroom: f32,
 }
 
 /// One frame's draws, as they are listed.
@@ -42,7 +44,8 @@ impl<'a> Canvas<'a> {
         let args = Args::new()
             .value("source_size", facts.scene_size.as_vec2().to_array())
             .value("output_size", facts.output_size.as_vec2().to_array())
-            .value("time", facts.time);
+            .value("time", facts.time.unwrap_or(0.0))
+            .value("headroom", facts.headroom);
         let mut list = DrawList::default();
         let uniform = list.uniform(context, &LAYOUT.write(&args.values)?);
         Ok(Self { context, pool, facts, list, uniform })
@@ -55,14 +58,14 @@ impl<'a> Canvas<'a> {
         Draw { label, pipeline, resources, offsets: vec![offset], target, keep: None, reads_per_pixel: 0 }
     }
 
-    /// Lists one pass of `shaders`, by its entry point's name.
+    /// One pass of `shaders`, by its entry point's name. The caller gives it a target, and lists it.
     pub fn pass(
         &mut self,
         shaders: &[Shader],
         name: &'static str,
-        target: &Layer,
+        format: Format,
         args: &Args,
-    ) -> Result<()> {
+    ) -> Result<Draw> {
         let mut passes = shaders.iter().flat_map(Shader::passes);
         let Some((shader, entry)) = passes.find(|(_, entry)| entry.name == name) else {
             let effect = shaders.first().map_or("", Shader::name);
@@ -72,15 +75,17 @@ impl<'a> Canvas<'a> {
                 format!("none of its shaders has the entry point `{name}`"),
             ));
         };
-        let pipeline = shader.pipeline(self.context, entry, target.format.into())?;
-        let mut draw = self.draw(name, pipeline, Some(target.region.clone()));
+        let mut draw = self.draw(name, shader.pipeline(self.context, entry, format.into())?, None);
         let (words, resources) = Args::bind(Some(args), self.context, shader, entry)?;
-        if !words.is_empty() {
+        if resources.iter().any(|resource| matches!(resource, Resource::Uniform(_))) {
             draw.offsets.push(self.list.uniform(self.context, &words).0);
         }
         draw.resources.extend(resources);
-        self.list.draws.push(Draw { reads_per_pixel: args.reads_per_pixel(), ..draw });
-        Ok(())
+        Ok(Draw { reads_per_pixel: args.reads_per_pixel(), ..draw })
+    }
+
+    pub fn push(&mut self, draw: Draw, target: &Image) {
+        self.list.draws.push(Draw { target: Some(target.layer.region.clone()), ..draw });
     }
 }
 
@@ -94,10 +99,7 @@ impl Shader {
             label: self.name().into(),
             wgsl: [PRELUDE, &self.text("pass_", PRELUDE_BINDINGS.len(), &stand_ins())].concat(),
             entry_point: format!("pass_{}", pass.name),
-            bindings: PRELUDE_BINDINGS
-                .into_iter()
-                .chain(pass.bindings.iter().map(|(kind, _)| *kind))
-                .collect(),
+            bindings: PRELUDE_BINDINGS.into_iter().chain(pass.bindings.iter().copied()).collect(),
             target,
             blend: None,
         })
@@ -112,6 +114,7 @@ pub struct Frame<'a, 'b> {
     pub(crate) textures: Vec<(&'a str, &'a Layer)>,
     pub(crate) picture: &'a Image,
     pub(crate) exposure: &'a mut Option<Image>,
+    pub(crate) weight: f32,
 }
 
 impl Frame<'_, '_> {
@@ -142,11 +145,77 @@ impl Frame<'_, '_> {
         image.layer.format.is_filterable(&self.canvas.context.device)
     }
 
-    /// Draws the entry point `name`, from one of the effect's shaders, to a new half-float image.
+    /// The most pixels that an image may have along one side.
+    pub fn largest_side(&self) -> u32 {
+        self.canvas.context.device.limits().max_texture_dimension_2d
+    }
+
+    /// The seconds that the host has given to `advance`, or `None` if it has never called that.
+    pub fn time(&self) -> Option<f64> {
+        self.canvas.facts.time
+    }
+
+    /// The display's peak over its paper white: 1 unless the output is HDR.
+    pub fn headroom(&self) -> f32 {
+        self.canvas.facts.headroom
+    }
+
+    /// How far the effect has faded in, from 0 to 1. The chain does the fading, except for an exposure.
+    pub fn weight(&self) -> f32 {
+        self.weight
+    }
+
+    /// Tells later effects' passes what [`exposure`](Self::exposure) to apply.
+    pub fn set_exposure(&mut self, exposure: Image) {
+        *self.exposure = Some(exposure);
+    }
+
+    /// Draws the entry point `name`, from one of the effect's shaders, to a half-float image. Once that
+    /// is dropped, a later pass may reuse its texture. If the frame already has this very pass, from
+    /// any effect, its result is shared.
     pub fn pass(&mut self, name: &'static str, size: [u32; 2], args: Args) -> Result<Image> {
-        let image =
-            self.canvas.pool.take(self.canvas.context, UVec2::from(size).max(UVec2::ONE), HALF_FLOAT)?;
-        self.canvas.pass(self.shaders, name, &image.layer, &args)?;
+        let (canvas, size) = (&mut *self.canvas, UVec2::from(size).max(UVec2::ONE));
+        let draw = canvas.pass(self.shaders, name, HALF_FLOAT, &args)?;
+        if let Some(shared) = canvas.list.find_result(&draw, size.into()).and_then(|it| canvas.pool.find(it))
+        {
+            return Ok(shared);
+        }
+        let image = canvas.pool.take(canvas.context, size, HALF_FLOAT)?;
+        canvas.push(draw, &image);
         Ok(image)
+    }
+
+    /// The image that an effect keeps in `slot` from frame to frame. It starts as zeros, and again
+    /// if its size changes.
+    pub fn kept(&mut self, slot: &mut Option<Image>, size: [u32; 2]) -> Result<Image> {
+        let size = UVec2::from(size).max(UVec2::ONE);
+        match slot.take_if(|image| image.layer.region.size == size) {
+            Some(image) => Ok(slot.insert(image).clone()),
+            None => Ok(slot.insert(self.canvas.pool.create(self.canvas.context, size, HALF_FLOAT)?).clone()),
+        }
+    }
+
+    /// As [`pass`](Self::pass), but to a [`kept`](Self::kept) image, which the pass must not read.
+    /// If the host drops the frame, that image simply stays as it was.
+    pub fn pass_to(&mut self, name: &'static str, kept: &Image, args: Args) -> Result<()> {
+        let draw = self.canvas.pass(self.shaders, name, HALF_FLOAT, &args)?;
+        let is_read = draw.resources.contains(&Resource::Texture(kept.layer.region.view.clone()));
+        if is_read || self.canvas.pool.find(&kept.layer.region).is_none() {
+            return Err(Error::shader(name, None, "a pass draws only to a kept image that it does not read"));
+        }
+        self.canvas.push(draw, kept);
+        Ok(())
+    }
+
+    /// The texture that an effect keeps in `slot`. If that is empty, `texels` fills a new one.
+    pub fn upload(&mut self, slot: &mut Option<Upload>, texels: impl FnOnce() -> Texels) -> Result<Image> {
+        let upload = match slot {
+            Some(upload) => upload,
+            None => slot.insert(Upload::new(self.canvas.context, self.canvas.pool, texels())?),
+        };
+        if upload.is_pending() {
+            self.canvas.list.uploads.push(upload.clone());
+        }
+        Ok(upload.image.clone())
     }
 }

@@ -49,6 +49,10 @@ impl Layout {
         ty.and_then(|(ty, _)| Self::new(&module, ty, None)).expect("built-in WGSL has this struct")
     }
 
+    pub fn is_whole(&self, member: &Member) -> bool {
+        self.scalars[member.scalars.clone()].iter().all(|(_, kind)| *kind != ScalarKind::Float)
+    }
+
     /// Whether there is a `View` for the texture of this name.
     pub fn has_view(&self, texture: &str) -> bool {
         self.members.iter().any(|member| member.name.strip_suffix(".is_encoded") == Some(texture))
@@ -96,8 +100,12 @@ impl Layout {
             TypeInner::Vector { size, scalar } => self.add_vector(scalar.kind, size as u32, offset)?,
             TypeInner::Matrix { columns, rows, scalar } => {
                 let (columns, rows) = (columns as u32, rows as u32);
-                let column = |index| self.add_vector(scalar.kind, rows, offset + 4 * index * rows.next_power_of_two());
-                format!("mat{columns}x{rows}({})", (0..columns).map(column).collect::<Option<Vec<_>>>()?.join(", "))
+                let column =
+                    |index| self.add_vector(scalar.kind, rows, offset + 4 * index * rows.next_power_of_two());
+                format!(
+                    "mat{columns}x{rows}({})",
+                    (0..columns).map(column).collect::<Option<Vec<_>>>()?.join(", ")
+                )
             }
             TypeInner::Array { base, size: ArraySize::Constant(count), stride } => {
                 let element = |index| self.add(module, base, offset + index * stride, None);
@@ -105,7 +113,8 @@ impl Layout {
             }
             _ => return None,
         };
-        self.members.extend(name.map(|name| Member { name: name.into(), scalars: first..self.scalars.len() }));
+        self.members
+            .extend(name.map(|name| Member { name: name.into(), scalars: first..self.scalars.len() }));
         Some(constructor)
     }
 

@@ -1,6 +1,51 @@
-//! The effect contract: an effect lists some passes, and ends in one WGSL function that the chain
-//! fuses with its neighbours'. Every built-in effect is written on it.
+//! The effect contract, for an effect with passes or state of its own. For one WGSL function,
+//! [`Custom`](crate::Custom) is enough.
+//!
+//! An effect lists some passes, and ends in one WGSL function that the chain fuses with its
+//! neighbours'. Every built-in effect is written this way.
+//!
+//! ```
+//! use wgpu_bloom::Error;
+//! use wgpu_bloom::effect::{Args, Effect, Frame, Reads, Settings, Shader, settings};
+//!
+//! settings! {
+//!     /// Mixes the picture with a very coarse copy of itself.
+//!     pub struct Haze = "haze" {
+//!         /// 0 is off.
+//!         pub amount: f32 = 0.3, 0.0..=1.0;
+//!     }
+//! }
+//!
+//! static SHADER: std::sync::LazyLock<Shader> = std::sync::LazyLock::new(|| Shader::new("haze", "
+//!     struct Params { image: View, amount: f32 }
+//!     var<uniform> pass_params: Params;
+//!     var image: texture_2d<f32>;
+//!
+//!     @fragment fn shrink(in: Fragment) -> @location(0) vec4f {
+//!         return sample(image, pass_params.image, in.uv);
+//!     }
+//!
+//!     fn effect(uv: vec2f, params: Params) -> vec4f {
+//!         return mix(input(uv), sample(image, params.image, uv), params.amount);
+//!     }").unwrap());
+//!
+//! impl Effect for Haze {
+//!     type State = ();
+//!     const READS: Reads = Reads::Picture;
+//!
+//!     fn shaders(&self) -> Vec<Shader> {
+//!         vec![SHADER.clone()]
+//!     }
+//!
+//!     fn plan(&self, _: &mut (), frame: &mut Frame) -> Result<Option<Args>, Error> {
+//!         let small = frame.pass("shrink", [16, 9], Args::new().image("image", &frame.picture()))?;
+//!         Ok(Some(self.args().image("image", &small)))
+//!     }
+//! }
+//! # Haze::default().shaders();
+//! ```
 
+mod any;
 mod args;
 mod frame;
 mod layout;
@@ -9,29 +54,35 @@ mod reflect;
 mod rewrite;
 mod settings;
 mod shader;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
 mod value;
 
 use std::fmt::Debug;
 
+pub use any::AnyEffect;
 pub use args::{Args, Scaling};
 pub use frame::Frame;
-pub use settings::{Parameter, Settings};
+pub use settings::{Field, Parameter, Settings};
 pub use shader::Shader;
 pub use value::Value;
+
+pub use crate::__settings as settings;
+pub use crate::gpu::{Image, Texels, Upload};
 
 pub(crate) use args::Name;
 pub(crate) use frame::{Canvas, Facts, PRELUDE_BINDINGS};
 pub(crate) use layout::Layout;
 pub(crate) use reach::Reach;
 pub(crate) use reflect::{Entry, SIGNATURE, Traits};
-pub(crate) use settings::{Field, HUGE, choice, find, parse, settings};
+pub(crate) use settings::{HUGE, built_in, choice, find, parse};
 pub(crate) use shader::{PRELUDE, shader};
 
 use crate::error::Result;
 use crate::wgpu::WasmNotSendSync;
 
 /// What a [`PostChain`](crate::PostChain) can hold.
-pub trait Effect: Settings + Clone + Debug + Send + Sync + 'static {
+pub trait Effect: Settings + Debug + Send + Sync {
     /// What it keeps between frames. Each chain and each clone has its own.
     type State: Default + WasmNotSendSync + 'static;
 
@@ -56,6 +107,7 @@ pub trait Effect: Settings + Clone + Debug + Send + Sync + 'static {
 
     /// Lists this frame's passes, and returns the arguments of `fn effect`, or `None` if it would
     /// change nothing. By default there are no passes, and each parameter is an argument.
+    /// Every number in `self` is finite here.
     fn plan(&self, _state: &mut Self::State, _frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         Ok(Some(self.args()))
     }

@@ -43,13 +43,14 @@ pub(crate) struct Resource {
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub name: String,
-    /// How it binds each of the resources, and whether it uses that one.
-    pub bindings: Vec<(Binding, bool)>,
+    /// How it binds each of the resources.
+    pub bindings: Vec<Binding>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Traits {
     pub reach: Reach,
+    pub has_params: bool,
     /// It must be drawn at the output's size.
     pub counts_output_pixels: bool,
     /// It compares neighbouring pixels, so no warp after it may move them.
@@ -78,7 +79,8 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Reflected<Interfa
     }
     let entry = |name: &str, function: &FunctionInfo| {
         let binding = |&(handle, _): &(Handle<GlobalVariable>, _)| {
-            Ok((binding(module, function, handle)?, !function[handle].is_empty()))
+            binding(module, function, handle)
+                .map(|kind| if function[handle].is_empty() { Binding::Unused } else { kind })
         };
         Ok(Entry { name: name.into(), bindings: globals.iter().map(binding).collect::<Reflected<_>>()? })
     };
@@ -195,6 +197,7 @@ fn traits(module: &Module, info: &ModuleInfo, effect: Handle<Function>) -> Refle
             Reach::Elsewhere if has_variables => Reach::Neighbours,
             reach => reach,
         },
+        has_params: function.arguments.len() > 1,
         counts_output_pixels: reach::calls(module, effect, find(module, "output_size")) > 0,
         takes_derivatives: expressions.any(|(_, expression)| match expression {
             // Derivatives also choose the mip that `textureSample` reads.

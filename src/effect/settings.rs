@@ -20,6 +20,8 @@ pub struct Parameter {
     pub count: usize,
     /// The words that it takes instead: a choice's options, or `"none"`.
     pub words: &'static [&'static str],
+    /// Whether its numbers are integers.
+    pub is_whole: bool,
     /// What it starts as.
     pub default: Value<'static>,
     /// The numbers that are useful. Others are accepted too.
@@ -50,9 +52,12 @@ impl Parameter {
 }
 
 /// An effect's parameters, by their place in a list.
-pub trait Settings {
+pub trait Settings: Clone + 'static {
     /// The effect's type, in lower case with hyphens.
     const KIND: &'static str;
+
+    /// What the name `"preset"` can be set to.
+    const PRESETS: &'static [(&'static str, Self)] = &[];
 
     /// What error messages call it.
     fn name(&self) -> &str {
@@ -68,6 +73,24 @@ pub trait Settings {
     /// Sets one parameter, to a value that it takes.
     fn put(&mut self, index: usize, value: Value<'static>);
 
+    /// Sets a parameter by name, or all of them from a `"preset"`.
+    fn set_by_name(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
+        if name == "preset" && !Self::PRESETS.is_empty() {
+            let Some((_, preset)) = Self::PRESETS.iter().find(|(word, _)| *value == Value::Word(word)) else {
+                let words: Vec<_> = Self::PRESETS.iter().map(|(word, _)| *word).collect();
+                return Err(Error::WrongValue {
+                    name: name.into(),
+                    expected: format!("one of: {}", words.join(", ")),
+                });
+            };
+            *self = preset.clone();
+            return Ok(());
+        }
+        let index = find(self.name(), self.parameters(), name)?;
+        self.put(index, self.parameters()[index].accept(value)?);
+        Ok(())
+    }
+
     /// Each parameter as the argument of that name. A word becomes its place among the words.
     fn args(&self) -> Args {
         let add = |args: Args, (parameter, value): (&Parameter, Value<'static>)| {
@@ -80,10 +103,7 @@ pub trait Settings {
     }
 
     /// A copy with every number finite. A NaN becomes its parameter's default.
-    fn sanitized(&self) -> Self
-    where
-        Self: Clone,
-    {
+    fn sanitized(&self) -> Self {
         let mut copy = self.clone();
         for (index, (parameter, value)) in self.parameters().iter().zip(self.values()).enumerate() {
             copy.put(index, sanitize(&value, &parameter.default));
@@ -120,15 +140,28 @@ pub trait Field: Sized {
     const COUNT: usize;
     /// As [`Parameter::words`].
     const WORDS: &'static [&'static str] = &[];
+    /// As [`Parameter::is_whole`].
+    const IS_WHOLE: bool = false;
 
+    /// As [`Settings::values`] gives it.
     fn to_value(&self) -> Value<'static>;
+    /// From a word of `WORDS`, or from `COUNT` numbers.
     fn from_value(value: &Value<'_>) -> Option<Self>;
 
+    /// Describes a field of this type. Its help is the first paragraph of `doc`.
     fn parameter(name: &str, doc: &str, default: Self, range: Option<RangeInclusive<f32>>) -> Parameter {
         let help =
             doc.lines().map(str::trim).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
         let (default, range) = (default.to_value(), range.unwrap_or(0.0..=1.0));
-        Parameter { name: name.into(), help, count: Self::COUNT, words: Self::WORDS, default, range }
+        Parameter {
+            name: name.into(),
+            help,
+            count: Self::COUNT,
+            words: Self::WORDS,
+            is_whole: Self::IS_WHOLE,
+            default,
+            range,
+        }
     }
 }
 
@@ -141,6 +174,19 @@ impl Field for f32 {
 
     fn from_value(value: &Value<'_>) -> Option<Self> {
         value.numbers().first().copied()
+    }
+}
+
+impl Field for u32 {
+    const COUNT: usize = 1;
+    const IS_WHOLE: bool = true;
+
+    fn to_value(&self) -> Value<'static> {
+        (*self).into()
+    }
+
+    fn from_value(value: &Value<'_>) -> Option<Self> {
+        f32::from_value(value).filter(|number| !number.is_nan()).map(|number| number.round() as u32)
     }
 }
 
@@ -169,15 +215,16 @@ impl Field for Option<f32> {
     }
 }
 
-/// Declares a settings struct. Each field has its help, its default and, for a number, its useful range.
-macro_rules! settings {
+/// Declares a settings struct, and implements [`Settings`] for it. Each field has its help, its default
+/// and, unless that is 0 to 1, its useful range. After the fields may come `presets { "name" => CONSTANT }`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __settings {
     ($(#[$meta:meta])* pub struct $type:ident = $kind:literal {
         $($(#[doc = $doc:literal])+ pub $field:ident: $field_type:ty = $default:expr $(, $range:expr)?;)+
-    }) => {
+    } $(presets { $($word:literal => $preset:ident),+ })?) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
         pub struct $type {
             $($(#[doc = $doc])+ pub $field: $field_type,)+
         }
@@ -194,6 +241,7 @@ macro_rules! settings {
 
         impl $crate::effect::Settings for $type {
             const KIND: &'static str = $kind;
+            $(const PRESETS: &'static [(&'static str, Self)] = &[$(($word, Self::$preset)),+];)?
 
             fn parameters(&self) -> &[$crate::Parameter] {
                 static LIST: std::sync::OnceLock<Vec<$crate::Parameter>> = std::sync::OnceLock::new();
@@ -218,7 +266,16 @@ macro_rules! settings {
         }
     };
 }
-pub(crate) use settings;
+
+/// The same for a built-in effect, whose settings users also store.
+macro_rules! built_in {
+    ($($declaration:tt)+) => {
+        $crate::effect::settings!($($declaration)+);
+        #[cfg(feature = "serde")]
+        $crate::effect::stored::stored!($($declaration)+);
+    };
+}
+pub(crate) use built_in;
 
 /// Declares an enum whose variants have names. A shader receives a variant's place in the list.
 macro_rules! choice {

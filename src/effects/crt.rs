@@ -1,7 +1,7 @@
-use crate::effect::{Args, Effect, Frame, Scaling, Settings, Shader, settings, shader};
+use crate::effect::{Args, Effect, Frame, Scaling, Settings, Shader, built_in, shader};
 use crate::error::Result;
 
-settings! {
+built_in! {
     /// An arcade monitor: curved glass, scanlines and a phosphor mask. Put it after tone mapping.
     pub struct Crt = "crt" {
         /// 0 is flat, 0.05 an arcade cabinet, and 0.3 a fishbowl.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::effect::{Args, Effect, Frame, Parameter, SIGNATURE, Settings, Shader, Value, find};
+use crate::effect::{Args, Effect, Frame, Parameter, SIGNATURE, Settings, Shader, Value};
 use crate::error::{Error, Result};
 
 /// An effect written in your own WGSL.
@@ -25,6 +25,7 @@ use crate::error::{Error, Result};
 /// The manual's page on the chain lists what else it may call and declare.
 #[derive(Clone, Debug)]
 pub struct Custom {
+    wgsl: Arc<str>,
     shader: Shader,
     parameters: Arc<[Parameter]>,
     /// Only those that have been set, so that a reload can change the others' defaults.
@@ -50,12 +51,13 @@ impl Custom {
                     help: String::new(),
                     count: default.len(),
                     words: &[],
+                    is_whole: layout.is_whole(member),
                     default: default.into(),
                     range: 2.0 * least..=(2.0 * most).max(1.0),
                 }
             })
             .collect();
-        Ok(Self { values: vec![None; parameters.len()], parameters, shader })
+        Ok(Self { values: vec![None; parameters.len()], parameters, shader, wgsl: wgsl.into() })
     }
 
     /// Swaps in new WGSL. A parameter that keeps its name keeps the value that it was given, and
@@ -72,9 +74,12 @@ impl Custom {
 
     /// Sets a member of the effect's `Params`. Integers are exact up to 2²⁴.
     pub fn set<'a>(&mut self, name: &str, value: impl Into<Value<'a>>) -> Result<()> {
-        let index = find(self.name(), &self.parameters, name)?;
-        self.put(index, self.parameters[index].accept(&value.into())?);
-        Ok(())
+        self.set_by_name(name, &value.into())
+    }
+
+    /// The WGSL, as it was given.
+    pub fn wgsl(&self) -> &str {
+        &self.wgsl
     }
 }
 

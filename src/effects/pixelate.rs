@@ -1,6 +1,6 @@
-use crate::effect::{Effect, Shader, settings, shader};
+use crate::effect::{Effect, Shader, built_in, shader};
 
-settings! {
+built_in! {
     /// Coarse square pixels, each the colour of its centre.
     pub struct Pixelate = "pixelate" {
         /// A block's side, rounded to whole pixels of the scene. 1 keeps every pixel; 32 is a mosaic.

@@ -1,6 +1,6 @@
 //! The prefilter: the bright part of a picture, at half or quarter size.
 
-use glam::Vec3;
+use glam::{UVec2, Vec2, Vec3};
 
 use super::pyramid::Pyramid;
 use crate::effect::{Args, Field, Frame, Shader, Value, parse, shader};
@@ -156,7 +156,7 @@ impl Prefilter {
     }
 
     pub fn draw(self, frame: &mut Frame<'_, '_>, source: &Image, bright: Bright) -> Result<Image> {
-        let is_encoded = source.layer.format.shader_converts();
+        let is_encoded = source.is_encoded();
         let can_filter = frame.can_filter(source) && source.layer.region.is_whole() && !is_encoded;
         let (pass, reads) = match (bright.passes_everything() && can_filter, self.is_wide, is_encoded) {
             (true, false, _) => ("prefilter_bilinear", 4),
@@ -172,4 +172,11 @@ impl Prefilter {
             .value("pitch", 1 << self.level);
         frame.pass(pass, self.pyramid(source).base_size(), args.reads(reads))
     }
+}
+
+/// From a length in the scene's pixels, or in those of `reference_height`, to the pixels of `image`.
+pub(super) fn pixel_scale(frame: &Frame<'_, '_>, image: &Image, reference_height: Option<f32>) -> Vec2 {
+    let [image, scene] = [image.size(), frame.scene_size()].map(|size| UVec2::from(size).as_vec2());
+    image / scene
+        * reference_height.filter(|height| *height > 0.0).map_or(1.0, |height| scene.y / height.max(1e-3))
 }

@@ -1,7 +1,9 @@
-use crate::effect::{Effect, Shader, choice, settings, shader};
+use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, choice, shader};
+use crate::error::Result;
 
-settings! {
-    /// Fits unbounded light into the 0 to 1 that a display shows. Put it after bloom.
+built_in! {
+    /// Fits unbounded light into what the display shows: 0 to 1, or up to an HDR display's headroom.
+    /// Put it after bloom.
     pub struct ToneMap = "tone-map" {
         /// How highlights are compressed.
         pub curve: Curve = Curve::AgX;
@@ -13,7 +15,7 @@ settings! {
 choice! {
     /// A tone curve. Each takes negative light as 0.
     pub enum Curve {
-        /// AgX, as in three.js: bright colours fade to white without changing hue.
+        /// AgX, as in three.js: bright colours fade to white, and their hue shifts a little as they do.
         #[default]
         AgX = "agx",
         /// Khronos PBR Neutral: colours below about 0.8 keep their hue and saturation.
@@ -24,12 +26,17 @@ choice! {
         Reinhard = "reinhard",
         /// Exposure alone.
         None = "none",
+        /// AgX as in Blender 4, so that a game matches what its artists saw. It has more contrast than
+        /// three.js's, and holds hue better.
+        BlenderAgX = "blender-agx",
     }
 }
 
 impl ToneMap {
     /// [`Curve::AgX`] at exposure 1: the default.
     pub const AGX: Self = Self::DEFAULT;
+    /// [`Curve::BlenderAgX`] at exposure 1.
+    pub const BLENDER_AGX: Self = Self { curve: Curve::BlenderAgX, ..Self::AGX };
     /// [`Curve::Neutral`] at exposure 1.
     pub const NEUTRAL: Self = Self { curve: Curve::Neutral, ..Self::AGX };
     /// [`Curve::Aces`] at exposure 1.
@@ -45,5 +52,9 @@ impl Effect for ToneMap {
 
     fn shaders(&self) -> Vec<Shader> {
         vec![shader!("effects/tone_map")]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Ok(Some(self.args().full(self.curve == Curve::BlenderAgX || frame.headroom() > 1.0)))
     }
 }

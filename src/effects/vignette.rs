@@ -1,6 +1,6 @@
-use crate::effect::{Effect, Shader, settings, shader};
+use crate::effect::{Effect, Shader, built_in, shader};
 
-settings! {
+built_in! {
     /// Fades the picture towards its corners. It is round at any aspect.
     pub struct Vignette = "vignette" {
         /// 0 is off; at 1 the picture fades all the way to the colour.

@@ -30,6 +30,8 @@ pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
 /// What a shader declares at one binding.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Binding {
+    /// The entry point does not use it, so it counts against no limit.
+    Unused,
     Uniform,
     Sampler(FilterMode),
     /// `Linear` if it is read through a filtering sampler, which not every format allows.
@@ -129,7 +131,8 @@ impl Context {
 
     fn build(&self, Recipe { label, wgsl, entry_point, bindings, target, blend }: &Recipe) -> Pipeline {
         let (device, label) = (&self.device, Some(label.as_str()));
-        let entries: Vec<_> = (0..).zip(bindings).map(|(number, binding)| binding.entry(number)).collect();
+        let entries: Vec<_> =
+            (0..).zip(bindings).filter_map(|(number, binding)| binding.entry(number)).collect();
         let layout =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
@@ -170,8 +173,9 @@ impl Context {
 }
 
 impl Binding {
-    fn entry(self, binding: u32) -> wgpu::BindGroupLayoutEntry {
+    fn entry(self, binding: u32) -> Option<wgpu::BindGroupLayoutEntry> {
         let ty = match self {
+            Self::Unused => return None,
             Self::Uniform => BindingType::Buffer {
                 ty: wgpu::BufferBindingType::Uniform,
                 has_dynamic_offset: true,
@@ -188,11 +192,16 @@ impl Binding {
                 multisampled: false,
             },
         };
-        wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }
+        Some(wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        })
     }
 }
 
-fn texture(
+pub(super) fn texture(
     device: &wgpu::Device,
     size: UVec3,
     dimension: TextureDimension,

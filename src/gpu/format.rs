@@ -2,17 +2,70 @@
 
 use super::context::catch;
 use crate::error::{Error, Result, Role};
-use crate::version::texture_descriptor;
+use crate::version::{self, texture_descriptor};
 use crate::wgpu::{self, TextureFormat, TextureSampleType};
 
-/// How the numbers in a texture relate to light.
+/// How the numbers in a texture relate to light. A scene or a layer is `Linear` or `Srgb`.
+/// The others are for outputs, and follow from a `&SurfaceConfiguration`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Encoding {
-    /// Linear light. The default for float formats.
+    /// Linear light, with 1 as paper white. The default for float formats.
     Linear,
     /// sRGB-encoded colour. The default for 8- and 10-bit formats.
     Srgb,
+    /// The sRGB curve on Display P3's primaries.
+    DisplayP3,
+    /// As `Srgb`, with the curve carried on above 1 and mirrored below 0: HDR in a browser.
+    ExtendedSrgb,
+    /// The same on Display P3's primaries.
+    ExtendedDisplayP3,
+    /// Linear light for a display. 1 is 80 nits, except on Apple's systems and Android, where it is paper white.
+    ScRgb,
+    /// BT.2100's perceptual quantiser on Rec. 2020's primaries: HDR10.
+    Pq,
+    /// What a float surface is when left on `Auto`: `Srgb` on WebGPU and OpenGL, and elsewhere `ScRgb`.
+    Auto,
+    /// A surface's colour space that is none of these, such as HLG. It is refused.
+    Unsupported,
+}
+
+/// An HDR display's levels, in nits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HdrDisplay {
+    /// How bright a white page is. After the tone curve, this is 1.
+    pub paper_white: f32,
+    /// The brightest that a small highlight can be.
+    pub peak: f32,
+}
+
+impl Default for HdrDisplay {
+    /// BT.2408's reference white, with no room above it.
+    fn default() -> Self {
+        Self { paper_white: 203.0, peak: 203.0 }
+    }
+}
+
+impl HdrDisplay {
+    /// PQ ends here.
+    const MOST_NITS: f32 = 10_000.0;
+
+    /// What paper white is multiplied by before it is encoded, and the headroom above it.
+    pub(crate) fn levels(display: Option<Self>, output: Format) -> (f32, f32) {
+        let nits = |nits: f32| {
+            if nits.is_nan() { Self::default().paper_white } else { nits.clamp(1.0, Self::MOST_NITS) }
+        };
+        let Self { paper_white, peak } = display.unwrap_or_default();
+        let (white, headroom) = (nits(paper_white), (nits(peak) / nits(paper_white)).max(1.0));
+        let is_float = Format::from(output.view).encoding == Encoding::Linear && !output.is_16_bit_unorm();
+        let is_absolute = display.is_some() && !cfg!(any(target_vendor = "apple", target_os = "android"));
+        match output.encoding {
+            Encoding::Pq => (white / Self::MOST_NITS, headroom),
+            Encoding::ScRgb if is_float && is_absolute => (white / 80.0, headroom),
+            Encoding::Srgb | Encoding::DisplayP3 => (1.0, 1.0),
+            _ => (1.0, if is_float { headroom } else { 1.0 }),
+        }
+    }
 }
 
 /// A view's format, and what it holds.
@@ -23,7 +76,7 @@ pub enum Encoding {
 pub struct Format {
     /// The format of the *view*, which may be an sRGB reinterpretation of its texture.
     pub view: TextureFormat,
-    /// What it holds. `*Srgb` formats ignore this: the hardware always converts them.
+    /// What it holds. The hardware always applies the sRGB curve to an `*Srgb` format.
     pub encoding: Encoding,
 }
 
@@ -48,7 +101,11 @@ impl Format {
     }
 
     pub(crate) fn shader_converts(self) -> bool {
-        self.encoding == Encoding::Srgb && !self.hardware_converts()
+        !matches!(self.encoding, Encoding::Linear | Encoding::ScRgb) && !self.hardware_converts()
+    }
+
+    fn is_16_bit_unorm(self) -> bool {
+        matches!(self.view, TextureFormat::R16Unorm | TextureFormat::Rg16Unorm | TextureFormat::Rgba16Unorm)
     }
 
     /// The largest code of a format that is coarse enough to show bands.
@@ -84,7 +141,15 @@ impl Format {
     pub(crate) fn check_readable(self, device: &wgpu::Device, role: Role) -> Result<()> {
         let format = self.view;
         let is_float = matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
-        if is_float && device.features().contains(format.required_features()) {
+        let is_known = match self.encoding {
+            Encoding::Linear | Encoding::Srgb => true,
+            Encoding::Unsupported => false,
+            Encoding::Pq if self.hardware_converts() => false,
+            _ => role == Role::Output,
+        };
+        if !is_known {
+            Err(Error::UnsupportedEncoding { role, encoding: self.encoding })
+        } else if is_float && device.features().contains(format.required_features()) {
             Ok(())
         } else {
             Err(Error::NotColor { role, format })
@@ -101,6 +166,7 @@ impl Format {
 /// The output's format, and the shape of the host's own pass if it calls `composite` in one.
 ///
 /// A [`TextureFormat`] or a [`Format`] converts to this: opaque, with one sample and no depth.
+/// So does a `&SurfaceConfiguration`, which also tells the colour space and what alpha means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     /// The output's format.
@@ -123,8 +189,10 @@ pub enum Transparency {
     /// It is coverage, and the colour is premultiplied, as for a transparent window.
     /// Alpha rises to cover any glow.
     Premultiplied,
-    /// It is coverage, and the colour is straight, as in a PNG. Alpha rises only if an effect asks.
+    /// It is coverage, and the colour is straight, as in a PNG. Alpha rises to cover any glow.
     Straight,
+    /// As `Straight`, but alpha stays as it is, as for a sprite. A glow shows only where something is drawn.
+    Masked,
 }
 
 impl From<Format> for Target {
@@ -139,7 +207,30 @@ impl From<TextureFormat> for Target {
     }
 }
 
+impl From<&wgpu::SurfaceConfiguration> for Target {
+    fn from(config: &wgpu::SurfaceConfiguration) -> Self {
+        let transparency = match config.alpha_mode {
+            wgpu::CompositeAlphaMode::PreMultiplied => Transparency::Premultiplied,
+            wgpu::CompositeAlphaMode::PostMultiplied => version::POST_MULTIPLIED,
+            _ => Transparency::Opaque,
+        };
+        let usual = if config.format == TextureFormat::Rgba16Float { Encoding::Auto } else { Encoding::Srgb };
+        let format = Format { view: config.format, encoding: version::encoding(config).unwrap_or(usual) };
+        Self { transparency, ..format.into() }
+    }
+}
+
 impl Target {
+    /// The same, with [`Encoding::Auto`] settled for this device.
+    pub(crate) fn on(mut self, device: &wgpu::Device) -> Self {
+        if self.format.encoding == Encoding::Auto {
+            let is_encoded =
+                matches!(device.adapter_info().backend, wgpu::Backend::BrowserWebGpu | wgpu::Backend::Gl);
+            self.format.encoding = if is_encoded { Encoding::Srgb } else { Encoding::ScRgb };
+        }
+        self
+    }
+
     pub(crate) fn check(self, device: &wgpu::Device) -> Result<()> {
         let Self { format, samples, depth, .. } = self;
         format.check_renderable(device, Role::Output)?;

@@ -7,12 +7,14 @@ mod format;
 mod pool;
 mod recorder;
 mod region;
+mod upload;
 
 pub use context::check_adapter;
 pub use cost::{Cost, PassCost, Timestamps};
-pub use format::{Encoding, Format, Target, Transparency};
+pub use format::{Encoding, Format, HdrDisplay, Target, Transparency};
 pub use pool::Image;
 pub use region::{Layer, Region};
+pub use upload::{Texels, Upload};
 
 pub(crate) use context::{Binding, Context, HALF_FLOAT, Pipeline, Recipe};
 pub(crate) use cost::texture_bytes;

@@ -7,6 +7,7 @@ use glam::UVec2;
 
 use super::{Context, Format, Layer, Region};
 use crate::error::Result;
+use crate::wgpu::TextureUsages;
 
 /// A texture is freed after this many frames without use: long enough to outlast a pulsing effect.
 const IDLE_FRAMES: u32 = 256;
@@ -31,6 +32,11 @@ impl Image {
         self.layer.region.size.into()
     }
 
+    /// Whether it holds sRGB codes that a shader must decode. The prelude's `load` and `sample` do.
+    pub fn is_encoded(&self) -> bool {
+        self.layer.format.shader_converts()
+    }
+
     fn is_lent(&self) -> bool {
         Arc::strong_count(&self.lease) > 1
     }
@@ -43,12 +49,27 @@ pub(crate) struct Pool(Vec<(Image, u32)>);
 impl Pool {
     /// An image that nobody holds. It has whatever was last drawn to it.
     pub fn take(&mut self, context: &Context, size: UVec2, format: Format) -> Result<Image> {
-        let fits = |image: &Image| image.layer.region.size == size && image.layer.format == format;
+        let fits = |Image { layer, .. }: &Image| {
+            let usage = layer.region.view.texture().usage();
+            layer.region.size == size
+                && layer.format == format
+                && usage.contains(TextureUsages::RENDER_ATTACHMENT)
+        };
         let Some((image, idle)) = self.0.iter_mut().find(|(image, _)| fits(image) && !image.is_lent()) else {
-            return Ok(self.adopt(Layer::new(Region::from(&context.target(size, format)?), format)));
+            return self.create(context, size, format);
         };
         *idle = 0;
         Ok(image.clone())
+    }
+
+    /// A new image, which is all zeros.
+    pub fn create(&mut self, context: &Context, size: UVec2, format: Format) -> Result<Image> {
+        Ok(self.adopt(Layer::new(&context.target(size, format)?, format)))
+    }
+
+    /// The image that is this region, if it is the pool's.
+    pub fn find(&self, region: &Region) -> Option<Image> {
+        self.0.iter().map(|(image, _)| image).find(|image| image.layer.region == *region).cloned()
     }
 
     /// Counts a new texture among the pool's.

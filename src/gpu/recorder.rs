@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::{Context, PassCost, Pipeline, Region, Timestamps, texture_bytes};
+use super::{Context, PassCost, Pipeline, Region, Timestamps, Upload, texture_bytes};
 use crate::error::{Error, Result};
+use crate::version::write_mapped;
 use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, util::StagingBelt};
 
 /// Enough for any one bloom, so that no parameter makes the buffer grow.
@@ -13,6 +14,7 @@ const FIRST_CAPACITY: u64 = 32 * 1024;
 /// What a draw binds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Resource {
+    Unused,
     /// So many bytes of the frame's uniforms.
     Uniform(u64),
     Sampler(wgpu::FilterMode),
@@ -38,6 +40,7 @@ pub(crate) struct Draw {
 #[derive(Debug, Default)]
 pub(crate) struct DrawList {
     pub draws: Vec<Draw>,
+    pub uploads: Vec<Upload>,
     uniforms: Vec<u8>,
 }
 
@@ -49,6 +52,34 @@ impl DrawList {
         self.uniforms.resize(offset, 0);
         self.uniforms.extend_from_slice(bytemuck::cast_slice(words));
         (offset as u32, size_of_val(words) as u64)
+    }
+
+    /// The target of an earlier draw that did just what `draw` would, if nothing has drawn to that
+    /// target or to its inputs since. So two effects that need the same pass share it.
+    pub fn find_result(&self, draw: &Draw, size: [u32; 2]) -> Option<&Region> {
+        let uniforms = |draw: &Draw| {
+            let sizes = draw
+                .resources
+                .iter()
+                .filter_map(|it| if let Resource::Uniform(n) = it { Some(*n) } else { None });
+            let ranges = draw.offsets.iter().zip(sizes);
+            ranges
+                .map(|(offset, size)| &self.uniforms[*offset as usize..][..size as usize])
+                .collect::<Vec<_>>()
+        };
+        let mut overwritten = Vec::new();
+        for (earlier, target) in self.draws.iter().rev().filter_map(|it| Some((it, it.target.as_ref()?))) {
+            let drawn_to = Resource::Texture(target.view.clone());
+            if draw.resources.contains(&drawn_to) {
+                return None;
+            }
+            let is_alike = earlier.pipeline.raw == draw.pipeline.raw && earlier.resources == draw.resources;
+            if is_alike && target.size == size.into() && uniforms(earlier) == uniforms(draw) {
+                return (!overwritten.contains(&drawn_to)).then_some(target);
+            }
+            overwritten.push(drawn_to);
+        }
+        None
     }
 
     /// What recording this list asks of the GPU.
@@ -121,6 +152,7 @@ impl Recorder {
             }
         }
         self.upload(&context.device, encoder, &list.uniforms);
+        list.uploads.iter().for_each(|upload| upload.record(encoder));
         self.bind(context, &list.draws);
 
         for (index, (draw, target)) in (0..).zip(list.passes()) {
@@ -185,7 +217,7 @@ impl Recorder {
             *self = Self::with_capacity(device, size.get().next_power_of_two());
         }
         let staging = self.belt.allocate(size, alignment);
-        if staging.get_mapped_range_mut().map(|mut mapped| mapped.copy_from_slice(bytes)).is_err() {
+        if write_mapped(staging, bytes).is_none() {
             // The device is lost, so nothing will be drawn. Finishing this belt could panic.
             self.belt = StagingBelt::new(device.clone(), self.uniforms.size());
             return;
@@ -198,17 +230,18 @@ impl Recorder {
         let mut old = std::mem::take(&mut self.groups);
         for key in draws.iter().map(group_key) {
             let create = |(layout, resources): &GroupKey| {
+                let entry = |(binding, resource)| Some(wgpu::BindGroupEntry { binding, resource: resource? });
                 let resources = resources.iter().map(|resource| match resource {
-                    Resource::Uniform(size) => BindingResource::Buffer(wgpu::BufferBinding {
+                    Resource::Unused => None,
+                    Resource::Uniform(size) => Some(BindingResource::Buffer(wgpu::BufferBinding {
                         buffer: &self.uniforms,
                         offset: 0,
                         size: BufferSize::new(*size),
-                    }),
-                    Resource::Sampler(filter) => BindingResource::Sampler(context.sampler(*filter)),
-                    Resource::Texture(view) => BindingResource::TextureView(view),
+                    })),
+                    Resource::Sampler(filter) => Some(BindingResource::Sampler(context.sampler(*filter))),
+                    Resource::Texture(view) => Some(BindingResource::TextureView(view)),
                 });
-                let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-                let entries = &(0..).zip(resources).map(entry).collect::<Vec<_>>();
+                let entries = &(0..).zip(resources).filter_map(entry).collect::<Vec<_>>();
                 context.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
             };
             self.groups.entry(key).or_insert_with_key(|key| old.remove(key).unwrap_or_else(|| create(key)));

@@ -81,11 +81,11 @@ fn on_an_opaque_output_alpha_changes_no_colour() {
 }
 
 #[test]
-fn a_straight_output_keeps_alpha_unless_the_glow_is_to_be_covered() {
+fn a_masked_output_keeps_alpha_unless_the_glow_is_to_be_covered() {
     let scene = Picture::from_fn([2, 1], |x, _| Vec4::new(0.09, 0.0, 0.0, x as f32 / 2.0));
     for (alpha, flame) in [(Alpha::Keep, [85.0, 0.0, 0.0, 0.0]), (Alpha::CoverGlow, [255.0, 0.0, 0.0, 85.0])]
     {
-        let output = draw(Transparency::Straight, Rgba8Unorm, &scene, |post| {
+        let output = draw(Transparency::Masked, Rgba8Unorm, &scene, |post| {
             post.add(Bloom { alpha, ..Bloom::default() });
         });
         assert!((output[[0, 0]] * 255.0).abs_diff_eq(flame.into(), 1.01), "{output:?}");

@@ -11,7 +11,7 @@ use super::OLD;
 use crate::files;
 
 fn save(path: &Path) -> anyhow::Result<()> {
-    files::save(path, &Picture::flat([2, 2], Vec4::ONE))
+    files::save(path, files::Kind::of(path)?, &Picture::flat([2, 2], Vec4::ONE))
 }
 
 #[test]

@@ -6,6 +6,8 @@
 struct Params {
     // Texels of the coarser level for each of this one's: 0.5, or 1 on an axis that keeps its size.
     ratio: vec2f,
+    // The texels before the view's near edge. Only an axis with open edges has any.
+    lead: vec2f,
     // 1 on an axis that is enlarged by a cubic B-spline, and 0 on one that takes a bilinear tap.
     is_cubic: vec2f,
     coarser_share: vec3f,
@@ -49,13 +51,18 @@ fn upsample_bilinear_blur(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn upsample_tail(in: Fragment) -> @location(0) vec4f {
-    return store(tail(in.position.xy * params.ratio) + sharp(in) + blurred(in));
+    return store(tail(centre_of(in)) + sharp(in) + blurred(in));
 }
 
 // ---- Enlarging the coarser level
 
+// This texel's centre, in texels of the coarser level.
+fn centre_of(in: Fragment) -> vec2f {
+    return (in.position.xy - params.lead) * params.ratio + params.lead;
+}
+
 fn one_tap(in: Fragment) -> vec3f {
-    return tap(coarser, in.position.xy * params.ratio / vec2f(textureDimensions(coarser))) * params.coarser_share;
+    return tap(coarser, centre_of(in) / vec2f(textureDimensions(coarser))) * params.coarser_share;
 }
 
 // On each axis, two bilinear taps that together give four texels their weights.
@@ -67,7 +74,7 @@ struct Spline {
 
 // A cubic B-spline never overshoots, and leaves no creases (Sigg and Hadwiger, 2005).
 fn spline(in: Fragment) -> Spline {
-    let centre = in.position.xy * params.ratio;
+    let centre = centre_of(in);
     let t = fract(centre - 0.5);
     let s = 1.0 - t;
 

@@ -2,7 +2,6 @@
 //! the kernel, and the composite adds it to the picture.
 
 mod gaussian;
-mod glare;
 mod one_pass;
 mod ring;
 mod settings;
@@ -13,7 +12,8 @@ pub use settings::{Alpha, Bloom, Composite, Kernel, Quality};
 
 pub(crate) use one_pass::OnePassRing;
 
-use super::prefilter::{HALF_MAX, Prefilter};
+use super::glare;
+use super::prefilter::{HALF_MAX, Prefilter, pixel_scale};
 use super::pyramid::{Mixture, Pyramid};
 use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, shader};
 use crate::error::Result;
@@ -158,12 +158,9 @@ impl Bloom {
 
     /// The radius along each axis, in pixels of the image that gives the light.
     fn radius_on(&self, light: &Image, frame: &Frame<'_, '_>) -> Vec2 {
-        let [light, scene] = [light.size(), frame.scene_size()].map(|size| UVec2::from(size).as_vec2());
-        let scale = self
-            .reference_height
-            .filter(|height| *height > 0.0)
-            .map_or(1.0, |height| scene.y / height.max(1e-3));
-        self.radius.max(0.0) * scale * Vec2::new(self.stretch.max(0.0), 1.0) * light / scene
+        self.radius.max(0.0)
+            * Vec2::new(self.stretch.max(0.0), 1.0)
+            * pixel_scale(frame, light, self.reference_height)
     }
 }
 

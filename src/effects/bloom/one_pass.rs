@@ -15,8 +15,7 @@ pub(super) fn glow(frame: &mut Frame<'_, '_>, bloom: &Bloom, mut light: Image) -
     if !frame.can_filter(&light) {
         light = frame.pass("to_half_float", light.size(), Args::new().image("source", &light))?;
     }
-    let pass =
-        if light.layer.format.shader_converts() { "ring_on_encoded_picture" } else { "ring_on_picture" };
+    let pass = if light.is_encoded() { "ring_on_encoded_picture" } else { "ring_on_picture" };
     let args = args(frame, bloom, &light).image("exposure", &frame.exposure());
     frame.pass(pass, light.size(), args)
 }
@@ -59,6 +58,6 @@ impl Effect for OnePassRing {
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let (picture, gain) = (frame.picture(), self.0.gain());
         let args = args(frame, &self.0, &picture).value("gain", gain.to_array());
-        Ok(Some(args.full(picture.layer.format.shader_converts())))
+        Ok(Some(args.full(picture.is_encoded())))
     }
 }

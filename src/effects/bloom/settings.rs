@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use crate::effect::{HUGE, Settings, choice, settings};
+use crate::effect::{HUGE, Settings, built_in, choice};
 use crate::effects::prefilter::{Bright, Metric};
 
-settings! {
+built_in! {
     /// What bloom computes. Every field may change on any frame.
     ///
     /// ```text
@@ -68,6 +68,7 @@ settings! {
         /// Accuracy against cost.
         pub quality: Quality = Quality::High;
     }
+    presets { "arcade" => ARCADE, "natural" => NATURAL, "emissive" => EMISSIVE, "anamorphic" => ANAMORPHIC, "blur" => BLUR }
 }
 
 choice! {

@@ -2,7 +2,15 @@
 //! Variances are in the picture's pixels squared.
 
 /// The texels that a level keeps past the view's far edge, as far as any filter between levels reaches.
-const MARGIN: u32 = 4;
+pub(in crate::effects) const MARGIN: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Edges {
+    /// Light that reaches an edge is reflected, so all of it stays in view.
+    Mirrored,
+    /// Light that reaches an edge is gone. Each level has a margin before the view too.
+    Open,
+}
 
 /// Level `k` has texels exactly `2^k` pixels apart, counted from the view's near edge. So a change
 /// of the view's size moves no texel.
@@ -12,6 +20,7 @@ pub(super) struct Axis {
     pub pixels: u32,
     /// The level that the prefilter writes and the composite reads.
     pub base: u32,
+    pub edges: Edges,
     pub prefilter_variance: f32,
     /// The way up from this level and any finer one is a bilinear tap, not a cubic B-spline.
     /// It shimmers more, but the largest levels are where reads cost the most.
@@ -25,7 +34,16 @@ impl Axis {
     }
 
     pub fn size(self, level: u32) -> u32 {
-        (self.extent(level).ceil() as u32 + MARGIN).min(self.pixels)
+        let inside = self.extent(level).ceil() as u32;
+        match self.edges {
+            Edges::Mirrored => (inside + MARGIN).min(self.pixels),
+            Edges::Open => inside + 2 * MARGIN,
+        }
+    }
+
+    /// The texels before the view's near edge.
+    pub fn lead(self) -> f32 {
+        if self.edges == Edges::Open { MARGIN as f32 } else { 0.0 }
     }
 
     pub fn leaves_by_spline(self, level: u32) -> bool {

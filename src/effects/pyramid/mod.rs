@@ -11,9 +11,10 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{BVec2, UVec2, Vec2, Vec3};
 
+pub(super) use axis::MARGIN;
 pub(super) use taps::solve;
 
-use self::axis::{Axis, pitch};
+use self::axis::{Axis, Edges, pitch};
 use self::plan::{Plan, Step, TAIL_TERMS, Tail};
 use self::taps::{MOST_IN_THREE, MOST_TAPS};
 use crate::effect::{Args, Frame, Shader, shader};
@@ -67,7 +68,19 @@ enum Sum {
 
 impl Pyramid {
     pub fn new(size: [u32; 2], base: u32, prefilter_variance: f32, bilinear_up_to: u32) -> Self {
-        Self(size.map(|pixels| Axis { pixels, base, prefilter_variance, bilinear_up_to }))
+        Self(size.map(|pixels| Axis {
+            pixels,
+            base,
+            edges: Edges::Mirrored,
+            prefilter_variance,
+            bilinear_up_to,
+        }))
+    }
+
+    /// For rows that are each blurred by themselves, are `length` pixels long, and have open ends.
+    pub fn of_rows(length: u32, rows: u32, base: u32, prefilter_variance: f32) -> Self {
+        let along = Axis { pixels: length, base, edges: Edges::Open, prefilter_variance, bilinear_up_to: 0 };
+        Self([along, Axis { pixels: rows, base: 0, edges: Edges::Mirrored, ..along }])
     }
 
     pub fn shaders() -> [Shader; 3] {
@@ -90,6 +103,13 @@ impl Pyramid {
     /// The narrowest blur that it can give, in pixels squared.
     pub fn least_variance(self) -> f32 {
         self.each(self.base(), Axis::variance).max_element()
+    }
+
+    /// Downsamples `base` so many times.
+    pub fn shrink(self, frame: &mut Frame<'_, '_>, base: Image, times: u32) -> Result<Image> {
+        (0..times).try_fold(base, |image, done| {
+            self.downsample(frame, image, self.base() + done, self.base() + done + 1)
+        })
     }
 
     /// Blurs `base` by the mixture, into an image of the same size.
@@ -125,6 +145,7 @@ impl Pyramid {
         let (pass, reads) = if from.y == to.y { ("downsample_rows", 4) } else { ("downsample", 16) };
         let args = (Args::new().image("finer", &finer).reads(reads))
             .value("extent", self.each(from, Axis::extent).to_array())
+            .value("lead", self.0.map(Axis::lead))
             .value("ratio", (to - from + 1).as_vec2().to_array());
         frame.pass(pass, self.size(to), args)
     }
@@ -213,6 +234,7 @@ impl Pyramid {
         };
         let args = (args.image("coarser", coarser).image("level", &addend.image).reads(reads))
             .value("ratio", (from - level + 1).as_vec2().recip().to_array())
+            .value("lead", self.0.map(Axis::lead))
             .value("is_cubic", Vec2::from(is_cubic).to_array())
             .value("sharp_share", addend.sharp_share.to_array())
             .value("blurred_share", blurred.share.to_array())

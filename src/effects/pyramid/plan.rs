@@ -5,7 +5,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::axis::{Axis, pitch};
+use super::axis::{Axis, Edges, pitch};
 use super::{Mixture, Term};
 
 /// A term with this small a share is hidden by its wider neighbours.
@@ -122,13 +122,14 @@ struct Choice {
 
 fn choose(axis: Axis, mixture: &Mixture, variance: f32) -> Choice {
     let narrowest = |level| axis.variance(level).max(mixture.narrowest * pitch(level).powi(2));
+    let is_flat =
+        |level| axis.edges == Edges::Mirrored && narrowest(level) >= (FLAT * axis.pixels as f32).powi(2);
     let mut level = axis.base;
-    while narrowest(level + 1) <= variance && narrowest(level) < (FLAT * axis.pixels as f32).powi(2) {
+    while narrowest(level + 1) <= variance && !is_flat(level) {
         level += 1;
     }
     let next = narrowest(level + 1);
-    let is_flat = narrowest(level) >= (FLAT * axis.pixels as f32).powi(2);
-    let variance = if is_flat { variance.min(narrowest(level)) } else { variance };
+    let variance = if is_flat(level) { variance.min(narrowest(level)) } else { variance };
     let widest = mixture.fades_from * next;
     let left_to_blur =
         |level, variance: f32| (variance - axis.variance(level)).max(0.0) / pitch(level).powi(2);

@@ -1,7 +1,7 @@
 //! The taps of a Gaussian blur along one axis. Lengths are in texels.
 
 /// The most variance that three texels hold while still shaped like a bell.
-pub(super) const MOST_IN_THREE: f32 = 0.55;
+pub(super) const MOST_IN_THREE: f32 = 0.56;
 /// As in `blur.wgsl`.
 pub(super) const MOST_TAPS: usize = 16;
 /// A Gaussian ends this many σ out.

@@ -29,7 +29,7 @@ fn any_plan_keeps_the_light_and_stays_small() {
 
 #[test]
 fn a_blurs_taps_have_its_variance() {
-    for variance in (0..100).map(|step| 0.551 + 0.075 * step as f32) {
+    for variance in (0..100).map(|step| 0.561 + 0.075 * step as f32) {
         let taps = taps::gaussian(variance);
         // A tap at fraction f is itself a blur, of variance f(1 - f).
         let spread = |offset: f32| offset * offset + offset.rem_euclid(1.0) * (-offset).rem_euclid(1.0);

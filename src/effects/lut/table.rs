@@ -1,0 +1,81 @@
+//! A lookup table's numbers, from pixels and as texels.
+
+use glam::{UVec3, Vec3};
+use half::f16;
+
+use crate::effect::Texels;
+use crate::error::{Error, Result};
+use crate::wgpu::TextureFormat;
+
+pub(super) const MOST_1D: u32 = 65_536;
+pub(super) const MOST_3D: u32 = 129;
+/// No entry or bound is further from 0, so that each difference of two fits a half float.
+pub(super) const LARGEST: f32 = 30_000.0;
+/// As in `lut.wgsl`.
+const SHAPER_WIDTH: u32 = 256;
+
+/// A 1D table, a 3D table, or the one and then the other. With neither, it changes nothing.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Table {
+    pub shaper: Option<Grid>,
+    pub cube: Option<Grid>,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Grid {
+    /// The entries along each axis.
+    pub size: u32,
+    /// The inputs that the first and last entries stand for.
+    pub domain: [Vec3; 2],
+    /// Red runs fastest, then green, then blue.
+    pub entries: Vec<Vec3>,
+}
+
+impl std::fmt::Debug for Grid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} entries from {} to {}", self.entries.len(), self.domain[0], self.domain[1])
+    }
+}
+
+impl Table {
+    /// A cube from `pixels`. `pixel_of` gives the pixel that holds an entry, for a cube of some size.
+    pub fn from_pixels(pixels: &[[f32; 3]], pixel_of: impl Fn(UVec3, u32) -> u32) -> Result<Self> {
+        let refuse = |message| Err(Error::Lut { line: None, message });
+        let Some(size) = (2..=MOST_3D).find(|size| size.pow(3) as usize == pixels.len()) else {
+            return refuse(format!(
+                "{} pixels are not a cube of 2 to {MOST_3D} entries a side",
+                pixels.len()
+            ));
+        };
+        if !pixels.as_flattened().iter().all(|number| number.abs() <= LARGEST) {
+            return refuse(format!("a pixel is not a number within ±{LARGEST}"));
+        }
+        let entries = places(size).map(|place| pixels[pixel_of(place, size) as usize].into()).collect();
+        Ok(Self { shaper: None, cube: Some(Grid { size, domain: [Vec3::ZERO, Vec3::ONE], entries }) })
+    }
+}
+
+impl Grid {
+    pub fn shaper_texels(&self) -> Texels {
+        let rows = self.size.div_ceil(SHAPER_WIDTH);
+        let mut texels: Vec<_> = self.entries.iter().map(|entry| entry.extend(0.0)).collect();
+        texels.resize((rows * SHAPER_WIDTH) as usize, Default::default());
+        let bytes = bytemuck::cast_slice(&texels).into();
+        Texels { size: [SHAPER_WIDTH, rows, 1], format: TextureFormat::Rgba32Float, bytes }
+    }
+
+    /// How far each entry is from its input.
+    pub fn cube_texels(&self) -> Texels {
+        let [low, high] = self.domain;
+        let input = |place: UVec3| low + (high - low) * place.as_vec3() / (self.size - 1) as f32;
+        let moves =
+            places(self.size).zip(&self.entries).map(|(place, entry)| (entry - input(place)).extend(0.0));
+        let bytes =
+            moves.flat_map(|texel| texel.to_array()).flat_map(|c| f16::from_f32(c).to_le_bytes()).collect();
+        Texels { size: [self.size; 3], format: TextureFormat::Rgba16Float, bytes }
+    }
+}
+
+fn places(size: u32) -> impl Iterator<Item = UVec3> {
+    (0..size.pow(3)).map(move |index| UVec3::new(index, index / size, index / size / size) % size)
+}
