@@ -18,12 +18,17 @@ impl Look {
     /// grade, Blender's curve and grain. Call [`advance`](crate::PostChain::advance) on each frame.
     pub fn cinema() -> Self {
         Self::default()
-            .with(Exposure { auto: 0.6, ..Exposure::default() })
+            .with(Exposure { auto: 0.6, percentiles: [0.5, 0.98], ..Exposure::default() })
             .with(Bloom { strength: 0.1, falloff: [1.45, 1.55, 1.6], ..Bloom::NATURAL })
-            .with(Starburst::default())
-            .with(LensFlare::MODERN)
+            .with(Starburst {
+                strength: 0.025,
+                length: 42.0,
+                falloff: [1.2, 1.25, 1.3],
+                ..Starburst::default()
+            })
+            .with(LensFlare { strength: 0.003, ..LensFlare::MODERN })
             .with(Vignette { strength: 0.55, ..Vignette::default() })
-            .with(Grade { contrast: 1.1, saturation: 1.1, ..Grade::default() })
+            .with(Grade { contrast: 1.08, saturation: 1.05, ..Grade::default() })
             .with(ToneMap::BLENDER_AGX)
             .with(Grain { strength: 0.03, ..Grain::default() })
     }

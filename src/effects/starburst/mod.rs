@@ -33,7 +33,7 @@ built_in! {
         /// light has longer spikes.
         pub falloff: [f32; 3] = [1.0; 3], 0.6..=3.0;
         /// The share of the bright part's light that is added as spikes. 0 is off.
-        pub strength: f32 = 0.05, 0.0..=0.5;
+        pub strength: f32 = 0.02, 0.0..=0.2;
         /// Multiplies the spikes, per channel.
         pub tint: [f32; 3] = [1.0; 3];
         /// Only light above this has spikes.
