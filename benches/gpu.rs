@@ -6,7 +6,7 @@ use common::Gpu;
 use common::bench::{Contestant, NATURAL_FAST, ONE_PASS, Runs, Track, cost_cells, race};
 use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::TextureFormat;
-use wgpu_bloom::{Bloom, Kernel, PostChain, Quality, ToneMap, Vignette};
+use wgpu_bloom::{Bloom, Grade, Kernel, Look, Lut, PostChain, Quality, ToneMap, Vignette};
 
 const SCREEN: TextureFormat = TextureFormat::Bgra8Unorm;
 
@@ -16,7 +16,27 @@ fn main() -> Result<()> {
     let track = Track::new(&gpu, [1920, 1080])?;
     presets(&track)?;
     ways(&track)?;
-    fusing(&gpu, &track)
+    fusing(&gpu, &track)?;
+    camera(&track)
+}
+
+fn camera(track: &Track) -> Result<()> {
+    let natural = || Look::default().with(Bloom::NATURAL).with(ToneMap::AGX);
+    let levels =
+        |index: u32| [index % 33, index / 33 % 33, index / 33 / 33].map(|level| (level as f32 / 32.0).sqrt());
+    let lut = Lut::from_hald(&(0..33 * 33 * 33).map(levels).collect::<Vec<_>>())?;
+    let graded =
+        Look::default().with(Bloom::NATURAL).with(Grade::TEAL_AND_ORANGE).with(ToneMap::AGX).with(lut);
+    let chain = |look: Look| track.chain(SCREEN, |post| post.set_look(&look));
+    let results = table(vec![
+        ("plain copy", track.copy()?),
+        ("`Look::natural()`", chain(natural())?),
+        ("with a grade and a 33³ LUT", chain(graded)?),
+        ("`Look::cinema()`", chain(Look::cinema())?),
+    ])?;
+    let added = results[2].beside(&results[1], |graded, plain| graded - plain);
+    println!("a grade and a LUT add {:.1} plain copies", added.median / results[0].of(|run| run.gpu).median);
+    Ok(())
 }
 
 fn presets(track: &Track) -> Result<()> {

@@ -68,6 +68,17 @@ pub enum Error {
     #[error("the {role} texture is not 3D: use TextureDimension::D3")]
     NotThreeDimensional { role: Role },
 
+    /// A view of several layers of an array, or on OpenGL any view of an array that is read.
+    #[error(
+        "the {role} is not a single layer that this backend can use: pass `Region::layer`, \
+         or on OpenGL a texture that is not an array"
+    )]
+    NotOneLayer { role: Role },
+
+    /// [`Region::layer`](crate::Region::layer) past the end of an array, or on a 3D texture.
+    #[error("the texture has no layer {index}: give one of a 2D texture's array layers")]
+    NoSuchLayer { index: u32 },
+
     /// A texture would be read while it is drawn to.
     #[error(
         "the {role} and the output are one texture: use a second texture, \

@@ -6,10 +6,23 @@ pub use {naga31 as naga, wgpu31 as wgpu};
 #[cfg(all(feature = "wgpu-30", not(feature = "wgpu-31")))]
 pub use {naga30 as naga, wgpu30 as wgpu};
 
-#[cfg(not(any(feature = "wgpu-30", feature = "wgpu-31")))]
-compile_error!("turn on the `wgpu-31` or `wgpu-30` feature of wgpu-bloom, to match your wgpu");
+#[cfg(all(feature = "wgpu-29", not(any(feature = "wgpu-30", feature = "wgpu-31"))))]
+pub use {naga29 as naga, wgpu29 as wgpu};
+
+#[cfg(not(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31")))]
+compile_error!("turn on the `wgpu-31`, `wgpu-30` or `wgpu-29` feature of wgpu-bloom, to match your wgpu");
+
+pub(crate) use differences::*;
 
 use crate::{Encoding, Transparency};
+
+/// What `CompositeAlphaMode::PostMultiplied` means. Before wgpu 31, it was Metal's name for premultiplied.
+pub(crate) const POST_MULTIPLIED: Transparency =
+    if cfg!(all(target_vendor = "apple", not(feature = "wgpu-31"))) {
+        Transparency::Premultiplied
+    } else {
+        Transparency::Straight
+    };
 
 /// A plain 2D texture. wgpu 31 added a field, and the struct has no default.
 pub(crate) fn texture_descriptor(
@@ -31,30 +44,136 @@ pub(crate) fn texture_descriptor(
     }
 }
 
-/// What a surface's colour space asks for. `None` is `Auto`.
-pub(crate) fn encoding(config: &wgpu::SurfaceConfiguration) -> Option<Encoding> {
-    use wgpu::SurfaceColorSpace as Space;
-    Some(match config.color_space {
-        Space::Auto => return None,
-        Space::Srgb => Encoding::Srgb,
-        Space::DisplayP3 => Encoding::DisplayP3,
-        Space::ExtendedSrgb => Encoding::ExtendedSrgb,
-        Space::ExtendedDisplayP3 => Encoding::ExtendedDisplayP3,
-        Space::ExtendedSrgbLinear => Encoding::ScRgb,
-        Space::Bt2100Pq => Encoding::Pq,
-        _ => Encoding::Unsupported,
-    })
+/// A new buffer to copy `bytes` from. `None` if the device is lost.
+pub(crate) fn staging_buffer(device: &wgpu::Device, bytes: &[u8]) -> Option<wgpu::Buffer> {
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("wgpu-bloom staging"),
+        size: bytes.len() as u64,
+        usage: wgpu::BufferUsages::COPY_SRC,
+        mapped_at_creation: true,
+    });
+    write_mapped(device, buffer.slice(..), bytes)?;
+    buffer.unmap();
+    Some(buffer)
 }
 
-/// What `CompositeAlphaMode::PostMultiplied` means. Before wgpu 31, it was Metal's name for premultiplied.
-pub(crate) const POST_MULTIPLIED: Transparency =
-    if cfg!(all(target_vendor = "apple", not(feature = "wgpu-31"))) {
-        Transparency::Premultiplied
-    } else {
-        Transparency::Straight
-    };
+#[cfg(any(feature = "wgpu-30", feature = "wgpu-31"))]
+mod differences {
+    use super::wgpu::util::StagingBelt;
+    use super::{Encoding, wgpu};
 
-/// Fills a mapped buffer. `None` if the device is lost.
-pub(crate) fn write_mapped(slice: wgpu::BufferSlice<'_>, bytes: &[u8]) -> Option<()> {
-    slice.get_mapped_range_mut().ok().map(|mut mapped| mapped.copy_from_slice(bytes))
+    pub const TRANSIENT: wgpu::TextureUsages = wgpu::TextureUsages::TRANSIENT_ATTACHMENT;
+
+    /// What a surface's colour space asks for. `None` is `Auto`.
+    pub fn encoding(config: &wgpu::SurfaceConfiguration) -> Option<Encoding> {
+        use wgpu::SurfaceColorSpace as Space;
+        Some(match config.color_space {
+            Space::Auto => return None,
+            Space::Srgb => Encoding::Srgb,
+            Space::DisplayP3 => Encoding::DisplayP3,
+            Space::ExtendedSrgb => Encoding::ExtendedSrgb,
+            Space::ExtendedDisplayP3 => Encoding::ExtendedDisplayP3,
+            Space::ExtendedSrgbLinear => Encoding::ScRgb,
+            Space::Bt2100Pq => Encoding::Pq,
+            _ => Encoding::Unsupported,
+        })
+    }
+
+    /// Whether a query set has so many timestamps.
+    pub fn has_timestamps(set: &wgpu::QuerySet, count: u32) -> bool {
+        matches!(set.ty(), wgpu::QueryType::Timestamp) && count <= set.count()
+    }
+
+    pub fn notes(fault: &super::naga::front::wgsl::ParseError) -> Vec<&str> {
+        fault.notes().collect()
+    }
+
+    pub(super) fn write_mapped(_: &wgpu::Device, slice: wgpu::BufferSlice<'_>, bytes: &[u8]) -> Option<()> {
+        slice.get_mapped_range_mut().ok().map(|mut mapped| mapped.copy_from_slice(bytes))
+    }
+
+    /// Writes to a buffer. Unlike `Queue::write_buffer`, the write keeps its place among the encoder's commands.
+    #[derive(Debug, Default)]
+    pub struct Writer(Option<StagingBelt>);
+
+    impl Writer {
+        pub fn write(
+            &mut self,
+            device: &wgpu::Device,
+            encoder: &mut wgpu::CommandEncoder,
+            to: &wgpu::Buffer,
+            bytes: &[u8],
+        ) {
+            let sizes = [bytes.len() as u64, wgpu::COPY_BUFFER_ALIGNMENT].map(wgpu::BufferSize::new);
+            let [Some(size), Some(alignment)] = sizes else { return };
+            let belt = self.0.get_or_insert_with(|| StagingBelt::new(device.clone(), to.size()));
+            let staging = belt.allocate(size, alignment);
+            if write_mapped(device, staging, bytes).is_none() {
+                // The device is lost, so nothing will be drawn. Finishing this belt could panic.
+                self.0 = None;
+                return;
+            }
+            encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), to, 0, size.get());
+            belt.finish_and_recall_on_submit(encoder);
+        }
+    }
+}
+
+#[cfg(not(any(feature = "wgpu-30", feature = "wgpu-31")))]
+mod differences {
+    use super::{Encoding, staging_buffer, wgpu};
+
+    pub const TRANSIENT: wgpu::TextureUsages = wgpu::TextureUsages::TRANSIENT;
+
+    /// A surface has no choice of colour space.
+    pub fn encoding(_: &wgpu::SurfaceConfiguration) -> Option<Encoding> {
+        None
+    }
+
+    /// A query set does not tell its type or size, so those are left to wgpu's own validation.
+    pub fn has_timestamps(_: &wgpu::QuerySet, _: u32) -> bool {
+        true
+    }
+
+    /// naga keeps an error's notes to itself.
+    pub fn notes(_: &super::naga::front::wgsl::ParseError) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// On a lost device the write would panic. Such a device refuses at once to map any other buffer.
+    pub(super) fn write_mapped(
+        device: &wgpu::Device,
+        slice: wgpu::BufferSlice<'_>,
+        bytes: &[u8],
+    ) -> Option<()> {
+        let usage = wgpu::BufferUsages::MAP_WRITE;
+        let probe = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 8,
+            usage,
+            mapped_at_creation: false,
+        });
+        let (sender, answer) = std::sync::mpsc::channel();
+        probe.map_async(wgpu::MapMode::Write, .., move |result| _ = sender.send(result));
+        (!matches!(answer.try_recv(), Ok(Err(_))))
+            .then(|| slice.get_mapped_range_mut().copy_from_slice(bytes))
+    }
+
+    /// A staging belt cannot be recalled on submit, so each write has a small buffer of its own.
+    #[derive(Debug, Default)]
+    pub struct Writer(());
+
+    impl Writer {
+        pub fn write(
+            &mut self,
+            device: &wgpu::Device,
+            encoder: &mut wgpu::CommandEncoder,
+            to: &wgpu::Buffer,
+            bytes: &[u8],
+        ) {
+            if let Some(staging) = staging_buffer(device, bytes) {
+                encoder.copy_buffer_to_buffer(&staging, 0, to, 0, staging.size());
+            }
+        }
+    }
 }

@@ -14,7 +14,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let level = clamp(brightest(color.rgb) / headroom(), TINY, 1.0);
     let room = (1.0 - level) / level;
     let depth = min(2.0 * abs(params.strength) * sqrt(room), min(room, 1.0));
-    let position = floor(uv * output_size()) / max(params.size, 1.0);
+    let position = (uv * output_size() + 0.5) / max(params.size, 1.0);
     return vec4f(color.rgb * (1.0 + depth * noise(position, params.seed)), color.a);
 }
 

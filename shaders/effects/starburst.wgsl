@@ -15,12 +15,15 @@ struct Line {
     slope: f32,
     // Texels along for each column of the atlas.
     pitch: f32,
-    // The atlas's row for the position (0, 0).
+    // Texels along by which each row is slid, so that the columns are square to the line.
+    skew: f32,
+    // Where the first column starts, and the atlas's row for the position (0, 0).
+    start: f32,
     shift: f32,
     // The row at which its band of the atlas ends.
     end: f32,
     // 1 if its main axis is the picture's vertical one.
-    @size(16) is_transposed: f32,
+    @size(8) is_transposed: f32,
 }
 
 struct Params {
@@ -47,24 +50,26 @@ fn shear(in: Fragment) -> @location(0) vec4f {
     let line = params.lines[index];
     let extent = turned(params.extent, line);
     let texel = 1.0 / vec2f(textureDimensions(bright));
-    let centre = (in.position.x - params.lead) * line.pitch;
+    let row = in.position.y - line.shift;
+    let centre = (in.position.x - params.lead) * line.pitch + line.start - line.skew * row;
+    // Much of a slanted band lies outside the view.
+    let beyond = abs(vec2f(centre, row + line.slope * centre) - extent / 2.0) - extent / 2.0;
+    if any(beyond > vec2f(line.pitch, abs(line.slope) * line.pitch) + 2.0) {
+        return vec4f(0.0);
+    }
 
-    // A tent filter along the line. Two neighbouring texels share their taps.
+    // A tent filter along the line, and a spline across it.
     var sum = vec3f(0.0);
-    var near = floor(centre - line.pitch + 0.5) + 0.5;
+    var along = floor(centre - line.pitch + 0.5) + 0.5;
     loop {
-        let pair = vec2f(near, near + 1.0);
-        let inside = saturate(pair + 0.5) * saturate(extent.x - pair + 0.5);
-        let weights = saturate(1.0 - abs(pair - centre) / line.pitch) * inside;
-        let along = near + weights.y / max(weights.x + weights.y, 1e-9);
-
-        let across = spline(in.position.y - line.shift + line.slope * along);
-        let shares = across.weights * saturate(across.at + 0.5) * saturate(extent.y - across.at + 0.5);
-        let first = tap(bright, turned(vec2f(along, across.at.x), line) * texel);
-        let second = tap(bright, turned(vec2f(along, across.at.y), line) * texel);
-        sum += (first * shares.x + second * shares.y) * (weights.x + weights.y);
-        near += 2.0;
-        if !(near < centre + line.pitch) {
+        let inside = saturate(along + 0.5) * saturate(extent.x - along + 0.5);
+        let weight = saturate(1.0 - abs(along - centre) / line.pitch) * inside;
+        let across = spline(row + line.slope * along);
+        let shares = weight * across.weights * saturate(across.at + 0.5) * saturate(extent.y - across.at + 0.5);
+        sum += tap(bright, turned(vec2f(along, across.at.x), line) * texel) * shares.x
+            + tap(bright, turned(vec2f(along, across.at.y), line) * texel) * shares.y;
+        along += 1.0;
+        if !(along < centre + line.pitch) {
             break;
         }
     }
@@ -79,16 +84,22 @@ fn unshear(in: Fragment) -> @location(0) vec4f {
     loop {
         let line = params.lines[index];
         let position = turned(in.position.xy, line);
-        let column = position.x / line.pitch + params.lead;
-        let rows = spline(position.y + line.shift - line.slope * position.x);
-        sum += tap(atlas, vec2f(column, rows.at.x) * texel) * rows.weights.x
-            + tap(atlas, vec2f(column, rows.at.y) * texel) * rows.weights.y;
+        let row = position.y - line.slope * position.x;
+        let rows = spline(row + line.shift);
+        let columns = spline((position.x + line.skew * row - line.start) / line.pitch + params.lead);
+        sum += two_columns(columns, rows.at.x, texel) * rows.weights.x
+            + two_columns(columns, rows.at.y, texel) * rows.weights.y;
         index++;
         if index >= params.count {
             break;
         }
     }
     return store(sum);
+}
+
+fn two_columns(columns: Taps, row: f32, texel: vec2f) -> vec3f {
+    return tap(atlas, vec2f(columns.at.x, row) * texel) * columns.weights.x
+        + tap(atlas, vec2f(columns.at.y, row) * texel) * columns.weights.y;
 }
 
 // Between the picture's axes and the line's.

@@ -36,7 +36,7 @@ impl Link {
                 if !has_depth || dimension == TextureDimension::D3 || *role != Role::Layer {
                     layer.format.check_readable(device, *role)?;
                 }
-                layer.check(*role, dimension, TextureUsages::TEXTURE_BINDING)?;
+                layer.check(device, *role, dimension, TextureUsages::TEXTURE_BINDING)?;
                 match output {
                     Some(output) if output.shares_texture_with(&layer.region) => {
                         Err(Error::Aliased { role: *role })

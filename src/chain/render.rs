@@ -11,7 +11,7 @@ use crate::gpu::{
     Context, Cost, Draw, DrawList, HALF_FLOAT, HdrDisplay, Layer, PassCost, Pool, Recorder, Region, Target,
     Timestamps, texture_bytes,
 };
-use crate::wgpu::{CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
+use crate::wgpu::{Backend, CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
 
 /// Where the host wants the picture.
 pub(crate) enum Destination {
@@ -29,6 +29,8 @@ pub(super) struct Renderer {
     recorder: Recorder,
     pool: Pool,
     scene_view: Option<TextureView>,
+    /// On OpenGL, where a scene that is a layer of an array is copied to.
+    layer_copy: Option<TextureView>,
     /// The last frame's scene and output sizes.
     sizes: [UVec2; 2],
     passes: Vec<PassCost>,
@@ -45,6 +47,7 @@ impl Renderer {
             timestamps: None,
             pool: Pool::default(),
             scene_view: None,
+            layer_copy: None,
             sizes: Default::default(),
             passes: Vec::new(),
             prepared: None,
@@ -127,10 +130,10 @@ impl PostChain {
 
     /// The last frame's passes, and the memory held.
     pub fn cost(&self) -> Cost {
-        let Renderer { passes, pool, scene_view, .. } = &self.renderer;
+        let Renderer { passes, pool, scene_view, layer_copy, .. } = &self.renderer;
         Cost {
             passes: passes.clone(),
-            texture_bytes: pool.bytes() + scene_view.as_ref().map_or(0, texture_bytes),
+            texture_bytes: pool.bytes() + scene_view.iter().chain(layer_copy).map(texture_bytes).sum::<u64>(),
         }
     }
 
@@ -144,7 +147,7 @@ impl PostChain {
     pub(crate) fn run(&mut self, encoder: &mut CommandEncoder, scene: Region, to: Destination) -> Result<()> {
         self.renderer.prepared = None;
         let scene = Layer { region: scene, format: self.scene };
-        scene.check(Role::Scene, TextureDimension::D2, TextureUsages::TEXTURE_BINDING)?;
+        let copy = self.check_scene(&scene)?;
         let is_in_place = matches!(to, Destination::InPlace);
         let sink = self.sink(&scene, to)?;
         self.update()?;
@@ -163,6 +166,8 @@ impl PostChain {
             let (_, headroom) = HdrDisplay::levels(self.options.display, sink.target.format);
             let facts = Facts { scene_size, output_size, time: self.time, headroom };
             let mut canvas = Canvas::new(context, pool, facts)?;
+            canvas.list.layer_copy = copy.as_ref().map(|copy| (scene.region.clone(), copy.texture().clone()));
+            let scene = copy.map_or(scene, |copy| Layer::new(&copy, self.scene));
             let runs = self.fused.runs(&self.links);
             let planned = stage::plan(&mut canvas, &mut self.links, &runs, scene.into(), &sink, self.options);
             list = canvas.list;
@@ -175,9 +180,26 @@ impl PostChain {
         Ok(())
     }
 
+    /// Returns the texture that the scene must be copied to, if it cannot be read where it is.
+    fn check_scene(&mut self, scene: &Layer) -> Result<Option<TextureView>> {
+        let (Renderer { context, layer_copy, .. }, array) = (&mut self.renderer, scene.region.view.texture());
+        let is_layer = scene.region.layer.is_some() && scene.region.is_in_array();
+        let must_copy = is_layer && context.device.adapter_info().backend == Backend::Gl;
+        let usage = if must_copy { TextureUsages::COPY_SRC } else { TextureUsages::TEXTURE_BINDING };
+        scene.check(&context.device, Role::Scene, TextureDimension::D2, usage)?;
+        layer_copy.take_if(|copy| !must_copy || Region::from(&*copy).size != scene.region.size);
+        Ok(must_copy.then(|| layer_copy.get_or_insert_with(|| context.layer_copy(array)).clone()))
+    }
+
     fn sink(&self, scene: &Layer, destination: Destination) -> Result<Sink> {
-        let drawn =
-            |layer: &Layer, role| layer.check(role, TextureDimension::D2, TextureUsages::RENDER_ATTACHMENT);
+        let drawn = |layer: &Layer, role| {
+            layer.check(
+                &self.renderer.context.device,
+                role,
+                TextureDimension::D2,
+                TextureUsages::RENDER_ATTACHMENT,
+            )
+        };
         let (target, region, size) = match destination {
             Destination::Output(region) => {
                 drawn(&Layer { region: region.clone(), format: self.output.format }, Role::Output)?;

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::gpu::wgsl;
 use crate::version::naga::valid::{Capabilities, ModuleInfo, Validator};
 use crate::version::naga::{self, Module};
+use crate::version::notes;
 
 pub(crate) const PRELUDE: &str = wgsl!("prelude");
 
@@ -87,7 +88,7 @@ fn check(text: &str) -> std::result::Result<(Module, ModuleInfo, String), Fault>
     let source = format!("{PRELUDE}{} const {MARK}1st_binding = 2; {text}", stand_ins());
     let module = naga::front::wgsl::parse_str(&source).map_err(|fault| {
         let labels = fault.labels().map(|(_, label)| label).filter(|label| !fault.message().contains(label));
-        let parts: Vec<_> = [fault.message()].into_iter().chain(labels).chain(fault.notes()).collect();
+        let parts: Vec<_> = [fault.message()].into_iter().chain(labels).chain(notes(&fault)).collect();
         let line = fault.labels().find_map(|(span, _)| line_of(span, &source, text));
         Fault { line, message: parts.join("; ") }
     })?;

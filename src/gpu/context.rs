@@ -101,6 +101,12 @@ impl Context {
         Ok(texture(&self.device, size.extend(1), TextureDimension::D2, format, usage))
     }
 
+    /// A texture to copy one layer of this array to.
+    pub fn layer_copy(&self, array: &wgpu::Texture) -> wgpu::TextureView {
+        let size = UVec3::new(array.width(), array.height(), 1);
+        texture(&self.device, size, TextureDimension::D2, array.format().into(), TextureUsages::COPY_DST)
+    }
+
     pub fn check_size(&self, size: UVec2) -> Result<()> {
         let limit = self.device.limits().max_texture_dimension_2d;
         if size.max_element() > limit {
@@ -173,7 +179,7 @@ impl Context {
 }
 
 impl Binding {
-    fn entry(self, binding: u32) -> Option<wgpu::BindGroupLayoutEntry> {
+    pub(super) fn entry(self, binding: u32) -> Option<wgpu::BindGroupLayoutEntry> {
         let ty = match self {
             Self::Unused => return None,
             Self::Uniform => BindingType::Buffer {

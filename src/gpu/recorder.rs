@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::{Context, PassCost, Pipeline, Region, Timestamps, Upload, texture_bytes};
 use crate::error::{Error, Result};
-use crate::version::write_mapped;
-use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, util::StagingBelt};
+use crate::version::{Writer, has_timestamps};
+use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages};
 
 /// Enough for any one bloom, so that no parameter makes the buffer grow.
 const FIRST_CAPACITY: u64 = 32 * 1024;
@@ -41,6 +41,8 @@ pub(crate) struct Draw {
 pub(crate) struct DrawList {
     pub draws: Vec<Draw>,
     pub uploads: Vec<Upload>,
+    /// A layer of an array, to be copied to a plain texture before anything is drawn.
+    pub layer_copy: Option<(Region, wgpu::Texture)>,
     uniforms: Vec<u8>,
 }
 
@@ -113,8 +115,7 @@ type GroupKey = (wgpu::BindGroupLayout, Vec<Resource>);
 #[derive(Debug)]
 pub(crate) struct Recorder {
     uniforms: wgpu::Buffer,
-    /// Unlike `Queue::write_buffer`, its copies keep their place among the encoder's commands.
-    belt: StagingBelt,
+    writer: Writer,
     /// The last frame's bind groups. Older ones go, since they keep the host's textures alive.
     groups: HashMap<GroupKey, wgpu::BindGroup>,
 }
@@ -132,7 +133,7 @@ impl Recorder {
                 usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
                 mapped_at_creation: false,
             }),
-            belt: StagingBelt::new(device.clone(), size),
+            writer: Writer::default(),
             groups: HashMap::new(),
         }
     }
@@ -147,12 +148,17 @@ impl Recorder {
     ) -> Result<()> {
         if let Some(Timestamps { query_set, first }) = timestamps {
             let needed = first.saturating_add(2 * list.passes().count() as u32);
-            if !matches!(query_set.ty(), wgpu::QueryType::Timestamp) || needed > query_set.count() {
+            if !has_timestamps(query_set, needed) {
                 return Err(Error::Timestamps { needed });
             }
         }
         self.upload(&context.device, encoder, &list.uniforms);
         list.uploads.iter().for_each(|upload| upload.record(encoder));
+        if let Some((Region { view, layer, .. }, copy)) = &list.layer_copy {
+            let origin = wgpu::Origin3d { z: layer.unwrap_or(0), ..wgpu::Origin3d::ZERO };
+            let source = wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() };
+            encoder.copy_texture_to_texture(source, copy.as_image_copy(), copy.size());
+        }
         self.bind(context, &list.draws);
 
         for (index, (draw, target)) in (0..).zip(list.passes()) {
@@ -208,22 +214,11 @@ impl Recorder {
 
     /// Runs on every frame: a dirty flag would be lost with an encoder that the host drops.
     fn upload(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, bytes: &[u8]) {
-        let (Some(size), Some(alignment)) =
-            (BufferSize::new(bytes.len() as u64), BufferSize::new(wgpu::COPY_BUFFER_ALIGNMENT))
-        else {
-            return;
-        };
-        if size.get() > self.uniforms.size() {
-            *self = Self::with_capacity(device, size.get().next_power_of_two());
+        let size = bytes.len() as u64;
+        if size > self.uniforms.size() {
+            *self = Self::with_capacity(device, size.next_power_of_two());
         }
-        let staging = self.belt.allocate(size, alignment);
-        if write_mapped(staging, bytes).is_none() {
-            // The device is lost, so nothing will be drawn. Finishing this belt could panic.
-            self.belt = StagingBelt::new(device.clone(), self.uniforms.size());
-            return;
-        }
-        encoder.copy_buffer_to_buffer(staging.buffer(), staging.offset(), &self.uniforms, 0, size.get());
-        self.belt.finish_and_recall_on_submit(encoder);
+        self.writer.write(device, encoder, &self.uniforms, bytes);
     }
 
     fn bind(&mut self, context: &Context, draws: &[Draw]) {

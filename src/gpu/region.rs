@@ -2,8 +2,10 @@
 
 use glam::UVec2;
 
-use super::Format;
+use super::context::catch;
+use super::{Binding, Format};
 use crate::error::{Error, Result, Role};
+use crate::version::TRANSIENT;
 use crate::wgpu::{self, TextureDimension, TextureUsages, TextureView};
 
 /// A rectangle of a view, for split screen or an editor's panel.
@@ -14,6 +16,8 @@ pub struct Region {
     pub(crate) view: TextureView,
     pub(crate) origin: UVec2,
     pub(crate) size: UVec2,
+    /// Which layer of an array the view is, if that is known.
+    pub(crate) layer: Option<u32>,
 }
 
 impl From<&TextureView> for Region {
@@ -31,7 +35,41 @@ impl From<&Region> for Region {
 impl Region {
     /// The `size` pixels of `view` whose top left corner is `origin`.
     pub fn new(view: &TextureView, origin: [u32; 2], size: [u32; 2]) -> Self {
-        Self { view: view.clone(), origin: origin.into(), size: size.into() }
+        Self { view: view.clone(), origin: origin.into(), size: size.into(), layer: None }
+    }
+
+    /// One whole layer of an array texture, such as one eye of a stereo pair.
+    ///
+    /// OpenGL cannot read one layer by itself. There a scene's layer is copied first, and needs `COPY_SRC`.
+    pub fn layer(texture: &wgpu::Texture, index: u32) -> Result<Self> {
+        if texture.dimension() != TextureDimension::D2 || index >= texture.depth_or_array_layers() {
+            return Err(Error::NoSuchLayer { index });
+        }
+        let view = texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            base_array_layer: index,
+            array_layer_count: Some(1),
+            mip_level_count: Some(1),
+            ..Default::default()
+        });
+        Ok(Self { layer: Some(index), ..Self::from(&view) })
+    }
+
+    pub(crate) fn is_in_array(&self) -> bool {
+        let texture = self.view.texture();
+        texture.dimension() == TextureDimension::D2 && texture.depth_or_array_layers() > 1
+    }
+
+    /// Checks that a view of an array is one layer, and can be used so. Only the device can tell.
+    fn check_layer(&self, device: &wgpu::Device, role: Role, usage: TextureUsages) -> Result<()> {
+        let is_gl = device.adapter_info().backend == wgpu::Backend::Gl;
+        let works = match usage {
+            TextureUsages::TEXTURE_BINDING if is_gl => false,
+            _ if self.layer.is_some() => true,
+            TextureUsages::TEXTURE_BINDING => catch(device, || try_reading(device, &self.view)).is_ok(),
+            _ => catch(device, || try_drawing(device, &self.view)).is_ok(),
+        };
+        if works { Ok(()) } else { Err(Error::NotOneLayer { role }) }
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -39,8 +77,33 @@ impl Region {
     }
 
     pub(crate) fn shares_texture_with(&self, other: &Self) -> bool {
-        self.view.texture() == other.view.texture()
+        self.view.texture() == other.view.texture() && self.layer.zip(other.layer).is_none_or(|(a, b)| a == b)
     }
+}
+
+fn try_reading(device: &wgpu::Device, view: &TextureView) {
+    let entry = Binding::Texture(TextureDimension::D2, wgpu::FilterMode::Nearest).entry(0);
+    let layout = &device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: entry.as_slice(),
+    });
+    let entries = &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(view) }];
+    _ = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+}
+
+fn try_drawing(device: &wgpu::Device, view: &TextureView) {
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let attachment = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    });
+    encoder.finish();
 }
 
 fn texture_size(view: &TextureView) -> UVec2 {
@@ -61,16 +124,29 @@ impl Layer {
         let mut region = region.into();
         let texture = region.view.texture();
         // A shader reads the depth of such a texture only through a view that leaves out the stencil.
-        if texture.format().is_combined_depth_stencil_format() {
-            let aspect = wgpu::TextureAspect::DepthOnly;
-            region.view = texture.create_view(&wgpu::TextureViewDescriptor { aspect, ..Default::default() });
+        if texture.format().is_combined_depth_stencil_format()
+            && (region.layer.is_some() || !region.is_in_array())
+        {
+            region.view = texture.create_view(&wgpu::TextureViewDescriptor {
+                aspect: wgpu::TextureAspect::DepthOnly,
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer: region.layer.unwrap_or(0),
+                array_layer_count: Some(1),
+                ..Default::default()
+            });
         }
         Self { region, format: format.into() }
     }
 
     /// Checks all that the view's texture reveals.
-    pub(crate) fn check(&self, role: Role, dimension: TextureDimension, usage: TextureUsages) -> Result<()> {
-        let Region { view, origin, size } = &self.region;
+    pub(crate) fn check(
+        &self,
+        device: &wgpu::Device,
+        role: Role,
+        dimension: TextureDimension,
+        usage: TextureUsages,
+    ) -> Result<()> {
+        let Region { view, origin, size, .. } = &self.region;
         let texture = view.texture();
         let (declared, found) = (self.format.view, texture.format());
         // A view of the depth in a depth-stencil texture has a format of its own.
@@ -88,7 +164,7 @@ impl Layer {
             Error::FormatMismatch { role, declared, found }
         } else if !missing.is_empty() {
             Error::MissingUsage { role, missing }
-        } else if texture.usage().contains(TextureUsages::TRANSIENT_ATTACHMENT) {
+        } else if texture.usage().contains(TRANSIENT) {
             Error::Transient
         } else if origin.saturating_add(*size).cmpgt(bounds).any() {
             Error::OutOfBounds {
@@ -97,6 +173,8 @@ impl Layer {
                 size: size.to_array(),
                 texture: bounds.into(),
             }
+        } else if self.region.is_in_array() && usage != TextureUsages::COPY_SRC {
+            return self.region.check_layer(device, role, usage);
         } else {
             return Ok(());
         })

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::context::texture;
 use super::{Context, Image, Layer, Pool};
 use crate::error::{Error, Result};
-use crate::version::write_mapped;
+use crate::version::staging_buffer;
 use crate::wgpu::{self, TextureDimension, TextureFormat, TextureUsages};
 
 /// What to upload.
@@ -58,13 +58,7 @@ impl Upload {
             .chunks_mut(padded)
             .zip(bytes.chunks(row))
             .for_each(|(to, from)| to[..row].copy_from_slice(from));
-        let staging = context.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("wgpu-bloom upload"),
-            size: contents.len() as u64,
-            usage: wgpu::BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        });
-        let staging = write_mapped(staging.slice(..), &contents).map(|()| staging.unmap()).map(|()| staging);
+        let staging = staging_buffer(&context.device, &contents);
         let view = texture(&context.device, size.into(), dimension, format.into(), TextureUsages::COPY_DST);
         Ok(Self { image: pool.adopt(Layer::new(&view, format)), staging, has_run: Arc::default() })
     }

@@ -133,10 +133,8 @@ fn alpha_can_cover_the_glow() {
     }
 }
 
-#[test]
-fn every_backend_draws_the_same() {
-    let scene = photograph(ODD);
-    let mut first = Rig::new();
+/// A device on each adapter, with WebGL2's limits.
+pub fn every_backend() -> Vec<Gpu> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     let backends: std::collections::HashSet<_> =
@@ -146,20 +144,23 @@ fn every_backend_draws_the_same() {
         backends.len() > 1 || cfg!(target_vendor = "apple"),
         "no GPU adapter found beside {backends:?}: install mesa-vulkan-drivers, libegl1 and libgl1-mesa-dri"
     );
-    for adapter in adapters {
-        let own_limits = Gpu::on(adapter.clone(), wgpu::Features::empty(), adapter.limits()).unwrap();
-        let webgl2 =
-            Gpu::on(adapter, wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults()).unwrap();
+    let webgl2 =
+        |adapter| Gpu::on(adapter, wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults());
+    adapters.into_iter().map(|adapter| webgl2(adapter).unwrap()).collect()
+}
+
+#[test]
+fn every_backend_draws_the_same() {
+    let scene = photograph(ODD);
+    let mut first = Rig::new();
+    for webgl2 in every_backend() {
+        let own_limits =
+            Gpu::on(webgl2.adapter.clone(), wgpu::Features::empty(), webgl2.adapter.limits()).unwrap();
         for gpu in [own_limits, webgl2] {
             for mut rig in Rig::both(&gpu, HALF, HALF) {
                 for bloom in every_bloom() {
-                    near!(
-                        error(&rig.glow(bloom, &scene), &first.glow(bloom, &scene)),
-                        0,
-                        0.02,
-                        "{} {bloom:?}",
-                        gpu.name()
-                    );
+                    let error = error(&rig.glow(bloom, &scene), &first.glow(bloom, &scene));
+                    near!(error, 0, 0.02, "{} {bloom:?}", gpu.name());
                 }
             }
         }

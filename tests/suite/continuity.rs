@@ -8,7 +8,6 @@ use wgpu_bloom::wgpu::TextureFormat::Rgba8Unorm;
 use wgpu_bloom::wgpu::TextureView;
 use wgpu_bloom::*;
 
-use crate::chain::BUILT_IN;
 use crate::rig::*;
 
 const MOST_CODES: f32 = 2.0;
@@ -108,19 +107,19 @@ fn no_kernel_pops_as_it_changes_level() {
 fn no_parameter_of_any_effect_pops() {
     let (mut bright, mut gentle) =
         (Lamp::new([96, 64], 1000.0, grey(0.05)), Lamp::new([96, 64], 1.0, grey(0.3)));
-    let glare = |post: &mut PostChain| post.add(Bloom { kernel: Kernel::Glare, ..Bloom::default() }).into();
-    for add in BUILT_IN.into_iter().chain([glare as _]) {
+    let glare = Bloom { kernel: Kernel::Glare, ..Bloom::default() };
+    for effect in crate::every_effect::every_effect().into_iter().chain([glare.into()]) {
         // A warp reads in steps of 1/128 of a pixel, which would show beside a light of 1000.
-        let is_warp = add(&mut bright.post.clone()).kind() == "crt";
+        let is_warp = ["crt", "distortion", "aberration"].contains(&effect.kind());
         let lamp = if is_warp { &mut gentle } else { &mut bright };
-        let id = add(&mut lamp.post);
-        lamp.post.move_to(id, 0);
+        lamp.post.set_look(&Look::default().with(effect).with(ToneMap::AGX));
+        let id = lamp.post.ids().next().unwrap();
         // A block's size is a whole number of pixels.
-        let is_smooth = |parameter: &Parameter| parameter.count > 0 && id.kind() != "pixelate";
+        let is_smooth =
+            |parameter: &Parameter| parameter.count > 0 && !parameter.is_whole && id.kind() != "pixelate";
         for Parameter { name, range, .. } in lamp.post.parameters(id).to_vec().into_iter().filter(is_smooth) {
             lamp.sweep(id, &name, [*range.start(), *range.end()], 8, id.kind());
         }
-        lamp.post.remove(id);
     }
 }
 

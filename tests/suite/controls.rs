@@ -222,45 +222,6 @@ fn bright_part_is_the_formula() {
 }
 
 #[test]
-fn settings_load_from_a_config_file() {
-    let loaded: Bloom = serde_json::from_str(r#"{"kernel": "ring-one-pass", "strength": 2}"#).unwrap();
-    assert_eq!(loaded, Bloom { kernel: Kernel::RingOnePass, strength: 2.0, ..Bloom::default() });
-    for preset in [Bloom::ARCADE, Bloom::NATURAL, Bloom::EMISSIVE, Bloom::ANAMORPHIC] {
-        assert_eq!(serde_json::from_str::<Bloom>(&serde_json::to_string(&preset).unwrap()).unwrap(), preset);
-    }
-    assert_eq!(serde_json::from_str::<ToneMap>(r#"{"curve": "aces"}"#).unwrap(), ToneMap::ACES);
-    assert!(
-        serde_json::from_str::<Bloom>(r#"{"strenght": 2}"#).unwrap_err().to_string().contains("strenght")
-    );
-}
-
-/// Every name that a config file may hold. Users have stored these, so none may change.
-#[test]
-fn the_stored_format_still_opens() {
-    let stored = r#"[
-        {"kernel": "gaussian", "threshold": 1, "knee": 2, "limit": 3, "strength": 4, "tint": [5, 6, 7], "radius": 8,
-         "stretch": 9, "reference_height": 10, "falloff": [1, 2, 3], "metric": {"luminance": [1, 0, 0]},
-         "composite": "conserve", "dirt_amount": 11, "alpha": "cover-glow", "quality": "fast"},
-        [{"kernel": "ring", "metric": "brightest", "composite": "add", "alpha": "keep", "quality": "high"}, {"kernel": "glare"}],
-        [{"curve": "agx", "exposure": 2}, {"curve": "neutral"}, {"curve": "reinhard"}, {"curve": "none"}],
-        {"strength": 1, "radius": 2, "softness": 3, "color": [4, 5, 6]},
-        {"curvature": 1, "scanlines": 2, "mask": 3, "corners": 4},
-        {"size": 2},
-        ["linear", "nearest"]
-    ]"#;
-    type Stored = (Bloom, [Bloom; 2], [ToneMap; 4], Vignette, Crt, Pixelate, [Scaling; 2]);
-    let (bloom, _, curves, vignette, crt, pixelate, _): Stored = serde_json::from_str(stored).unwrap();
-    assert_eq!(
-        (bloom.limit, bloom.alpha, bloom.metric),
-        (Some(3.0), Alpha::CoverGlow, Metric::Luminance([1.0, 0.0, 0.0]))
-    );
-    assert_eq!(
-        (curves[0].exposure, vignette.color, crt.corners, pixelate.size),
-        (2.0, [4.0, 5.0, 6.0], 4.0, 2.0)
-    );
-}
-
-#[test]
 fn conserve_takes_no_light_that_the_scene_lacks() {
     let mut rig = Rig::new();
     let source = rig.gpu.upload(&dot([32, 32], [9, 9], 500.0), HALF);

@@ -3,7 +3,7 @@
 
 use common::Picture;
 use glam::{DVec2, DVec3, Vec3};
-use wgpu_bloom::{Bloom, Composite, Kernel, Metric};
+use wgpu_bloom::{Bloom, Composite, Kernel, Metric, Starburst};
 
 /// `B`.
 pub fn bright(bloom: &Bloom, color: Vec3) -> DVec3 {
@@ -118,4 +118,12 @@ fn seventeen_taps(bloom: &Bloom, scene: &Picture) -> Vec<DVec3> {
         taps.iter().map(|tap| weight(tap) / sum * bright(bloom, bilinear(centre + tap * radius(bloom)))).sum()
     };
     scene.enumerate().map(|(x, y, _)| at(DVec2::new(x.into(), y.into()))).collect()
+}
+
+/// A starburst's line at `distance` pixels from the light, scaled so that it sums to 1 within `reach`.
+pub fn spike(starburst: &Starburst, reach: u32) -> impl Fn(f64) -> f64 + use<> {
+    let (length, falloff) = (f64::from(starburst.length), f64::from(starburst.falloff[1]));
+    let shape = move |distance: f64| (1.0 + (distance / length).powi(2)).powf(-falloff);
+    let total: f64 = (0..reach).map(|step| 2.0 * shape(f64::from(step) + 0.5)).sum();
+    move |distance| shape(distance) / total
 }

@@ -211,6 +211,17 @@ impl Rig {
     }
 }
 
+/// One effect, in half floats.
+pub fn apply(gpu: &Gpu, effect: impl Effect, scene: &Picture, size: [u32; 2]) -> Picture {
+    through(gpu, &mut with(gpu, effect).0, scene, [HALF; 2], size)
+}
+
+pub fn with<E: Effect>(gpu: &Gpu, effect: E) -> (PostChain, Handle<E>) {
+    let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
+    let handle = post.add(effect);
+    (post, handle)
+}
+
 /// Draws `scene` through a chain whose formats are these.
 pub fn through(
     gpu: &Gpu,

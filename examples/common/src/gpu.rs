@@ -73,7 +73,7 @@ impl Gpu {
             format,
             usage: allowed & usage,
             view_formats: &[],
-            #[cfg(not(feature = "wgpu-30"))]
+            #[cfg(not(any(feature = "wgpu-29", feature = "wgpu-30")))]
             texture_binding_view_dimension: None,
         }
     }

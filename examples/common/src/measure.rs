@@ -114,3 +114,34 @@ pub fn steadiness(
         out_of_round: ranges.sum::<f64>() / (16 * circles.len()) as f64,
     })
 }
+
+/// A cut across a thin line of light.
+pub struct Section {
+    /// The light in it, for each pixel along the line.
+    pub light: f64,
+    /// How far its centre is to one side of the line, and its standard deviation, in pixels.
+    pub offset: f64,
+    pub width: f64,
+    pub peak: f64,
+}
+
+/// Cuts a spike at `distance` from its light. The cut must lie inside the picture.
+pub fn section(glow: &Picture, centre: DVec2, degrees: f64, distance: f64) -> Section {
+    const STEP: f64 = 0.25;
+    const REACH: i32 = 28;
+    let along = DVec2::from_angle(-degrees.to_radians());
+    let samples = (-REACH..=REACH).map(|step| {
+        let offset = f64::from(step) * STEP;
+        (offset, sample(glow, centre + along * distance + along.perp() * offset))
+    });
+    let moment = |power| samples.clone().map(|(offset, value)| value * offset.powi(power)).sum::<f64>();
+    let offset = moment(1) / moment(0);
+    // Reading between pixels adds a sixth to the variance.
+    let width = (moment(2) / moment(0) - offset * offset - 1.0 / 6.0).sqrt();
+    Section {
+        light: moment(0) * STEP,
+        offset,
+        width,
+        peak: samples.map(|(_, value)| value).fold(0.0, f64::max),
+    }
+}

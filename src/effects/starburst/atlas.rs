@@ -10,6 +10,8 @@ const GAP: f32 = 3.0;
 pub(super) struct Line {
     slope: f32,
     pitch: f32,
+    skew: f32,
+    start: f32,
     shift: f32,
     end: f32,
     is_transposed: bool,
@@ -28,18 +30,23 @@ impl Line {
         let (direction, extent) =
             if is_transposed { (direction.yx(), extent.yx()) } else { (direction, extent) };
         let slope = direction.y / direction.x;
+        // Square columns make a line look the same whichever axis is its main one. In a very long
+        // view they would make the band as long as the view.
+        let skew = if (0.5..=2.0).contains(&root) { direction.x * direction.y } else { 0.0 };
         Self {
             slope,
+            skew,
+            start: (skew * extent.y).min(0.0),
             pitch: spacing / 2.0 * direction.x.abs(),
             shift: GAP + (slope * extent.x).max(0.0),
             end: (extent.y + slope.abs() * extent.x + 2.0 * GAP).ceil(),
             is_transposed,
-            length: 2.0 * extent.x / direction.x.abs(),
+            length: 2.0 * (extent.x * (1.0 - skew * slope) + extent.y * skew.abs()) / direction.x.abs(),
         }
     }
 
-    pub fn numbers(&self) -> [f32; 5] {
-        [self.slope, self.pitch, self.shift, self.end, self.is_transposed.into()]
+    pub fn numbers(&self) -> [f32; 7] {
+        [self.slope, self.pitch, self.skew, self.start, self.shift, self.end, self.is_transposed.into()]
     }
 }
 

@@ -87,26 +87,29 @@ impl Effect for Starburst {
         let (most_rows, size) = (frame.largest_side().min(MOST_ROWS), bright.size());
 
         let mut spikes = None;
-        for atlas in Atlas::pack(lines, most_rows) {
+        let atlases = Atlas::pack(lines, most_rows);
+        // Once the last shear has dropped the bright part, the result can reuse its texture.
+        for (bright, atlas) in std::iter::repeat_n(bright, atlases.len()).zip(atlases) {
             let mut numbers: Vec<_> = atlas.lines.iter().map(Line::numbers).collect();
-            numbers.resize(MOST_LINES as usize, [0.0; 5]);
+            numbers.resize(MOST_LINES as usize, [0.0; 7]);
             let args = Args::new()
                 .value("extent", (view / 2.0).to_array())
                 .value("lead", MARGIN)
                 .value("count", atlas.lines.len() as u32)
                 .value("lines", numbers.as_flattened());
             let [length, rows] = atlas.size(most_rows);
-            // The shear's tent filter has a variance of a sixth of a column squared.
-            let pyramid = Pyramid::of_rows(length, rows, level, spacing * spacing / 6.0 + 1.5);
+            // The shear's tent and the unshear's spline together blur this much more than a bilinear tap.
+            let pyramid = Pyramid::of_rows(length, rows, level, spacing * spacing / 4.0 + 1.5);
 
             let sheared = frame.pass(
                 "shear",
                 pyramid.base_size(),
                 args.clone().image("bright", &bright).reads(1 << level),
             )?;
+            drop(bright);
             let blurred = pyramid.blur(frame, sheared, &mixture)?;
             let args = args.image("atlas", &blurred).image("earlier", &spikes);
-            spikes = Some(frame.pass("unshear", size, args.reads(1 + 2 * atlas.lines.len() as u32))?);
+            spikes = Some(frame.pass("unshear", size, args.reads(1 + 4 * atlas.lines.len() as u32))?);
         }
         let args = Args::new().image("glow", &spikes).value("gain", gain.to_array());
         Ok(Some(args.value("glow_scale", Prefilter::HALF.pyramid(&picture).uv_scale())))

@@ -1,54 +1,12 @@
-//! The built-in effects, and dither.
+//! The small effects that finish a picture, and dither.
 
-use common::{Gpu, Picture};
-use glam::{Vec2, Vec3, Vec4};
+use common::Picture;
+use glam::{Vec2, Vec4};
 use wgpu_bloom::wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
 use wgpu_bloom::*;
 
 use crate::rig::*;
 use common::srgb_encode;
-
-fn apply(gpu: &Gpu, effect: impl Effect, scene: &Picture, size: [u32; 2]) -> Picture {
-    let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
-    post.add(effect);
-    through(gpu, &mut post, scene, [HALF; 2], size)
-}
-
-#[test]
-fn the_curves_match_three_js() {
-    let gpu = gpu();
-    let mut post = PostChain::new(&gpu.device, HALF, Rgba8Unorm).unwrap();
-    post.set_dither(false);
-    let tone_map = post.add(ToneMap { exposure: 0.5, ..ToneMap::AGX });
-    let rows: Vec<_> =
-        include_str!("tone-curves.csv").lines().filter(|line| !line.starts_with('#')).skip(1).collect();
-    assert_eq!(rows.len(), 160);
-    for row in rows {
-        let (curve, numbers) = row.split_once(',').unwrap();
-        let numbers: Vec<f32> = numbers.split(',').map(|number| number.parse().unwrap()).collect();
-        post.set(tone_map, "curve", curve).unwrap();
-        let scene = Picture::flat([1, 1], (2.0 * Vec3::from_slice(&numbers)).extend(1.0));
-        let codes = 255.0 * through(&gpu, &mut post, &scene, [HALF, Rgba8Unorm], [1, 1])[[0, 0]].truncate();
-        assert!(codes.abs_diff_eq(Vec3::from_slice(&numbers[3..]), 1.0), "{codes} for {row}");
-    }
-}
-
-#[test]
-fn no_curve_falls_or_minds_negatives() {
-    let gpu = gpu();
-    let ramp = Picture::from_fn([1024, 1], |x, _| match x {
-        0..=16 => grey(x as f32 / 4.0 - 4.0),
-        _ => grey(65504.0 * 2f32.powf((x as f32 - 1023.0) / 32.0)),
-    });
-    for tone_map in [ToneMap::AGX, ToneMap::NEUTRAL, ToneMap::ACES, ToneMap::REINHARD, ToneMap::NONE] {
-        let output = apply(&gpu, tone_map, &ramp, [1024, 1]).pixels;
-        assert!(output[..16].iter().all(|pixel| *pixel == output[16]), "{tone_map:?}");
-        assert!(
-            output.windows(2).all(|pair| pair[1].is_finite() && pair[1].cmpge(pair[0]).all()),
-            "{tone_map:?}"
-        );
-    }
-}
 
 #[test]
 fn dither_leaves_no_bands() {
@@ -180,5 +138,85 @@ fn pixelate_counts_source_pixels() {
             output.enumerate().all(|(x, y, pixel)| pixel == scene[[centre(x, 49), centre(y, 30)]]),
             "size {size}"
         );
+    }
+}
+
+#[test]
+fn aberration_parts_the_colours_outwards_and_leaves_the_centre_alone() {
+    let gpu = gpu();
+    let flat = Picture::flat(ODD, Vec4::new(0.5, 0.25, 2.0, 1.0));
+    assert_eq!(apply(&gpu, Aberration { strength: 0.05 }, &flat, ODD), flat);
+    let scene = noise(ODD, 1.0, 1);
+    near!(
+        (apply(&gpu, Aberration { strength: 0.05 }, &scene, ODD)[[128, 64]] - scene[[128, 64]]).length(),
+        0,
+        0.001,
+        "centre"
+    );
+
+    let output = apply(&gpu, Aberration { strength: 0.04 }, &dot(ODD, [228, 64], 10.0), ODD);
+    let [red, blue] =
+        [0, 2].map(|channel| common::measure::centroid(&output.map(|p| Vec4::splat(p[channel]))).x);
+    // Each is the mean of two of the five reads, which span 4% of the distance.
+    near!(red - blue, 0.75 * 4.0, 0.25, "red at {red}, blue at {blue}");
+}
+
+#[test]
+fn distortion_follows_its_curve_and_leaves_no_corner_empty() {
+    let gpu = gpu();
+    let positions = Picture::from_fn([160, 90], |x, y| Vec4::new(x as f32 - 79.5, y as f32 - 44.5, 0.0, 1.0));
+    for strength in [-0.4, -0.1, 0.1, 1.0] {
+        let output = apply(&gpu, Distortion { strength }, &positions, [160, 90]);
+        let corner = Vec2::new(80.0, 45.0).length_squared();
+        let fixed = if strength > 0.0 { corner } else { 45.0 * 45.0 };
+        for (x, y, pixel) in output.enumerate() {
+            let at = Vec2::new(x as f32 - 79.5, y as f32 - 44.5);
+            let right = at * (strength * (at.length_squared() - fixed) / corner).exp();
+            assert!(right.abs().cmple(Vec2::new(80.0, 45.0)).all());
+            near!(Vec2::new(pixel.x, pixel.y).distance(right), 0, 0.1, "({x}, {y}) at {strength}");
+        }
+    }
+}
+
+#[test]
+fn grain_keeps_the_mean_and_repeats_for_the_same_time() {
+    let gpu = gpu();
+    let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
+    let grain = post.add(Grain { strength: 0.2, size: 1.0 });
+    let draw = |post: &mut PostChain, value| {
+        through(&gpu, post, &Picture::flat([512, 512], grey(value)), [HALF; 2], [512; 2])
+    };
+    for (value, size) in [0.005, 0.18, 0.9].into_iter().flat_map(|v| [1.0, 1.5, 3.0].map(|s| (v, s))) {
+        post.set(grain, "size", size).unwrap();
+        let output = draw(&mut post, value);
+        near!(
+            common::measure::total(&output) / f64::from(value * 512.0 * 512.0),
+            1,
+            0.005,
+            "{value} at size {size}"
+        );
+        assert!(output.pixels.iter().all(|pixel| (0.0..=1.0).contains(&pixel.x)));
+        assert!(output.pixels.iter().any(|pixel| pixel.x > 1.03 * value), "no grain on {value}");
+    }
+    assert!(draw(&mut post, 0.0).pixels.iter().all(|pixel| *pixel == Vec4::W));
+
+    post.advance(36_000.0);
+    let first = draw(&mut post, 0.18);
+    assert!(draw(&mut post.clone(), 0.18) == first);
+    post.advance(0.001);
+    assert!(common::measure::error(&draw(&mut post, 0.18), &first) > 0.1);
+}
+
+#[test]
+fn a_fade_is_even_in_codes_and_reaches_its_colour() {
+    let gpu = gpu();
+    let (scene, color) = (noise([8, 8], 30.0, 1), [0.25, 0.5, 0.0]);
+    let faded = apply(&gpu, Fade { color, amount: 1.0 }, &scene, [8, 8]);
+    assert_eq!(faded, Picture::flat([8, 8], Vec4::new(0.25, 0.5, 0.0, 1.0)));
+    for amount in [0.1, 0.5, 0.9] {
+        let pixel =
+            apply(&gpu, Fade { amount, ..Fade::default() }, &Picture::flat([1, 1], Vec4::ONE), [1, 1])
+                [[0, 0]];
+        near!(srgb_encode(pixel.x), 1.0 - amount, 0.001, "at {amount}");
     }
 }
