@@ -52,7 +52,7 @@ pub(crate) fn staging_buffer(device: &wgpu::Device, bytes: &[u8]) -> Option<wgpu
         usage: wgpu::BufferUsages::COPY_SRC,
         mapped_at_creation: true,
     });
-    write_mapped(device, buffer.slice(..), bytes)?;
+    write_mapped(buffer.slice(..), bytes)?;
     buffer.unmap();
     Some(buffer)
 }
@@ -88,7 +88,12 @@ mod differences {
         fault.notes().collect()
     }
 
-    pub(super) fn write_mapped(_: &wgpu::Device, slice: wgpu::BufferSlice<'_>, bytes: &[u8]) -> Option<()> {
+    /// A lost device ignores what it is given, so it needs no care.
+    pub fn is_unusable(_: &wgpu::Device) -> bool {
+        false
+    }
+
+    pub(super) fn write_mapped(slice: wgpu::BufferSlice<'_>, bytes: &[u8]) -> Option<()> {
         slice.get_mapped_range_mut().ok().map(|mut mapped| mapped.copy_from_slice(bytes))
     }
 
@@ -108,7 +113,7 @@ mod differences {
             let [Some(size), Some(alignment)] = sizes else { return };
             let belt = self.0.get_or_insert_with(|| StagingBelt::new(device.clone(), to.size()));
             let staging = belt.allocate(size, alignment);
-            if write_mapped(device, staging, bytes).is_none() {
+            if write_mapped(staging, bytes).is_none() {
                 // The device is lost, so nothing will be drawn. Finishing this belt could panic.
                 self.0 = None;
                 return;
@@ -140,23 +145,20 @@ mod differences {
         Vec::new()
     }
 
-    /// On a lost device the write would panic. Such a device refuses at once to map any other buffer.
-    pub(super) fn write_mapped(
-        device: &wgpu::Device,
-        slice: wgpu::BufferSlice<'_>,
-        bytes: &[u8],
-    ) -> Option<()> {
+    /// wgpu panics at the use of anything that a lost device made. Such a device refuses at once to
+    /// map a buffer, which is the only way to tell.
+    pub fn is_unusable(device: &wgpu::Device) -> bool {
+        let _quiet = device.push_error_scope(wgpu::ErrorFilter::Validation);
         let usage = wgpu::BufferUsages::MAP_WRITE;
-        let probe = device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: 8,
-            usage,
-            mapped_at_creation: false,
-        });
-        let (sender, answer) = std::sync::mpsc::channel();
+        let descriptor = wgpu::BufferDescriptor { label: None, size: 8, usage, mapped_at_creation: false };
+        let (probe, (sender, answer)) = (device.create_buffer(&descriptor), std::sync::mpsc::channel());
         probe.map_async(wgpu::MapMode::Write, .., move |result| _ = sender.send(result));
-        (!matches!(answer.try_recv(), Ok(Err(_))))
-            .then(|| slice.get_mapped_range_mut().copy_from_slice(bytes))
+        matches!(answer.try_recv(), Ok(Err(_)))
+    }
+
+    pub(super) fn write_mapped(slice: wgpu::BufferSlice<'_>, bytes: &[u8]) -> Option<()> {
+        slice.get_mapped_range_mut().copy_from_slice(bytes);
+        Some(())
     }
 
     /// A staging belt cannot be recalled on submit, so each write has a small buffer of its own.

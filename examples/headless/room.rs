@@ -49,7 +49,7 @@ impl Room {
         };
         let wgsl = [lighting::WGSL, include_str!("room.wgsl")].concat();
         let pipeline = Pipeline {
-            buffers: &[Some(layout)],
+            vertices: Some(layout),
             depth: Some(DEPTH),
             samples: SAMPLES,
             ..Pipeline::new(&wgsl, FORMAT)

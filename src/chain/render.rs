@@ -11,6 +11,7 @@ use crate::gpu::{
     Context, Cost, Draw, DrawList, HALF_FLOAT, HdrDisplay, Layer, PassCost, Pool, Recorder, Region, Target,
     Timestamps, texture_bytes,
 };
+use crate::version::is_unusable;
 use crate::wgpu::{Backend, CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
 
 /// Where the host wants the picture.
@@ -159,7 +160,7 @@ impl PostChain {
         let scene_size = scene.region.size;
         let output_size = sink.place.map_or(scene_size, |(_, picture)| picture.size.into());
         let mut list = DrawList::default();
-        if scene_size.min(output_size).min_element() > 0 {
+        if scene_size.min(output_size).min_element() > 0 && !is_unusable(&context.device) {
             if std::mem::replace(sizes, [scene_size, output_size]) != *sizes {
                 pool.expire();
             }

@@ -10,7 +10,7 @@ use glam::{UVec2, UVec3};
 
 use super::{Encoding, Format, Target};
 use crate::error::{Error, Result};
-use crate::version::texture_descriptor;
+use crate::version::{is_unusable, texture_descriptor};
 use crate::wgpu::{self, BindingType, FilterMode, TextureDimension, TextureFormat, TextureUsages};
 
 /// The format of the textures between passes.
@@ -216,6 +216,7 @@ pub(super) fn texture(
 ) -> wgpu::TextureView {
     let descriptor = texture_descriptor(size.into(), format.view, usage | TextureUsages::TEXTURE_BINDING);
     let texture = device.create_texture(&wgpu::TextureDescriptor { dimension, ..descriptor });
+    let _quiet = is_unusable(device).then(|| device.push_error_scope(wgpu::ErrorFilter::Validation));
     texture.create_view(&Default::default())
 }
 

@@ -154,9 +154,10 @@ fn every_backend_draws_the_same() {
     let scene = photograph(ODD);
     let mut first = Rig::new();
     for webgl2 in every_backend() {
-        let own_limits =
-            Gpu::on(webgl2.adapter.clone(), wgpu::Features::empty(), webgl2.adapter.limits()).unwrap();
-        for gpu in [own_limits, webgl2] {
+        // One at a time: on wgpu 29, dropping an OpenGL device breaks the adapter's others.
+        let adapter = webgl2.adapter.clone();
+        let own_limits = || Gpu::on(adapter.clone(), wgpu::Features::empty(), adapter.limits()).unwrap();
+        for gpu in [webgl2].into_iter().chain(std::iter::once_with(own_limits)) {
             for mut rig in Rig::both(&gpu, HALF, HALF) {
                 for bloom in every_bloom() {
                     let error = error(&rig.glow(bloom, &scene), &first.glow(bloom, &scene));

@@ -210,6 +210,10 @@ fn each_pass_gets_its_timestamps() {
     refused(&gpu, timer.timestamps(127).unwrap());
 
     fn refused(gpu: &Gpu, timestamps: Timestamps) {
+        if cfg!(not(any(feature = "wgpu-30", feature = "wgpu-31"))) {
+            // wgpu 29 does not tell a query set's size or type.
+            return;
+        }
         let needed = timestamps.first + 6;
         let mut bloom = BloomPass::new(&gpu.device, HALF, HALF).unwrap();
         bloom.set_timestamps(Some(timestamps));

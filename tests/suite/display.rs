@@ -2,7 +2,7 @@
 
 use common::Picture;
 use glam::{Vec3, Vec4};
-use wgpu_bloom::wgpu::TextureFormat::{self, *};
+use wgpu_bloom::wgpu::TextureFormat::*;
 use wgpu_bloom::*;
 
 use crate::rig::*;
@@ -83,7 +83,7 @@ fn a_ten_bit_output_is_dithered() {
 #[test]
 fn a_surfaces_configuration_gives_the_target() {
     use wgpu::{CompositeAlphaMode as Alpha, SurfaceColorSpace as Space};
-    let config = |format: TextureFormat, color_space, alpha_mode| wgpu::SurfaceConfiguration {
+    let config = |format: wgpu::TextureFormat, color_space, alpha_mode| wgpu::SurfaceConfiguration {
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
         format,
         color_space,

@@ -29,7 +29,7 @@ pub fn begin_pass<'a>(
 pub struct Pipeline<'a> {
     pub wgsl: &'a str,
     pub format: TextureFormat,
-    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    pub vertices: Option<wgpu::VertexBufferLayout<'a>>,
     pub blend: Option<wgpu::BlendState>,
     pub depth: Option<TextureFormat>,
     pub samples: u32,
@@ -40,7 +40,7 @@ pub const FULL_SCREEN: &str = include_str!("full_screen.wgsl");
 
 impl<'a> Pipeline<'a> {
     pub fn new(wgsl: &'a str, format: TextureFormat) -> Self {
-        Self { wgsl, format, buffers: &[], blend: None, depth: None, samples: 1 }
+        Self { wgsl, format, vertices: None, blend: None, depth: None, samples: 1 }
     }
 
     pub fn build(&self, device: &wgpu::Device) -> wgpu::RenderPipeline {
@@ -53,7 +53,10 @@ impl<'a> Pipeline<'a> {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                buffers: self.buffers,
+                #[cfg(feature = "wgpu-29")]
+                buffers: self.vertices.as_slice(),
+                #[cfg(not(feature = "wgpu-29"))]
+                buffers: std::slice::from_ref(&self.vertices),
             },
             primitive: Default::default(),
             depth_stencil: self.depth.map(|format| wgpu::DepthStencilState {

@@ -199,6 +199,9 @@ impl Gpu {
         // A failure shows in `get_mapped_range`.
         buffer.map_async(wgpu::MapMode::Read, .., |_| ());
         self.wait()?;
+        #[cfg(feature = "wgpu-29")]
+        let bytes = buffer.get_mapped_range(..).to_vec();
+        #[cfg(not(feature = "wgpu-29"))]
         let bytes = buffer.get_mapped_range(..)?.to_vec();
         buffer.unmap();
         Ok(bytes)

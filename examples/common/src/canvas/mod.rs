@@ -95,7 +95,7 @@ impl Plotter {
         };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let pipeline =
-            Pipeline { buffers: &[Some(layout)], blend, ..Pipeline::new(include_str!("lines.wgsl"), format) };
+            Pipeline { vertices: Some(layout), blend, ..Pipeline::new(include_str!("lines.wgsl"), format) };
         Self { device: device.clone(), pipeline: pipeline.build(device) }
     }
 
