@@ -6,9 +6,12 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use wgpu_bloom::wgpu::{self, TextureFormat};
 
 use crate::canvas::{Canvas, Plotter};
-use crate::{FULL_SCREEN, Gpu, Picture, Pipeline};
+use crate::{FULL_SCREEN, Gpu, Picture, Pipeline, Range};
 
 pub const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+
+/// How long [`Scene::Villa`] takes to walk out. It then walks back. `villa/walk.wgsl` has the same number.
+pub const WALK_SECONDS: f32 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scene {
@@ -16,15 +19,25 @@ pub enum Scene {
     Vectors,
     Sparks,
     Title,
-    /// The HDR one: its lamps reach 900 nits.
+    /// A city at night, whose lamps reach 900.
     Harbour,
+    /// A walk from a dark room, whose walls are about 0.01, out to a sun of 60,000.
+    Villa,
     /// Pixel art, for 320×180.
     Castle,
 }
 
 impl Scene {
-    pub const ALL: [Self; 6] =
-        [Self::Racer, Self::Vectors, Self::Sparks, Self::Title, Self::Harbour, Self::Castle];
+    pub const ALL: [Self; 7] =
+        [Self::Racer, Self::Vectors, Self::Sparks, Self::Title, Self::Harbour, Self::Villa, Self::Castle];
+
+    /// Whether its light goes so far past white that it needs a tone curve.
+    pub fn range(self) -> Range {
+        match self {
+            Self::Harbour | Self::Villa => Range::Hdr,
+            Self::Racer | Self::Vectors | Self::Sparks | Self::Title | Self::Castle => Range::Display,
+        }
+    }
 
     /// Its first frame, in a new texture of [`FORMAT`].
     pub fn still(self, gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
@@ -38,6 +51,12 @@ impl Scene {
             Self::Racer => include_str!("sunset.wgsl"),
             Self::Vectors | Self::Sparks | Self::Title => include_str!("space.wgsl"),
             Self::Harbour => include_str!("harbour.wgsl"),
+            Self::Villa => concat!(
+                include_str!("villa/coast.wgsl"),
+                include_str!("villa/plan.wgsl"),
+                include_str!("villa/surfaces.wgsl"),
+                include_str!("villa/walk.wgsl"),
+            ),
             Self::Castle => include_str!("castle.wgsl"),
         }
     }
@@ -48,7 +67,7 @@ impl Scene {
             Self::Vectors => art::vectors(time),
             Self::Sparks => art::sparks(time),
             Self::Title => art::title(),
-            Self::Harbour | Self::Castle => Canvas::default(),
+            Self::Harbour | Self::Villa | Self::Castle => Canvas::default(),
         }
     }
 }
