@@ -127,13 +127,13 @@ fn ghosts(in: Fragment) -> @location(0) vec4f {
     let size = vec2f(textureDimensions(large));
     // Each has its scale, which is negative on the far side of the centre, its coating's colour, and
     // its share of the light.
-    let sum = ghost(large, size, at, -1.15, vec3f(0.35, 0.55, 1.0) * 0.34)
-        + ghost(large, size, at, -0.62, vec3f(0.45, 1.0, 0.55) * 0.2)
-        + ghost(small, size, at, -0.82, vec3f(1.0, 0.45, 0.75) * 0.06)
-        + ghost(small, size, at, -0.42, vec3f(1.0, 0.7, 0.3) * 0.03)
-        + ghost(large, size, at, -0.2, vec3f(0.4, 0.8, 1.0) * 0.03)
-        + ghost(large, size, at, 0.33, vec3f(1.0, 0.6, 0.3) * 0.07)
-        + ghost(small, size, at, 0.58, vec3f(0.5, 1.0, 0.8) * 0.04);
+    let sum = ghost(large, size, at, -1.05, vec3f(0.1, 0.3, 1.0) * 0.65)
+        + ghost(large, size, at, -0.52, vec3f(0.2, 0.8, 0.75) * 0.12)
+        + ghost(small, size, at, -0.78, vec3f(0.9, 0.4, 0.9) * 0.05)
+        + ghost(small, size, at, -0.36, vec3f(1.0, 0.7, 0.3) * 0.016)
+        + ghost(large, size, at, -0.14, vec3f(0.3, 0.7, 1.0) * 0.016)
+        + ghost(large, size, at, 0.3, vec3f(1.0, 0.6, 0.3) * 0.06)
+        + ghost(small, size, at, 0.58, vec3f(0.4, 1.0, 0.8) * 0.05);
     return store(sum + params.halo * tap(ring, in.uv));
 }
 

@@ -43,9 +43,10 @@ impl Grade {
 
     /// Cool shadows and warm highlights.
     pub const TEAL_AND_ORANGE: Self = Self {
-        slope: [1.25, 1.0, 0.8],
-        power: [1.1, 1.0, 0.92],
-        contrast: 1.1,
+        slope: [1.18, 1.0, 0.66],
+        offset: [0.0, 0.002, 0.002],
+        power: [1.13, 1.0, 0.84],
+        contrast: 1.08,
         saturation: 1.1,
         ..Self::DEFAULT
     };

@@ -15,11 +15,11 @@ built_in! {
     /// directly ahead of it, and shares their draw.
     pub struct LensFlare = "lens-flare" {
         /// About the share of the bright part's light that is added as flare. 0 is off.
-        pub strength: f32 = 0.004, 0.0..=0.05;
+        pub strength: f32 = 0.003, 0.0..=0.05;
         /// Multiplies the flare, per channel.
         pub tint: [f32; 3] = [1.0; 3];
         /// The radius of the largest ghost, as a share of the view's shorter side. It acts from 0.04 to 0.2.
-        pub size: f32 = 0.09, 0.04..=0.2;
+        pub size: f32 = 0.12, 0.04..=0.2;
         /// Of the aperture's first corner, in degrees anticlockwise from the horizontal.
         pub angle: f32 = 15.0, 0.0..=60.0;
         /// Scales the row of ghosts about the centre. It acts from 0.25 to 4.
@@ -27,7 +27,7 @@ built_in! {
         /// How wide the colour fringes are. 0 is none.
         pub dispersion: f32 = 0.6, 0.0..=2.0;
         /// The halo's light, beside the ghosts'. 0 is none.
-        pub halo: f32 = 0.3, 0.0..=3.0;
+        pub halo: f32 = 0.25, 0.0..=3.0;
         /// As a share of the view's shorter side.
         pub halo_radius: f32 = 0.4, 0.1..=0.6;
         /// Only light above this flares.
@@ -46,21 +46,21 @@ impl LensFlare {
 
     /// An old lens with poor coatings: large, warm ghosts.
     pub const VINTAGE: Self = Self {
-        strength: 0.015,
-        tint: [1.0, 0.72, 0.45],
-        size: 0.14,
+        strength: 0.01,
+        tint: [1.0, 0.65, 0.35],
+        size: 0.17,
         dispersion: 0.3,
-        halo: 0.5,
+        halo: 0.4,
         ..Self::MODERN
     };
 
     /// Bold blue ghosts with wide fringes.
     pub const SCI_FI: Self = Self {
-        strength: 0.015,
-        tint: [0.4, 0.7, 1.0],
+        strength: 0.012,
+        tint: [0.25, 0.6, 1.0],
         spacing: 1.3,
-        dispersion: 1.5,
-        halo: 0.8,
+        dispersion: 1.1,
+        halo: 0.5,
         ..Self::MODERN
     };
 }

@@ -18,19 +18,27 @@ impl Look {
     /// grade, Blender's curve and grain. Call [`advance`](crate::PostChain::advance) on each frame.
     pub fn cinema() -> Self {
         Self::default()
-            .with(Exposure { auto: 0.6, percentiles: [0.5, 0.98], ..Exposure::default() })
-            .with(Bloom { strength: 0.1, falloff: [1.45, 1.55, 1.6], ..Bloom::NATURAL })
+            // Metering the highlights keeps a candle in a black room from burning out.
+            .with(Exposure {
+                auto: 0.55,
+                percentiles: [0.55, 0.98],
+                speed: [1.0, 0.7],
+                center_weight: 0.4,
+                ..Exposure::default()
+            })
+            // Red spreads furthest, as it does in film.
+            .with(Bloom { strength: 0.06, falloff: [1.45, 1.52, 1.58], ..Bloom::NATURAL })
             .with(Starburst {
-                strength: 0.025,
-                length: 42.0,
-                falloff: [1.2, 1.25, 1.3],
+                strength: 0.015,
+                length: 28.0,
+                falloff: [1.2, 1.22, 1.25],
                 ..Starburst::default()
             })
-            .with(LensFlare { strength: 0.003, ..LensFlare::MODERN })
-            .with(Vignette { strength: 0.55, ..Vignette::default() })
-            .with(Grade { contrast: 1.08, saturation: 1.05, ..Grade::default() })
+            .with(LensFlare { strength: 0.0025, ..LensFlare::MODERN })
+            .with(Vignette { strength: 0.4, ..Vignette::default() })
+            .with(Grade { contrast: 1.13, saturation: 1.12, ..Grade::default() })
             .with(ToneMap::BLENDER_AGX)
-            .with(Grain { strength: 0.03, ..Grain::default() })
+            .with(Grain { strength: 0.02, ..Grain::default() })
     }
 
     /// Pixel art on an arcade monitor. Draw the scene at its own small size.
