@@ -1,5 +1,10 @@
 //! The pictures that the example writes when it is given no file.
 
+mod camera;
+mod color;
+mod looks;
+mod stages;
+
 use anyhow::Result;
 use common::Picture;
 use common::scenes::{FORMAT, Scene, lens_dirt};
@@ -22,6 +27,11 @@ pub fn run() -> Result<()> {
     hdr(&studio)?;
     layers(&studio)?;
     chains(&studio)?;
+    fit(&studio)?;
+    camera::run(&studio)?;
+    color::run(&studio)?;
+    looks::run(&studio)?;
+    stages::run(&studio)?;
     lit_scenes::run(&studio)
 }
 
@@ -95,20 +105,23 @@ fn hdr(studio: &Studio) -> Result<()> {
     studio.save("harbour-before", &shoot(&large, HD, off, ToneMap::AGX, "")?)?;
     studio.save("harbour-after", &shoot(&large, HD, Bloom::NATURAL, ToneMap::AGX, "")?)?;
 
-    let sheet = |name, cells: &[(Bloom, &'static str)]| {
+    let sheet = |name, columns, cells: &[(Bloom, &'static str)]| {
         studio.sheet(
             name,
-            2,
+            columns,
             cells.iter().map(|&(bloom, caption)| shoot(&small, HALF_HD, bloom, ToneMap::AGX, caption)),
         )
     };
     sheet(
         "presets",
+        3,
         &[
+            (off, "no bloom"),
             (Bloom::ARCADE, "arcade"),
             (Bloom::NATURAL, "natural"),
             (Bloom::EMISSIVE, "emissive"),
             (Bloom::ANAMORPHIC, "anamorphic"),
+            (Bloom::BLUR, "blur"),
         ],
     )?;
     let strong = Bloom { strength: 0.3, ..Bloom::NATURAL };
@@ -118,7 +131,7 @@ fn hdr(studio: &Studio) -> Result<()> {
         (Bloom { strength: 0.8, ..strong }, "conserve 0.8"),
         (Bloom { strength: 0.8, composite: Composite::Add, ..strong }, "add 0.8"),
     ];
-    sheet("glare", &cells)?;
+    sheet("glare", 2, &cells)?;
     let qualities = [(Quality::High, "high"), (Quality::Fast, "fast")];
     studio.sheet(
         "quality",
@@ -126,20 +139,6 @@ fn hdr(studio: &Studio) -> Result<()> {
         qualities.map(|(quality, caption)| {
             shoot(&large, HD, Bloom { quality, ..Bloom::NATURAL }, ToneMap::AGX, caption)
         }),
-    )?;
-
-    let curves = [
-        (ToneMap::AGX, "agx"),
-        (ToneMap::NEUTRAL, "pbr neutral"),
-        (ToneMap::ACES, "aces"),
-        (ToneMap::REINHARD, "reinhard"),
-        (ToneMap::NONE, "none"),
-    ];
-    let cells = curves.into_iter().chain([(ToneMap { exposure: 4.0, ..ToneMap::AGX }, "agx, exposure 4")]);
-    studio.sheet(
-        "tone-curves",
-        3,
-        cells.map(|(tone_map, caption)| shoot(&small, HALF_HD, Bloom::NATURAL, tone_map, caption)),
     )
 }
 
@@ -203,8 +202,25 @@ fn chains(studio: &Studio) -> Result<()> {
 
     let mut post = studio.with(Bloom { radius: 4.0, ..Bloom::ARCADE });
     post.add(Crt::default());
-    studio.save(
-        "pixel-art-crt",
-        &studio.shoot(post, &studio.scene(Scene::Castle, [320, 180]), [1920, 1080], "")?,
-    )
+    studio.save("pixel-art-crt", &studio.shoot(post, &studio.scene(Scene::Castle, [320, 180]), HD, "")?)
+}
+
+/// A 4:3 picture of 128×96 pixels, in a 16:9 window whose height is no multiple of that.
+fn fit(studio: &Studio) -> Result<()> {
+    let scene = Region::new(&studio.scene(Scene::Castle, [320, 180]), [56, 84], [128, 96]);
+    let cell = |(scaling, fit, caption)| {
+        let mut post = studio.chain();
+        post.set_scaling(scaling);
+        post.set_fit(fit);
+        studio.shoot(post, &scene, [448, 252], caption)
+    };
+    let cells = [
+        (Scaling::Linear, Fit::Contain, "linear"),
+        (Scaling::Nearest, Fit::Contain, "nearest"),
+        (Scaling::Sharp, Fit::Contain, "sharp"),
+        (Scaling::Sharp, Fit::Stretch, "stretch"),
+        (Scaling::Sharp, Fit::Contain, "contain"),
+        (Scaling::Sharp, Fit::Integer, "integer"),
+    ];
+    studio.sheet("fit", 3, cells.map(cell))
 }

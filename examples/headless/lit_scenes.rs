@@ -37,8 +37,8 @@ fn floor_and_wall(depth: f32, floor: Material, wall: Material) -> Vec<Object> {
 
 fn cubes(studio: &Studio, room: &Room) -> Result<()> {
     const BLUE: u32 = 0x59BCF3;
-    let floor = Material { specular: [0.012; 3], exponent: [60.0; 3], ..matt(Vec3::splat(0.022)) };
-    let mut objects = floor_and_wall(3.0, floor, matt(Vec3::splat(0.025)));
+    let floor = Material { specular: [0.006; 3], exponent: [60.0; 3], ..matt(Vec3::splat(0.012)) };
+    let mut objects = floor_and_wall(3.0, floor, matt(Vec3::splat(0.008)));
     let mut lamps = Vec::new();
     for (index, nits) in [1.0, 4.0, 16.0, 64.0, 256.0].into_iter().enumerate() {
         let centre = vec3(2.4 * (index as f32 - 2.0), 1.5, 0.0);
@@ -67,7 +67,7 @@ fn cubes(studio: &Studio, room: &Room) -> Result<()> {
     }
 
     let camera = Camera { eye: vec3(0.0, 4.4, 12.5), target: vec3(0.0, 1.0, 0.0) };
-    let ambient = Ambient { color: [0.8, 0.85, 1.0], strength: 1.6 };
+    let ambient = Ambient { color: [0.8, 0.85, 1.0], strength: 8.0 };
     let [unlit, lit] = [&[][..], &lamps]
         .map(|lamps| Ok::<_, anyhow::Error>(room.draw(HD, camera, &Lights::new(ambient, lamps)?, &objects)));
     let (unlit, lit) = (unlit?, lit?);
@@ -75,7 +75,7 @@ fn cubes(studio: &Studio, room: &Room) -> Result<()> {
         [("cubes-emission", &unlit, false), ("cubes-lit", &lit, false), ("cubes-bloom", &lit, true)]
     {
         let mut post = if has_bloom { studio.with(Bloom::EMISSIVE) } else { studio.chain() };
-        post.add(ToneMap { exposure: 0.5, ..ToneMap::AGX });
+        post.add(ToneMap { exposure: 0.25, ..ToneMap::BLENDER_AGX });
         studio.save(name, &studio.shoot(post, scene, HD, "")?)?;
     }
     Ok(())

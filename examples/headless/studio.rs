@@ -1,14 +1,15 @@
 //! Takes the gallery's pictures, and lays them out.
 
+use std::borrow::BorrowMut;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use common::canvas::{Canvas, Pen, Plotter, SIZE};
-use common::scenes::{self, Scene};
+use common::scenes::{self, Painter, Scene};
 use common::{Gpu, Picture};
 use glam::{Vec3, Vec4, vec2};
 use wgpu_bloom::wgpu::{TextureFormat, TextureView};
-use wgpu_bloom::{Bloom, PostChain};
+use wgpu_bloom::{Bloom, Look, PostChain, Region};
 
 pub const HD: [u32; 2] = [1280, 720];
 pub const HALF_HD: [u32; 2] = [640, 360];
@@ -19,6 +20,8 @@ pub struct Studio {
     pub gpu: Gpu,
     post: PostChain,
     plotter: Plotter,
+    /// Kept, since its shader is slow to compile.
+    villa: Painter,
 }
 
 impl Studio {
@@ -27,11 +30,19 @@ impl Studio {
         println!("adapter: {}", gpu.name());
         std::fs::create_dir_all(FOLDER).with_context(|| format!("cannot create {FOLDER}/"))?;
         let post = PostChain::new(&gpu.device, scenes::FORMAT, OUTPUT)?;
-        Ok(Self { plotter: Plotter::new(&gpu.device, OUTPUT), gpu, post })
+        let villa = Painter::new(&gpu.device, Scene::Villa);
+        Ok(Self { plotter: Plotter::new(&gpu.device, OUTPUT), gpu, post, villa })
     }
 
     pub fn scene(&self, scene: Scene, size: [u32; 2]) -> TextureView {
         scene.still(&self.gpu, size)
+    }
+
+    /// The villa, this many seconds into the walk.
+    pub fn villa(&self, time: f32, size: [u32; 2]) -> TextureView {
+        let view = self.gpu.target(size, scenes::FORMAT);
+        self.gpu.submit(|encoder| self.villa.draw(encoder, &view, time));
+        view
     }
 
     /// An empty chain.
@@ -45,11 +56,17 @@ impl Studio {
         post
     }
 
+    pub fn with_look(&self, look: &Look) -> PostChain {
+        let mut post = self.chain();
+        post.set_look(look);
+        post
+    }
+
     /// The caption is drawn after the chain, in the same pass, as a game's HUD would be.
     pub fn shoot(
         &self,
-        mut post: PostChain,
-        scene: &TextureView,
+        mut post: impl BorrowMut<PostChain>,
+        scene: impl Into<Region>,
         size: [u32; 2],
         caption: &str,
     ) -> Result<Picture> {
@@ -61,7 +78,7 @@ impl Studio {
             canvas.line(Pen { width: 2.1 * height, color: Vec4::W * 0.92 }, centre - half, centre + half);
             canvas.text(Pen::solid(height / 8.0, Vec3::splat(0.8)), centre, height, caption);
         }
-        let output = self.gpu.target(size, OUTPUT);
+        let (post, output) = (post.borrow_mut(), self.gpu.target(size, OUTPUT));
         self.gpu.submit(|encoder| {
             post.prepare(encoder, scene, size)?;
             let mut pass = common::begin_pass(encoder, &output, None, None);
@@ -78,6 +95,19 @@ impl Studio {
             crate::files::Kind::Png,
             picture,
         )
+    }
+
+    /// A contact sheet of one scene, at its own size, through each of some looks.
+    pub fn compare<'a>(
+        &self,
+        name: &str,
+        columns: u32,
+        scene: &TextureView,
+        cells: impl IntoIterator<Item = (Look, &'a str)>,
+    ) -> Result<()> {
+        let size = [scene.texture().width(), scene.texture().height()];
+        let shoot = |(look, caption)| self.shoot(self.with_look(&look), scene, size, caption);
+        self.sheet(name, columns, cells.into_iter().map(shoot))
     }
 
     /// A contact sheet of pictures of one size.
