@@ -1,7 +1,10 @@
 //! A neon vector shooter. Arrows or WASD fly, Space fires, P pauses, Escape quits.
 //!
-//! `world.rs` drives bloom's strength from game logic, and `screen.rs` puts bloom in the frame.
+//! `world.rs` is the game, `mood.rs` turns what happens in it into a look, `screen.rs` draws a frame
+//! through that look, and `display.rs` asks for HDR.
 
+mod display;
+mod mood;
 mod screen;
 mod world;
 
@@ -36,8 +39,9 @@ impl App {
             fire: self.held.contains(&KeyCode::Space),
         };
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.world.update(elapsed.as_secs_f32().min(0.1), controls, &mut screen.bloom);
-        screen.draw(&self.world.scene(), &self.world.hud())
+        let dt = elapsed.as_secs_f32().min(0.1);
+        self.world.update(dt, controls);
+        screen.draw(&self.world, dt)
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {

@@ -1,18 +1,22 @@
-//! The window's surface, and one frame: scene, bloom, then the HUD.
+//! The window's surface, and one frame: the scene, the chain, then the HUD.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
-use common::canvas::{Canvas, Plotter, SIZE};
+use common::canvas::Plotter;
 use common::scenes::FORMAT;
+use wgpu_bloom::PostChain;
 use wgpu_bloom::wgpu::{self, CurrentSurfaceTexture};
-use wgpu_bloom::{Bloom, BloomPass, Kernel};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
+use crate::display::{self, Display};
+use crate::world::World;
+
 pub struct Screen {
-    pub bloom: BloomPass,
+    post: PostChain,
+    display: Display,
     window: Arc<Window>,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
@@ -40,30 +44,24 @@ impl Screen {
             Some(&surface),
         ))?;
         // The first frame fills in the size.
-        let config =
+        let mut config =
             surface.get_default_config(&adapter, 0, 0).context("this adapter cannot draw to the window")?;
-        let config = wgpu::SurfaceConfiguration { present_mode: wgpu::PresentMode::AutoVsync, ..config };
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        (config.format, config.color_space) = display::choose(&surface.get_capabilities(&adapter));
         let gpu = common::Gpu::on(adapter.clone(), wgpu::Features::empty(), adapter.limits())?;
         let is_device_lost = Arc::new(AtomicBool::new(false));
         let flag = is_device_lost.clone();
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
 
-        // A float scene lets additive sparks pile up past white. With a reference height, the glow
-        // keeps its size through any resize or scale factor.
-        let mut bloom = BloomPass::new(&gpu.device, FORMAT, config.format)?;
-        *bloom.params_mut() = Bloom {
-            kernel: Kernel::Glare,
-            threshold: 0.3,
-            radius: 8.0,
-            reference_height: Some(SIZE.y),
-            ..Bloom::ARCADE
-        };
+        // A float scene lets sparks pile up past white. The configuration tells the chain how to encode.
+        let post = PostChain::new(&gpu.device, FORMAT, &config)?;
 
         let [scene_plotter, hud_plotter] =
             [FORMAT, config.format].map(|format| Plotter::new(&gpu.device, format));
         window.request_redraw();
         Ok(Self {
-            bloom,
+            post,
+            display: Display::default(),
             window,
             instance,
             surface,
@@ -76,21 +74,29 @@ impl Screen {
         })
     }
 
-    pub fn draw(&mut self, scene: &Canvas, hud: &Canvas) -> Result<()> {
+    pub fn draw(&mut self, world: &World, dt: f32) -> Result<()> {
         let size @ [width, height]: [u32; 2] = self.window.inner_size().into();
         if width == 0 || height == 0 {
             return Ok(());
         }
         let Some(frame) = self.acquire(size)? else { return Ok(()) };
 
-        let scene_view = self.bloom.scene_view(width, height)?;
+        if self.config.color_space.is_hdr() {
+            self.display.refresh(&self.surface, &self.gpu.adapter, dt);
+            self.post.set_display(self.display.levels);
+        }
+        self.post.set_look(&world.mood.look());
+        self.post.advance(dt);
+
+        let (scene, hud) = (&world.scene(), &world.hud(self.display.white()));
+        let scene_view = self.post.scene_view(width, height)?;
         self.gpu.submit(|encoder| {
             self.scene_plotter.draw(&mut common::begin_pass(encoder, &scene_view, None, None), scene, size);
-            self.bloom.prepare(encoder, &scene_view)?;
+            self.post.prepare(encoder, &scene_view, size)?;
 
             let mut pass =
                 common::begin_pass(encoder, &frame.texture.create_view(&Default::default()), None, None);
-            self.bloom.composite(&mut pass)?;
+            self.post.composite(&mut pass)?;
             self.hud_plotter.draw(&mut pass, hud, size);
             anyhow::Ok(())
         })?;
@@ -102,10 +108,8 @@ impl Screen {
     /// The texture to draw to, or `None` if this frame is to be skipped.
     fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
         if self.is_device_lost.load(Ordering::Relaxed) {
-            // Everything made on the device went with it. Only the settings carry over.
-            let params = *self.bloom.params();
+            // Everything made on the device went with it.
             *self = Self::on(self.instance.clone(), self.window.clone())?;
-            *self.bloom.params_mut() = params;
         }
         if self.must_configure || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;

@@ -1,4 +1,4 @@
-//! The game itself. It knows nothing of the GPU, and still drives the glow.
+//! The game itself. It knows nothing of the GPU, and still drives the look.
 
 use std::f32::consts::TAU;
 
@@ -6,7 +6,8 @@ use common::canvas::{Canvas, Pen, SIZE};
 use common::scenes::art::{self, AMBER, CYAN, GREEN, PINK};
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2};
-use wgpu_bloom::BloomPass;
+
+use crate::mood::Mood;
 
 const SHIP_RADIUS: f32 = 20.0;
 const POWER_SECONDS: f32 = 6.0;
@@ -29,6 +30,7 @@ struct Body {
 
 pub struct World {
     pub paused: bool,
+    pub mood: Mood,
     rng: Rng,
     ship: Body,
     heading: Vec2,
@@ -43,9 +45,6 @@ pub struct World {
     reloading: f32,
     shielded: f32,
     powered: f32,
-    /// The strength that bloom is easing through, and the flash on top of it.
-    glow: f32,
-    flash: f32,
 }
 
 impl World {
@@ -54,6 +53,7 @@ impl World {
         let power_ups = vec![Body { at: ship.at - vec2(0.0, 130.0), life: 20.0, color: AMBER, ..ship }];
         Self {
             paused: false,
+            mood: Mood::default(),
             rng: Rng::with_seed(1),
             ship,
             heading: Vec2::NEG_Y,
@@ -67,22 +67,18 @@ impl World {
             reloading: 0.0,
             shielded: 2.0,
             powered: 0.0,
-            glow: 0.0,
-            flash: 0.0,
         }
     }
 
-    pub fn update(&mut self, dt: f32, controls: Controls, bloom: &mut BloomPass) {
+    pub fn update(&mut self, dt: f32, controls: Controls) {
         if !self.paused {
             self.fly(dt, controls);
             self.collide();
         }
-        // The glow drops away on pause, swells with a power-up, and pulses on each hit.
-        let playing = if self.time < self.powered { 7.0 + (self.time * 7.0).sin() } else { 2.4 };
-        let wanted = if self.paused { 0.0 } else { playing };
-        self.glow += (wanted - self.glow) * (1.0 - (-5.0 * dt).exp());
-        self.flash *= (-7.0 * dt).exp();
-        bloom.set_strength(self.glow + self.flash);
+        let (power, pause) = (f32::from(self.time < self.powered), f32::from(self.paused));
+        // The last hit never quite wears off.
+        let hurt = if self.ship.life == 0.0 { 0.5 } else { 0.0 };
+        self.mood.ease_towards(Mood { power, pause, hurt, flash: 0.0 }, dt);
     }
 
     fn fly(&mut self, dt: f32, controls: Controls) {
@@ -141,7 +137,8 @@ impl World {
             {
                 (self.ship.life, self.shielded, self.reloading) =
                     (self.ship.life - 1.0, self.time + 2.0, self.time + 0.8);
-                self.explode(self.ship, 6.0);
+                self.explode(self.ship);
+                self.mood.hurt = 1.0;
             }
             let Some(shot) = self.shots.iter().position(|shot| shot.at.distance(rock.at) < rock.life + 8.0)
             else {
@@ -149,7 +146,7 @@ impl World {
                 continue;
             };
             self.shots.swap_remove(shot);
-            self.explode(rock, 3.5);
+            self.explode(rock);
             self.score += 50;
             if self.score.is_multiple_of(POINTS_PER_POWER_UP) {
                 self.power_ups.push(Body { life: 10.0, color: AMBER, ..rock });
@@ -170,8 +167,8 @@ impl World {
         }
     }
 
-    fn explode(&mut self, body: Body, flash: f32) {
-        self.flash = self.flash.max(flash);
+    fn explode(&mut self, body: Body) {
+        self.mood.flash = 1.0;
         for _ in 0..70 {
             let spark = Body { velocity: self.scatter(380.0), life: 0.2 + 0.7 * self.rng.f32(), ..body };
             self.sparks.push(spark);
@@ -224,20 +221,20 @@ impl World {
         canvas
     }
 
-    /// Drawn after bloom, so it stays crisp however bright it is.
-    pub fn hud(&self) -> Canvas {
-        let mut canvas = Canvas::default();
+    /// Drawn after the chain, so it stays crisp. `white` is the number that the surface shows as white.
+    pub fn hud(&self, white: f32) -> Canvas {
+        let (mut canvas, white) = (Canvas::default(), Vec3::splat(white));
         let status = format!("score {:05}    wave {}    ships {}", self.score, self.wave, self.ship.life);
-        canvas.text(Pen::solid(2.0, Vec3::ONE), vec2(640.0, 34.0), 18.0, &status);
+        canvas.text(Pen::solid(2.0, white), vec2(640.0, 34.0), 18.0, &status);
         canvas.text(
-            Pen::solid(1.5, Vec3::splat(0.3)),
+            Pen::solid(1.5, white * 0.3),
             vec2(640.0, 692.0),
             12.0,
             "arrows fly    space fires    p pauses",
         );
         if self.paused || self.ship.life == 0.0 {
             canvas.text(
-                Pen::solid(5.0, Vec3::ONE),
+                Pen::solid(5.0, white),
                 vec2(640.0, 250.0),
                 56.0,
                 if self.paused { "paused" } else { "game over" },
