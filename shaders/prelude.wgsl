@@ -91,7 +91,9 @@ struct View {
     // Not 0 if it holds sRGB codes that the hardware does not decode.
     is_encoded: u32,
     // Not 0 if it has one channel.
-    @size(12) is_grey: u32,
+    is_grey: u32,
+    // A struct in a uniform must be aligned to 16 bytes. This lets it stand anywhere in `Params`.
+    alignment: vec4u,
 }
 
 // One bilinear read of an image that a pass drew.
@@ -132,7 +134,7 @@ const HALF_DROPPED_BITS = 0x1fffu;
 // A little under 65504, so that no rounding in a later blend can reach infinity.
 const BRIGHTEST_STORED = 64992.0;
 
-// Light, ready to be written to an image. Many GPUs truncate when they write a half float, which
+// Light, ready to be written to an image, with an alpha of 0. Many GPUs truncate when they write a half float, which
 // over a dozen passes would lose 1% of the light. So round to the nearest first.
 fn store(light: vec3f) -> vec4f {
     let bits = bitcast<vec3u>(cap(light, BRIGHTEST_STORED)) + HALF_DROPPED_BITS / 2u;

@@ -27,8 +27,7 @@ pub struct BloomPass {
 impl BloomPass {
     /// Builds the pipelines, for views of these formats, and starts at [`Bloom::ARCADE`].
     ///
-    /// For a window, pass its `&SurfaceConfiguration` as the output, and otherwise a `TextureFormat`. Pass a [`Format`] if a texture holds something
-    /// unusual, and a [`Target`] to [`composite`](Self::composite) in a pass with depth or MSAA.
+    /// The formats are given as for [`PostChain::new`].
     pub fn new(device: &Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
         let (scene, params) = (scene.into(), Bloom::default());
         let mut chain = PostChain::new(device, scene, output)?;

@@ -79,6 +79,16 @@ mod differences {
         })
     }
 
+    /// From `Surface::display_hdr_info`. Only Windows tells its paper white, and only Windows and macOS
+    /// their headroom. What is not told stays as in the default.
+    impl From<wgpu::DisplayHdrInfo> for crate::HdrDisplay {
+        fn from(info: wgpu::DisplayHdrInfo) -> Self {
+            let told = info.luminance.and_then(|nits| nits.sdr_white_nits);
+            let paper_white = told.unwrap_or(Self::default().paper_white);
+            Self { paper_white, peak: paper_white * info.tone_map_headroom().unwrap_or(1.0) }
+        }
+    }
+
     /// Whether a query set has so many timestamps.
     pub fn has_timestamps(set: &wgpu::QuerySet, count: u32) -> bool {
         matches!(set.ty(), wgpu::QueryType::Timestamp) && count <= set.count()

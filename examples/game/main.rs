@@ -3,7 +3,6 @@
 //! `world.rs` is the game, `mood.rs` turns what happens in it into a look, `screen.rs` draws a frame
 //! through that look, and `display.rs` asks for HDR.
 
-mod display;
 mod mood;
 mod screen;
 mod world;

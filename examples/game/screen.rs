@@ -7,16 +7,18 @@ use anyhow::{Context, Result};
 use common::canvas::Plotter;
 use common::scenes::FORMAT;
 use wgpu_bloom::PostChain;
-use wgpu_bloom::wgpu::{self, CurrentSurfaceTexture};
+use wgpu_bloom::wgpu::{self, CurrentSurfaceTexture, SurfaceColorSpace, SurfaceColorSpaces, TextureFormat};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use crate::display::{self, Display};
 use crate::world::World;
+
+/// A display's levels change as the window or the brightness slider moves, but asking for them is not free.
+const SECONDS_BETWEEN_ASKING: f32 = 0.5;
 
 pub struct Screen {
     post: PostChain,
-    display: Display,
+    seconds_until_asking: f32,
     window: Arc<Window>,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
@@ -47,7 +49,7 @@ impl Screen {
         let mut config =
             surface.get_default_config(&adapter, 0, 0).context("this adapter cannot draw to the window")?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        (config.format, config.color_space) = display::choose(&surface.get_capabilities(&adapter));
+        (config.format, config.color_space) = choose_format(&surface.get_capabilities(&adapter));
         let gpu = common::Gpu::on(adapter.clone(), wgpu::Features::empty(), adapter.limits())?;
         let is_device_lost = Arc::new(AtomicBool::new(false));
         let flag = is_device_lost.clone();
@@ -61,7 +63,7 @@ impl Screen {
         window.request_redraw();
         Ok(Self {
             post,
-            display: Display::default(),
+            seconds_until_asking: 0.0,
             window,
             instance,
             surface,
@@ -81,14 +83,16 @@ impl Screen {
         }
         let Some(frame) = self.acquire(size)? else { return Ok(()) };
 
-        if self.config.color_space.is_hdr() {
-            self.display.refresh(&self.surface, &self.gpu.adapter, dt);
-            self.post.set_display(self.display.levels);
+        self.seconds_until_asking -= dt;
+        if self.seconds_until_asking <= 0.0 {
+            // A full game would also let the player set these, since many systems do not tell them.
+            self.post.set_display(self.surface.display_hdr_info(&self.gpu.adapter).into());
+            self.seconds_until_asking = SECONDS_BETWEEN_ASKING;
         }
         self.post.set_look(&world.mood.look());
         self.post.advance(dt);
 
-        let (scene, hud) = (&world.scene(), &world.hud(self.display.white()));
+        let (scene, hud) = (&world.scene(), &world.hud(self.post.paper_white()));
         let scene_view = self.post.scene_view(width, height)?;
         self.gpu.submit(|encoder| {
             self.scene_plotter.draw(&mut common::begin_pass(encoder, &scene_view, None, None), scene, size);
@@ -140,4 +144,16 @@ impl Screen {
         self.window.request_redraw();
         Ok(None)
     }
+}
+
+/// An HDR format where there is one, and otherwise an sRGB one.
+///
+/// The chain can encode for other colour spaces too. These two take linear light, so the HUD, which
+/// is drawn after the chain, needs no encoding of its own.
+fn choose_format(offered: &wgpu::SurfaceCapabilities) -> (TextureFormat, SurfaceColorSpace) {
+    if offered.color_spaces(TextureFormat::Rgba16Float).contains(SurfaceColorSpaces::EXTENDED_SRGB_LINEAR) {
+        return (TextureFormat::Rgba16Float, SurfaceColorSpace::ExtendedSrgbLinear);
+    }
+    let srgb = offered.formats.iter().find(|format| **format != format.remove_srgb_suffix());
+    (*srgb.unwrap_or(&offered.formats[0]), SurfaceColorSpace::Auto)
 }

@@ -57,8 +57,9 @@ struct Options {
 impl PostChain {
     /// An empty chain, which only converts and scales, for views of these formats.
     ///
-    /// For a window, pass its `&SurfaceConfiguration` as the output, and otherwise a `TextureFormat`. Pass a [`Format`] if a texture holds something
-    /// unusual, and a [`Target`] to [`composite`](Self::composite) in a pass with depth or MSAA.
+    /// For a window, pass its `&SurfaceConfiguration` as the output, and otherwise a `TextureFormat`.
+    /// Pass a [`Format`] if a texture holds something unusual, and a [`Target`] to
+    /// [`composite`](Self::composite) in a pass with depth or MSAA.
     pub fn new(device: &wgpu::Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
         let (scene, output) = (scene.into(), output.into().on(device));
         scene.check_readable(device, Role::Scene)?;
@@ -96,10 +97,16 @@ impl PostChain {
         self.options.fit = fit;
     }
 
-    /// Sets the levels of an HDR display, on any frame. Tone curves then roll off to its peak, and
-    /// not to paper white. An output that cannot go above white ignores this.
+    /// Sets the levels of an HDR display, on any frame. A light of 1 is then shown at its paper white,
+    /// and a tone curve rolls off to its peak. An output that cannot go above white ignores this.
     pub fn set_display(&mut self, display: HdrDisplay) {
         self.options.display = Some(display);
+    }
+
+    /// The linear value that the output shows as paper white. Multiply by it the colours of a HUD that
+    /// you draw after the chain. It is 1, except on scRGB and PQ outputs.
+    pub fn paper_white(&self) -> f32 {
+        HdrDisplay::levels(self.options.display, self.output.format).0
     }
 
     /// Forgets what the effects remember, for a camera cut. Auto exposure then starts at its goal.

@@ -106,6 +106,10 @@ impl Args {
             let name = resource.name.as_str();
             let refuse = |problem| Err(Error::texture(shader.name(), name, problem));
             let given = args.map(|args| args.images.iter().find(|(given, _)| given == name));
+            let has_view = interface.layout.has_view(name);
+            if let (true, Some(Some((_, Some(image))))) = (has_view, given) {
+                views = views.view(name, &image.layer);
+            }
             resources.push(match (binding, given) {
                 (Binding::Unused, _) => Resource::Unused,
                 (Binding::Uniform, _) => Resource::Uniform(16 * interface.layout.slots as u64),
@@ -114,9 +118,7 @@ impl Args {
                     if filter == FilterMode::Linear && !layer.format.is_filterable(&context.device) {
                         return refuse("its format cannot be filtered: use `textureLoad`, or Rgba16Float");
                     }
-                    if interface.layout.has_view(name) {
-                        views = views.view(name, layer);
-                    } else if !layer.region.is_whole() {
+                    if !has_view && !layer.region.is_whole() {
                         return refuse(
                             "it is a rectangle: give `Params` a `View` of this name, and use `load`",
                         );

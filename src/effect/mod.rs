@@ -2,7 +2,8 @@
 //! [`Custom`](crate::Custom) is enough.
 //!
 //! An effect lists some passes, and ends in one WGSL function that the chain fuses with its
-//! neighbours'. Every built-in effect is written this way.
+//! neighbours'. Every built-in effect is written this way. Its WGSL may call anything in the
+//! [prelude](#the-prelude), which is printed below the example.
 //!
 //! ```
 //! use wgpu_bloom::Error;
@@ -17,7 +18,7 @@
 //! }
 //!
 //! static SHADER: std::sync::LazyLock<Shader> = std::sync::LazyLock::new(|| Shader::new("haze", "
-//!     struct Params { image: View, amount: f32 }
+//!     struct Params { amount: f32, image: View }
 //!     var<uniform> pass_params: Params;
 //!     var image: texture_2d<f32>;
 //!
@@ -44,6 +45,10 @@
 //! }
 //! # Haze::default().shaders();
 //! ```
+//!
+//! # The prelude
+//!
+#![doc = concat!("```wgsl\n", include_str!("../../shaders/prelude.wgsl"), "```")]
 
 mod any;
 mod args;

@@ -221,6 +221,7 @@ impl Recorder {
         self.writer.write(device, encoder, &self.uniforms, bytes);
     }
 
+    #[allow(clippy::mutable_key_type, reason = "wgpu hashes its objects by identity, which never changes")]
     fn bind(&mut self, context: &Context, draws: &[Draw]) {
         let mut old = std::mem::take(&mut self.groups);
         for key in draws.iter().map(group_key) {

@@ -4,9 +4,10 @@ use super::Look;
 use crate::{Bloom, Crt, Exposure, Grade, Grain, LensFlare, Starburst, ToneMap, Vignette};
 
 impl Look {
-    /// Neon for a 2D game whose colours run from 0 to 1: the default bloom, and nothing else.
+    /// Neon for a 2D game whose colours run from 0 to 1: the default bloom, which here keeps its
+    /// size at any resolution.
     pub fn arcade() -> Self {
-        Self::default().with(Bloom::ARCADE)
+        Self::default().with(Bloom { reference_height: Some(360.0), ..Bloom::ARCADE })
     }
 
     /// For any HDR scene that is already exposed: a lens's glare, and a tone curve.
@@ -16,6 +17,9 @@ impl Look {
 
     /// The whole camera, for an HDR scene: auto exposure, glare, starbursts, flare, a vignette, a
     /// grade, Blender's curve and grain. Call [`advance`](crate::PostChain::advance) on each frame.
+    ///
+    /// It adapts only part of the way, so that night stays dark. That takes a daylit scene to be near 1.
+    /// For a scene in real nits, lower its [`Exposure::stops`].
     pub fn cinema() -> Self {
         Self::default()
             // Metering the highlights keeps a candle in a black room from burning out.
@@ -30,7 +34,7 @@ impl Look {
             .with(Bloom { strength: 0.06, falloff: [1.45, 1.52, 1.58], ..Bloom::NATURAL })
             .with(Starburst {
                 strength: 0.015,
-                length: 28.0,
+                length: 42.0,
                 falloff: [1.2, 1.22, 1.25],
                 ..Starburst::default()
             })

@@ -120,3 +120,22 @@ fn a_surfaces_configuration_gives_the_target() {
     let pq_scene = BloomPass::new(&gpu().device, float(Encoding::Pq), HALF);
     assert_eq!(pq_scene.unwrap_err(), refusal(Role::Scene, Encoding::Pq));
 }
+
+#[test]
+fn paper_white_is_what_a_light_of_one_becomes() {
+    for encoding in [Encoding::Linear, Encoding::ScRgb] {
+        let mut post = PostChain::new(&gpu().device, HALF, float(encoding)).unwrap();
+        post.set_display(HdrDisplay { paper_white: 200.0, peak: 1000.0 });
+        near!(post.paper_white(), signal(float(encoding), Some(200.0), Vec3::ONE).y, 0.002, "{encoding:?}");
+    }
+}
+
+#[cfg(any(feature = "wgpu-30", feature = "wgpu-31"))]
+#[test]
+fn a_display_has_the_levels_that_its_system_tells() {
+    assert_eq!(HdrDisplay::from(wgpu::DisplayHdrInfo::default()), HdrDisplay::default());
+    let nits =
+        wgpu::DisplayLuminance { sdr_white_nits: Some(100.0), max_nits: Some(800.0), ..Default::default() };
+    let info = wgpu::DisplayHdrInfo { luminance: Some(nits), ..Default::default() };
+    assert_eq!(HdrDisplay::from(info), HdrDisplay { paper_white: 100.0, peak: 800.0 });
+}

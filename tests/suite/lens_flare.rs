@@ -48,7 +48,7 @@ fn a_ghost_is_a_regular_hexagon_at_any_aspect() {
     let (mut post, _) = with(&gpu, LensFlare { angle: 0.0, dispersion: 0.0, ..GHOSTS });
     for frame @ [width, height] in [[1400, 540], [540, 1400]] {
         // The outermost ghost, which is clear of the others.
-        let offset = if width > height { [480, 0] } else { [0, 480] };
+        let offset = if width > height { [520, 0] } else { [0, 520] };
         let glow =
             flare(&gpu, &mut post, frame, [width / 2 + offset[0] - 2, height / 2 + offset[1] - 2], 8000.0);
         let whole = glow.crop([0, 0], if width > height { [240, height] } else { [width, 240] });

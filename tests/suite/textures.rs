@@ -141,3 +141,13 @@ fn a_missing_or_wrong_texture_is_named() {
         gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
     }
 }
+
+#[test]
+fn a_view_is_filled_in_wherever_it_stands_and_even_if_its_texture_is_not_read() {
+    let gpu = gpu();
+    let wgsl = "struct Params { before: f32, mask: View } var mask: texture_2d<f32>;
+        fn effect(uv: vec2f, params: Params) -> vec4f { return vec4f(vec2f(params.mask.size), 0.0, 1.0); }";
+    let (mut post, _) = chain(&gpu, wgsl, "mask", &gpu.target([8, 3], HALF));
+    let output = through(&gpu, &mut post, &Picture::flat(SIZE, Vec4::ONE), [HALF; 2], SIZE);
+    assert_eq!(output[[0, 0]], Vec4::new(8.0, 3.0, 0.0, 1.0));
+}

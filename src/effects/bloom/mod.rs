@@ -59,7 +59,7 @@ impl Quality {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Glow {
-    /// `G` of [`Bloom`]'s formula, in `Rgba16Float`. Sample it bilinearly, clamped to the edge.
+    /// `G` of [`Bloom`]'s formula, in `Rgba16Float` with an alpha of 0. Sample it bilinearly, clamped to the edge.
     /// The view changes with the size and the parameters, so compare it before reusing a bind group.
     pub view: TextureView,
     /// From the frame's UV to the view's, which has a margin on the right and at the bottom.
