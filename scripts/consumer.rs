@@ -1,44 +1,74 @@
-// A host for the README's code, which test-package appends: one white pixel must glow.
+// A host for the README's two recipes, which test-package appends as `recipe_1` and `recipe_2`.
+// Each draws a row of grey with one light in the middle.
+
+use wgpu::{TextureFormat, TextureUsages, util::DeviceExt};
+
+const WIDTH: usize = 256;
+const SIZE: wgpu::Extent3d = wgpu::Extent3d { width: WIDTH as u32, height: 1, depth_or_array_layers: 1 };
+const SCREEN: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-    let format = wgpu::TextureFormat::Rgba8UnormSrgb;
-
-    // The descriptor differs between wgpu versions; 31 has one more field.
-    let texture = |bytes: &[u8]| {
+    let surface = wgpu::SurfaceConfiguration {
+        usage: TextureUsages::RENDER_ATTACHMENT,
+        format: SCREEN,
+        color_space: Default::default(), // since wgpu 30
+        width: SIZE.width,
+        height: SIZE.height,
+        present_mode: Default::default(),
+        desired_maximum_frame_latency: 2,
+        alpha_mode: Default::default(),
+        view_formats: Vec::new(),
+    };
+    let row = |format, grey: &[u8], light: &[u8]| {
         let descriptor = wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width: 64, height: 1, depth_or_array_layers: 1 },
+            size: SIZE,
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
             view_formats: &[],
-            texture_binding_view_dimension: None,
+            texture_binding_view_dimension: None, // since wgpu 31
         };
-        wgpu::util::DeviceExt::create_texture_with_data(&device, &queue, &descriptor, Default::default(), bytes)
+        let mut pixels = [grey; WIDTH];
+        pixels[WIDTH / 2] = light;
+        let texture = device.create_texture_with_data(&queue, &descriptor, Default::default(), &pixels.concat());
+        texture.create_view(&Default::default())
     };
-    let mut pixels = [[0; 4]; 64];
-    pixels[32] = [255; 4];
-    let (scene, output) = (texture(pixels.as_flattened()), texture(&[0; 256]));
+    let output = row(SCREEN, &[0; 4], &[0; 4]);
+
+    // Returns the green of the first pixel, and of one near the light.
+    let finish = |mut encoder: wgpu::CommandEncoder| {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let descriptor = wgpu::BufferDescriptor { label: None, size: 4 * WIDTH as u64, usage, mapped_at_creation: false };
+        let buffer = device.create_buffer(&descriptor);
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
+        encoder.copy_texture_to_buffer(output.texture().as_image_copy(), destination, SIZE);
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
+        queue.submit([encoder.finish()]);
+        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        let bytes = buffer.get_mapped_range(..);
+        let bytes = bytes.unwrap(); // since wgpu 30
+        [1, 4 * (WIDTH / 2 + 2) + 1].map(|at| bytes[at])
+    };
 
     let mut encoder = device.create_command_encoder(&Default::default());
-    each_frame(&mut once(&device, format)?, &mut encoder, &scene.create_view(&Default::default()), &output.create_view(&Default::default()))?;
+    let scene = row(SCREEN, &[30; 4], &[255; 4]);
+    recipe_1::each_frame(&mut recipe_1::once(&device, &surface)?, &mut encoder, &scene, &output)?;
+    let [far, near] = finish(encoder);
+    println!("2D: byte {far} far from the light, and {near} beside it");
+    assert!(far == 30 && near > 60);
 
-    let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-    let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 256, usage, mapped_at_creation: false });
-    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
-    encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
-    encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
-    queue.submit([encoder.finish()]);
-    device.poll(wgpu::PollType::wait_indefinitely())?;
-
-    let bytes = buffer.get_mapped_range(..)?;
-    assert!(bytes[4 * 34] > 40 && bytes[0] == 0, "no glow: {:?}", &bytes[..]);
-    println!("two pixels from the light, the glow is byte {}", bytes[4 * 34]);
+    // In half floats, a wall of 2 and a lamp of 4096. Without a camera, both would clip to white.
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let scene = row(TextureFormat::Rgba16Float, &[0x00, 0x40].repeat(4), &[0x00, 0x6c].repeat(4));
+    recipe_2::each_frame(&mut recipe_2::once(&device, &surface)?, 0.016, &mut encoder, &scene, &output)?;
+    let [far, near] = finish(encoder);
+    println!("3D: byte {far} far from the light, and {near} beside it");
+    assert!((80..200).contains(&far) && near > far + 30);
     Ok(())
 }
-

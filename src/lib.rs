@@ -1,3 +1,6 @@
+// The first definition of a link wins, so these two lead the README's links to rustdoc's own copies.
+#![cfg_attr(doc, doc = concat!("[hero]: ", include_str!("../docs/images/hero.url")))]
+#![doc = include_str!("manual/links.md")]
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs, missing_debug_implementations)]
 
@@ -9,6 +12,9 @@ mod error;
 mod gpu;
 pub mod lighting;
 mod look;
+// Some of the manual's code needs serde, which the repository's own tests turn on.
+#[cfg(any(all(doc, not(doctest)), all(doctest, feature = "serde")))]
+pub mod manual;
 mod version;
 
 pub use bloom_pass::BloomPass;
@@ -22,11 +28,3 @@ pub use gpu::{
 };
 pub use look::Look;
 pub use version::wgpu;
-
-/// The manual's code is tested too.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/integration.md")]
-#[doc = include_str!("../docs/parameters.md")]
-#[doc = include_str!("../docs/chain.md")]
-#[doc = include_str!("../docs/emission.md")]
-struct Manual;

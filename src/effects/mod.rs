@@ -45,8 +45,8 @@ impl AnyEffect {
     /// One of each built-in effect at its defaults, in the order that a camera has them.
     pub fn built_in() -> Vec<Self> {
         vec![
-            Distortion::default().into(),
             Aberration::default().into(),
+            Distortion::default().into(),
             Exposure::default().into(),
             Bloom::default().into(),
             Starburst::default().into(),

@@ -215,10 +215,10 @@ fn the_whole_camera_is_one_full_size_draw_within_its_budget() {
         post.render(&mut gpu.device.create_command_encoder(&Default::default()), &scene, &output).unwrap();
         post.cost()
     };
-    assert_eq!(
-        cost(&Look::cinema().with(Lut::default())).passes.iter().filter(|pass| pass.size[0] == 1920).count(),
-        1
-    );
+    let draws = |look: &Look| cost(look).passes.iter().filter(|pass| pass.size[0] == 1920).count();
+    assert_eq!(draws(&Look::cinema().with(Lut::default())), 1);
+    // Aberration and distortion, which come first, add one between them.
+    assert_eq!(draws(&Look { effects: AnyEffect::built_in() }), 2);
 
     let natural = || Look::default().with(Bloom::NATURAL);
     let base = cost(&natural());
