@@ -9,7 +9,7 @@ use crate::effect::stored::apply;
 use crate::error::{Error, Result};
 use crate::{AnyEffect, Custom, Lut, Value};
 
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 impl Look {
     /// The text of a look file. It fails only for an effect of your own type, which could not be loaded.
@@ -42,14 +42,16 @@ type Read<T> = std::result::Result<T, String>;
 
 fn read(json: Json) -> Read<Look> {
     let mut file = object(json, "a look")?;
-    match file.remove("version").map(|version| version.as_u64()) {
-        None | Some(Some(VERSION)) => {}
-        Some(Some(later)) if later > VERSION => {
+    // Some tools write every number with a point.
+    match file.remove("version").map(|version| version.as_f64()) {
+        None => {}
+        Some(Some(version)) if version == f64::from(VERSION) => {}
+        Some(Some(later)) if later > f64::from(VERSION) => {
             return Err(format!(
                 "it is version {later}, and this wgpu-bloom reads up to {VERSION}: update the crate"
             ));
         }
-        Some(_) => return Err(format!("`version` must be {VERSION}")),
+        Some(_) => return Err(format!("`version` must be the number {VERSION}")),
     }
     let effects = file.remove("effects");
     if let Some(name) = file.keys().next() {
