@@ -101,6 +101,12 @@ fn tap(image: texture_2d<f32>, uv: vec2f) -> vec3f {
     return textureSampleLevel(image, bilinear, uv, 0.0).rgb;
 }
 
+// One texel of such an image. It may be the single black texel that stands for no image, and
+// OpenGL does not say what a read outside that gives.
+fn load_texel(image: texture_2d<f32>, at: vec2i) -> vec3f {
+    return textureLoad(image, min(at, vec2i(textureDimensions(image)) - 1), 0).rgb;
+}
+
 // One pixel of any image, as finite linear light.
 fn load(image: texture_2d<f32>, view: View, pixel: vec2i) -> vec4f {
     let color = sanitize(textureLoad(image, view.origin + clamp(pixel, vec2i(0), view.size - 1), 0));
@@ -160,7 +166,7 @@ const BRIGHTEST_LIGHT = 1e20f;
 const SMALLEST_METRIC = 1e-30;
 
 // A colour as a source of light: NaN and negative channels give none, and +Inf gives 65504.
-fn emitted(color: vec3f) -> vec3f {
+fn sanitize_light(color: vec3f) -> vec3f {
     // As unsigned integers, NaN and negative numbers sort above +Inf.
     let bits = bitcast<vec3u>(color);
     let finite = bitcast<vec3f>(min(bits, vec3u(bitcast<u32>(BRIGHTEST_LIGHT))));

@@ -25,7 +25,7 @@ pub enum Error {
 
     /// A colour space that the crate cannot read or write.
     #[error(
-        "the {role} cannot have the encoding {encoding:?}: a scene is Linear or Srgb, and a surface is \
+        "the {role}'s colour space cannot be used: a scene is Linear or Srgb, and a surface is \
          sRGB, Display P3, their extended forms, scRGB or PQ"
     )]
     UnsupportedEncoding { role: Role, encoding: Encoding },
@@ -55,7 +55,7 @@ pub enum Error {
 
     /// A multisampled texture.
     #[error(
-        "the {role} texture is multisampled: pass its resolve target \
+        "the {role} texture is multisampled: pass its resolve target, or a copy of a depth buffer with one sample \
          (to draw inside an MSAA pass, use `prepare` and `composite`)"
     )]
     Multisampled { role: Role },

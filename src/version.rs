@@ -94,8 +94,8 @@ mod differences {
         matches!(set.ty(), wgpu::QueryType::Timestamp) && count <= set.count()
     }
 
-    pub fn notes(fault: &super::naga::front::wgsl::ParseError) -> Vec<&str> {
-        fault.notes().collect()
+    pub fn notes(error: &super::naga::front::wgsl::ParseError) -> Vec<&str> {
+        error.notes().collect()
     }
 
     /// A lost device ignores what it is given, so it needs no care.

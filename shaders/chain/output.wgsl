@@ -6,8 +6,9 @@ const PREMULTIPLIED = 1u;
 const COVERING = 2u;
 const MASKED = 3u;
 const STRAIGHT = 4u;
+const GLOW_ALONE = 5u;
 
-const LEAST_ALPHA = 1e-6;
+const MIN_ALPHA = 1e-6;
 // A surface is taken to be no brighter than this. Any more light is a flame or a glow.
 const BRIGHTEST_SURFACE = 16.0;
 
@@ -57,13 +58,17 @@ fn finish(color: vec4f) -> vec4f {
     let coverage = saturate(color.a);
     let surface = cap(color.rgb - min(added_glow, color.rgb), BRIGHTEST_SURFACE * coverage);
     let glow = color.rgb - surface;
-    let straight = vec4f(surface / max(coverage, LEAST_ALPHA) + glow, 1.0);
+    let straight = vec4f(surface / max(coverage, MIN_ALPHA) + glow, 1.0);
     let covered = encode(on_output(select(color, straight, is_transparent())));
     if !is_transparent() {
         return covered;
     }
 
-    var mixed = mix(encode(on_output(vec4f(glow, 0.0))), covered, coverage);
+    let uncovered = encode(on_output(vec4f(glow, 0.0)));
+    if stage.alpha == GLOW_ALONE {
+        return uncovered;
+    }
+    var mixed = mix(uncovered, covered, coverage);
     if stage.alpha == MASKED {
         return vec4f(covered.rgb, mixed.a);
     }
@@ -72,7 +77,7 @@ fn finish(color: vec4f) -> vec4f {
         mixed.a = max(mixed.a, saturate(brightest(mixed.rgb)));
     }
     if stage.alpha == STRAIGHT {
-        return vec4f(mixed.rgb / max(mixed.a, LEAST_ALPHA), mixed.a);
+        return vec4f(mixed.rgb / max(mixed.a, MIN_ALPHA), mixed.a);
     }
     return mixed;
 }
@@ -87,7 +92,8 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     if RESAMPLES {
         uv = (uv - stage.picture_corner) * stage.picture_scale;
         // The host's viewport may be of any size. The step to the next pixel tells.
-        box = box_for(abs(vec2f(dpdx(uv.x), dpdy(uv.y))) * vec2f(stage.source.size));
+        let drawn_pixel = abs(vec2f(dpdx(uv.x), dpdy(uv.y))) * vec2f(stage.source.size);
+        box = mix(box_for(drawn_pixel, stage.scaling), box_for(drawn_pixel, stage.effect_scaling), stage.effect_weight);
     }
     var stored = finish(read_picture(uv));
     if CODES > 0.0 {

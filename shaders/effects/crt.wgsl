@@ -17,7 +17,7 @@ const BEAM_EDGE = vec2f(3.0, 1.5);
 // The radius of the glass's corners, in heights, per unit of curvature.
 const CORNER_RADIUS = 0.7;
 // White is divided by 1 plus this, so it keeps 83% of its light.
-const MOST_DIMMING = 0.2;
+const MAX_DIMMING = 0.2;
 const TINY = 1e-6;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
@@ -37,7 +37,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let level = saturate(brightest(color.rgb) / headroom());
     let full_depth = saturate(vec2f(params.scanlines, params.mask));
     let peak = (1.0 + full_depth.x) * (1.0 + full_depth.y);
-    let dimming = min(peak, 1.0 + MOST_DIMMING * level * level);
+    let dimming = min(peak, 1.0 + MAX_DIMMING * level * level);
     let room = dimming / max(level, TINY) - 1.0;
     let depth = full_depth * saturate(room / max(peak - 1.0, TINY));
 

@@ -16,7 +16,7 @@ struct Params {
     range: vec2f,
     percentiles: vec2f,
     // The stops that it may move in this frame: going into light, and into dark.
-    reach: vec2f,
+    max_step: vec2f,
     is_instant: u32,
 }
 
@@ -86,7 +86,7 @@ const MIDDLE_GREY_STOP = -2.4739312;
 // Within this many stops of its goal, the exposure slows down.
 const EASING = 0.5;
 // Keeps every product with the exposure finite.
-const MOST_STOPS = 40.0;
+const MAX_STOPS = 40.0;
 
 // The first texel is the whole exposure, and the second the adapted part alone.
 @fragment
@@ -99,23 +99,23 @@ fn adapt(in: Fragment) -> @location(0) vec4f {
     // A black frame gives nothing to adapt to.
     if metered.y > 0.0 || params.adapts_by == 0.0 {
         let wanted = clamp(params.adapts_by * (MIDDLE_GREY_STOP - metered.x), params.range.x, params.range.y);
-        let goal = clamp(wanted, -MOST_STOPS, MOST_STOPS);
+        let goal = clamp(wanted, -MAX_STOPS, MAX_STOPS);
         adapted = select(approach(adapted, goal), goal, params.is_instant != 0u || has_adapted == 0.0);
         has_adapted = 1.0;
     }
-    let whole = params.weight * clamp(params.stops + adapted, -MOST_STOPS, MOST_STOPS);
+    let whole = params.weight * clamp(params.stops + adapted, -MAX_STOPS, MAX_STOPS);
     let stops = select(adapted, whole, in.position.x < 1.0);
-    // A half float is too coarse for one frame's step, so a second holds the remainder.
+    // One half float is too coarse for a frame's step. Red holds sixteenths of a stop, and green the rest.
     let coarse = round(stops * 16.0) / 16.0;
     return vec4f(coarse, stops - coarse, has_adapted, 0.0);
 }
 
 // Moves at full speed, and then eases in. This is exact for any step, so the frame rate does not matter.
 fn approach(start: f32, goal: f32) -> f32 {
-    let reach = select(params.reach.y, params.reach.x, goal < start);
+    let max_step = select(params.max_step.y, params.max_step.x, goal < start);
     let gap = abs(goal - start);
-    let at_full_speed = clamp(gap - EASING, 0.0, reach);
-    return goal - sign(goal - start) * (gap - at_full_speed) * exp((at_full_speed - reach) / EASING);
+    let at_full_speed = clamp(gap - EASING, 0.0, max_step);
+    return goal - sign(goal - start) * (gap - at_full_speed) * exp((at_full_speed - max_step) / EASING);
 }
 
 // The mean stop between the percentiles, and how much of the picture was counted.

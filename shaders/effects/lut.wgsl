@@ -1,6 +1,6 @@
 // A lookup table: a 1D table for each channel, a 3D table, or the one and then the other.
 //
-// The 3D table holds how far each colour moves, not where it ends. Hardware filtering is coarse, and
+// The 3D table usually holds how far each colour moves, not where it ends. Hardware filtering is coarse, and
 // this way its error is a share of the move: an identity table changes nothing at all.
 
 struct Params {
@@ -16,6 +16,8 @@ struct Params {
     // From an input to the 3D table's UV.
     cube_scale: vec3f,
     cube_offset: vec3f,
+    // 1 if the 3D table holds moves, and 0 if it holds colours.
+    input_weight: f32,
 }
 
 @group(0) @binding(0) var shaper: texture_2d<f32>;
@@ -26,26 +28,28 @@ const SHAPER_WIDTH = 256;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    var value = select(color.rgb, srgb_encode(color.rgb), params.is_encoded != 0u);
+    // A table ends where its inputs do. On an HDR display, a brighter colour is dimmed to fit the
+    // table, and brightened again afterwards.
+    var excess = 1.0;
+    if FULL {
+        let end = select(params.cube_max, params.shaper_max, params.shaper_size > 0.0);
+        let end_light = select(end, srgb_decode(end), params.is_encoded != 0u);
+        excess = clamp(brightest(color.rgb / max(end_light, vec3f(1.0))), 1.0, headroom());
+    }
+    var value = select(color.rgb / excess, srgb_encode(color.rgb / excess), params.is_encoded != 0u);
     if FULL && params.shaper_size > 0.0 {
         let at = saturate((value - params.shaper_min) / (params.shaper_max - params.shaper_min));
         let index = at * (params.shaper_size - 1.0);
-        value = vec3f(shaped(index.r).r, shaped(index.g).g, shaped(index.b).b);
+        value = vec3f(lookup_1d(index.r).r, lookup_1d(index.g).g, lookup_1d(index.b).b);
     }
     value = clamp(value, params.cube_min, params.cube_max);
-    value += textureSampleLevel(cube, bilinear, value * params.cube_scale + params.cube_offset, 0.0).rgb;
-    var light = select(value, srgb_decode(value), params.is_encoded != 0u);
-
-    if FULL {
-        // A table ends where its inputs do. On an HDR display, the light above that passes round it.
-        let end = select(params.cube_max, params.shaper_max, params.shaper_size > 0.0);
-        let end_light = select(end, srgb_decode(end), params.is_encoded != 0u);
-        light += max(min(color.rgb, vec3f(headroom())) - max(end_light, vec3f(1.0)), vec3f(0.0));
-    }
+    let at = value * params.cube_scale + params.cube_offset;
+    value = value * params.input_weight + textureSampleLevel(cube, bilinear, at, 0.0).rgb;
+    let light = excess * select(value, srgb_decode(value), params.is_encoded != 0u);
     return vec4f(mix(color.rgb, light, params.amount), color.a);
 }
 
-fn shaped(index: f32) -> vec3f {
+fn lookup_1d(index: f32) -> vec3f {
     return mix(entry(i32(index)), entry(i32(ceil(index))), fract(index));
 }
 

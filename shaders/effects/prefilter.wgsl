@@ -11,7 +11,7 @@ struct Params {
     weights: vec4f,
     // How many pixels a texel sums along each axis, and how far apart texels are.
     width: f32,
-    pitch: f32,
+    texel_size: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -42,7 +42,7 @@ fn prefilter_wide_srgb(in: Fragment) -> @location(0) vec4f {
 
 // The top left corner of the pixels that this texel sums.
 fn corner(in: Fragment) -> vec2f {
-    return in.position.xy * params.pitch - params.width / 2.0;
+    return in.position.xy * params.texel_size - params.width / 2.0;
 }
 
 fn four_blocks(corner: vec2f, is_encoded: bool) -> vec3f {
@@ -84,7 +84,7 @@ fn row(xs: vec4i, y: i32, bright: Bright, is_encoded: bool) -> mat4x3f {
 }
 
 fn pixel(at: vec2i, bright: Bright, is_encoded: bool) -> vec3f {
-    let light = emitted(textureLoad(source, at, 0).rgb);
+    let light = sanitize_light(textureLoad(source, at, 0).rgb);
     return bright_part(select(light, srgb_decode(light), is_encoded), bright);
 }
 
@@ -120,12 +120,12 @@ fn four_taps(corner: vec2f, across: vec4f, down: vec4f) -> vec3f {
     let y_weights = down.xz + down.yw;
     let xs = mirror(corner.x + vec2f(0.5, 2.5) + across.yw / x_weights, size.xx) / size.x;
     let ys = mirror(corner.y + vec2f(0.5, 2.5) + down.yw / y_weights, size.yy) / size.y;
-    let top = mat2x3f(watched_tap(xs.x, ys.x), watched_tap(xs.y, ys.x)) * x_weights;
-    let bottom = mat2x3f(watched_tap(xs.x, ys.y), watched_tap(xs.y, ys.y)) * x_weights;
+    let top = mat2x3f(checked_tap(xs.x, ys.x), checked_tap(xs.y, ys.x)) * x_weights;
+    let bottom = mat2x3f(checked_tap(xs.x, ys.y), checked_tap(xs.y, ys.y)) * x_weights;
     return mat2x3f(top, bottom) * y_weights;
 }
 
-fn watched_tap(u: f32, v: f32) -> vec3f {
+fn checked_tap(u: f32, v: f32) -> vec3f {
     let color = tap(source, vec2f(u, v));
     largest_bits = max(largest_bits, bitcast<vec3u>(color));
     return color;
@@ -133,21 +133,22 @@ fn watched_tap(u: f32, v: f32) -> vec3f {
 
 // Filtering spreads a bad pixel to its whole tap. The rare texel that meets one is summed again.
 fn finish(corner: vec2f, sum: vec3f) -> vec4f {
-    var light = sum;
+    let gain = exposure_gain(exposure);
+    var light = sum * gain;
     if any(largest_bits > vec3u(bitcast<u32>(f32(HALF_MAX)))) {
-        light = pixel_by_pixel(corner);
+        light = pixel_by_pixel(corner, gain);
     }
-    return store(light * exposure_gain(exposure));
+    return store(light);
 }
 
-fn pixel_by_pixel(corner: vec2f) -> vec3f {
+fn pixel_by_pixel(corner: vec2f, gain: f32) -> vec3f {
     let width = u32(params.width);
     var sum = vec3f(0.0);
     for (var i = 0u; i < width * width; i++) {
         let step = vec2u(i % width, i / width);
         let from_edge = min(step, width - 1u - step);
         let at = mirror(corner + vec2f(step) + 0.5, vec2f(params.source.size));
-        let light = cap(emitted(textureLoad(source, vec2i(at), 0).rgb), HALF_MAX);
+        let light = cap(sanitize_light(textureLoad(source, vec2i(at), 0).rgb) * gain, HALF_MAX);
         sum += light * (params.weights[from_edge.x] * params.weights[from_edge.y]);
     }
     return sum;

@@ -8,7 +8,7 @@
 // share every pass. Positions are in texels of the half-size bright part, with x along the line's
 // main axis and y across it.
 
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 
 struct Line {
     // Texels across for each texel along.
@@ -30,9 +30,9 @@ struct Params {
     // The view's size in texels.
     extent: vec2f,
     // The atlas's columns before the view's edge.
-    lead: f32,
+    near_margin: f32,
     count: i32,
-    lines: array<Line, MOST_LINES>,
+    lines: array<Line, MAX_LINES>,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -51,7 +51,7 @@ fn shear(in: Fragment) -> @location(0) vec4f {
     let extent = turned(params.extent, line);
     let texel = 1.0 / vec2f(textureDimensions(bright));
     let row = in.position.y - line.shift;
-    let centre = (in.position.x - params.lead) * line.pitch + line.start - line.skew * row;
+    let centre = (in.position.x - params.near_margin) * line.pitch + line.start - line.skew * row;
     // Much of a slanted band lies outside the view.
     let beyond = abs(vec2f(centre, row + line.slope * centre) - extent / 2.0) - extent / 2.0;
     if any(beyond > vec2f(line.pitch, abs(line.slope) * line.pitch) + 2.0) {
@@ -79,14 +79,14 @@ fn shear(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn unshear(in: Fragment) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(atlas));
-    var sum = textureLoad(earlier, vec2i(in.position.xy), 0).rgb;
+    var sum = load_texel(earlier, vec2i(in.position.xy));
     var index = 0;
     loop {
         let line = params.lines[index];
         let position = turned(in.position.xy, line);
         let row = position.y - line.slope * position.x;
         let rows = spline(row + line.shift);
-        let columns = spline((position.x + line.skew * row - line.start) / line.pitch + params.lead);
+        let columns = spline((position.x + line.skew * row - line.start) / line.pitch + params.near_margin);
         sum += two_columns(columns, rows.at.x, texel) * rows.weights.x
             + two_columns(columns, rows.at.y, texel) * rows.weights.y;
         index++;

@@ -2,9 +2,9 @@
 
 use glam::{UVec2, Vec2};
 
-use crate::effect::choice;
+use crate::effect::built_in_choice;
 
-choice! {
+built_in_choice! {
     /// Where the picture lies on an output of another shape. What it leaves free is black.
     pub enum Fit {
         /// It fills the output, whatever that does to its shape.

@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use super::link::Link;
 use super::program::Program;
-use crate::effect::{Change, Entry, Reach, Reads, Shader, Traits};
+use crate::effect::{Change, Entry, Footprint, Properties, Reads, Shader};
 use crate::error::{Error, Result};
 use crate::gpu::Binding;
 
-/// What WebGL2 lets one draw bind, beside the source and the prelude's sampler: 16 kB of uniforms,
+/// What WebGL2 lets one draw bind, beside the stage's own two textures: 16 kB of uniforms,
 /// 16 textures and 16 samplers.
-const MOST_SLOTS: usize = 1024;
-const MOST_BINDINGS: usize = 15;
+const MAX_SLOTS: usize = 1024;
+const MAX_BINDINGS: usize = 14;
 
 /// All that fusing needs to know of an effect.
 #[derive(Clone, Debug)]
@@ -23,32 +23,35 @@ pub(super) struct Member {
     pub index: usize,
     /// The shader with its `fn effect`.
     pub shader: Shader,
-    pub traits: Traits,
+    pub properties: Properties,
     pub entry: Entry,
-    reads: Reads,
+    pub reads: Reads,
     pub change: Change,
-    /// Effects of two sections do not fit in one draw.
-    section: usize,
+    /// From this place on, no effect can share its draw without passing those limits.
+    end: usize,
 }
 
 impl Member {
     /// Whether it runs on the source's own pixels, before they are scaled or warped.
     /// What its passes made of those pixels must line up with them exactly.
     pub fn runs_on_source(&self) -> bool {
-        let Traits { reach, counts_output_pixels, takes_derivatives, .. } = self.traits;
-        self.reads != Reads::Nothing && reach == Reach::Here && !counts_output_pixels && !takes_derivatives
+        let Properties { footprint, counts_output_pixels, takes_derivatives, .. } = self.properties;
+        self.reads != Reads::Nothing
+            && footprint == Footprint::Pointwise
+            && !counts_output_pixels
+            && !takes_derivatives
     }
 
     /// Whether it can share a draw with an effect before it.
     fn can_follow(&self, earlier: &Self) -> bool {
-        let can_read = match self.traits.reach {
-            Reach::Here => true,
-            Reach::Elsewhere => !earlier.traits.takes_derivatives,
-            Reach::Neighbours => false,
+        let can_read = match self.properties.footprint {
+            Footprint::Pointwise => true,
+            Footprint::Warp => !earlier.properties.takes_derivatives,
+            Footprint::Neighbours => false,
         };
         let has_its_picture = self.reads == Reads::Nothing
             || (earlier.runs_on_source() && self.reads.looks_past(earlier.change));
-        can_read && has_its_picture && self.section == earlier.section
+        can_read && has_its_picture && self.index < earlier.end
     }
 }
 
@@ -118,24 +121,26 @@ impl Fused {
 }
 
 fn members(links: &[Link]) -> Result<Vec<Member>> {
-    let (mut section, mut slots, mut bindings) = (0, 0, 0);
     let member = |(index, link): (usize, &Link)| {
         let shader = link.effect.inner.shaders().into_iter().next();
-        let Some(((traits, entry), shader)) =
+        let Some(((properties, entry), shader)) =
             shader.and_then(|it| Some((it.interface().function.clone()?, it)))
         else {
             return Err(Error::shader(link.effect.name(), None, "its first shader must define `fn effect`"));
         };
-        let own = (
-            1 + shader.interface().layout.slots,
-            entry.bindings.iter().filter(|it| **it != Binding::Unused).count(),
-        );
-        (slots, bindings) = (slots + own.0, bindings + own.1);
-        if slots > MOST_SLOTS || bindings > MOST_BINDINGS {
-            (section, (slots, bindings)) = (section + 1, own);
-        }
         let (reads, change) = link.effect.inner.contract();
-        Ok(Member { index, shader, traits, entry, reads, change, section })
+        Ok(Member { index, shader, properties, entry, reads, change, end: links.len() })
     };
-    links.iter().enumerate().map(member).collect()
+    let mut members = links.iter().enumerate().map(member).collect::<Result<Vec<_>>>()?;
+    for index in 0..members.len() {
+        let (first, mut slots, mut bindings) = (&members[index], 0, 0);
+        let followers = members[index + 1..].iter().filter(|later| later.can_follow(first));
+        let too_many = [first].into_iter().chain(followers).find(|member| {
+            slots += 1 + member.shader.interface().layout.slots;
+            bindings += member.entry.bindings.iter().filter(|it| **it != Binding::Unused).count();
+            slots > MAX_SLOTS || bindings > MAX_BINDINGS
+        });
+        members[index].end = too_many.map_or(links.len(), |member| member.index);
+    }
+    Ok(members)
 }

@@ -45,7 +45,7 @@ impl Link {
                 }
             };
             let named = |problem: &dyn fmt::Display| Error::texture(self.effect.name(), name, problem);
-            check().map_err(|fault| if *role == Role::Layer { named(&fault) } else { fault })?;
+            check().map_err(|error| if *role == Role::Layer { named(&error) } else { error })?;
             if is_depth && !has_depth {
                 return Err(named(&"the shader declares a depth texture: give it one of a depth format"));
             }

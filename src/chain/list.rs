@@ -154,7 +154,12 @@ impl PostChain {
                 |link: &mut Link| link.effect.name() == effect.name() && link.effect.inner.assign(effect);
             let place = old.iter_mut().position(takes_over);
             let mut link = place.map_or_else(|| Link::new(effect.clone()), |place| old.remove(place));
-            (link.effect.enabled, link.effect.weight) = (effect.enabled, effect.weight);
+            link.effect = AnyEffect { inner: link.effect.inner, ..*effect };
+            // The host gave its textures to one effect, which a blend has made into two.
+            let is_twin = |last: &&Link| effect.cross_fades && last.effect.name() == effect.name();
+            if let Some(twin) = self.links.last().filter(is_twin) {
+                link.textures.clone_from(&twin.textures);
+            }
             self.links.push(link);
         }
     }

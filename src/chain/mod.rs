@@ -5,6 +5,7 @@ mod fuse;
 mod handle;
 mod link;
 mod list;
+mod plan;
 mod program;
 mod render;
 mod stage;

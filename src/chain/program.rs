@@ -1,14 +1,18 @@
 //! The WGSL and the pipelines of a full-size draw. `stage.wgsl` explains how effects are joined.
 
 use super::fuse::Member;
-use crate::effect::{Change, PRELUDE, PRELUDE_BINDINGS, Reach};
+use crate::effect::{Change, Footprint, PRELUDE, PRELUDE_BINDINGS};
 use crate::error::Result;
-use crate::gpu::{Binding, Context, Encoding, Format, Pipeline, Recipe, Target, wgsl};
+use crate::gpu::{Binding, Context, Encoding, Format, Pipeline, PipelineSource, Target, wgsl};
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
 
 /// What `stage.wgsl` declares, and then the effects' parameters.
-const STAGE_BINDINGS: [Binding; 3] =
-    [Binding::Uniform, Binding::Texture(TextureDimension::D2, FilterMode::Nearest), Binding::Uniform];
+const STAGE_BINDINGS: [Binding; 4] = [
+    Binding::Uniform,
+    Binding::Texture(TextureDimension::D2, FilterMode::Nearest),
+    Binding::Texture(TextureDimension::D2, FilterMode::Nearest),
+    Binding::Uniform,
+];
 
 /// `target = fragment + constant · target`
 const KEEP: BlendComponent = BlendComponent {
@@ -46,33 +50,39 @@ impl Program {
             let name = format!("wgpubloom{place}");
             body += &link(&name, member, slot, bindings.len());
             bindings.extend(&member.entry.bindings);
-            let (is_on, weight) =
-                (format!("slots[{slot}].x != 0u"), format!("bitcast<f32>(slots[{slot}].x)"));
+            let (is_on, weights) =
+                (format!("slots[{slot}].x != 0u"), format!("bitcast<vec4f>(slots[{slot}])"));
             slot += 1 + member.shader.interface().layout.slots;
 
             // A NaN stops at the effect that made it, as it would between passes.
             let check = if member.change == Change::Any { "sanitize" } else { "" };
-            let faded = |input: &str, uv: &str| format!("fade({input}, {check}({name}({uv})), {weight})");
+            let call =
+                |uv: &str| format!("begin_effect({weights}); end_effect({check}({name}({uv})), {weights});");
             if member.runs_on_source() {
-                on_source += &format!("    if {is_on} {{ answer = {}; }}\n", faded("answer", "uv"));
-            } else if member.traits.reach == Reach::Neighbours {
-                reads = format!("    if {is_on} {{ return {}; }}\n", faded("read_source(asked)", "asked"));
+                on_source += &format!("    if {is_on} {{ {} }}\n", call("uv"));
+            } else if member.properties.footprint == Footprint::Neighbours {
+                reads = format!(
+                    "    if {is_on} {{ current_color = read_source(sample_uv); {} return current_color; }}\n",
+                    call("sample_uv")
+                );
             } else {
                 let uv = format!("{name}uv");
-                if member.traits.reach == Reach::Elsewhere {
-                    let warp = format!("_ = {name}(asked); asked = fade_warp({uv}, asked, {weight});");
+                if member.properties.footprint == Footprint::Warp {
+                    let warp = format!(
+                        "_ = {name}(sample_uv); sample_uv = fade_warp({uv}, sample_uv, {weights}.x);"
+                    );
                     asks = format!("    if {is_on} {{ {warp} }}\n{asks}");
                 }
-                asks = format!("    {uv} = asked;\n{asks}");
+                asks = format!("    {uv} = sample_uv;\n{asks}");
                 body += &format!("var<private> {uv}: vec2f;\n");
-                on_output += &format!("    if {is_on} {{ answer = {}; }}\n", faded("answer", &uv));
+                on_output += &format!("    if {is_on} {{ {} }}\n", call(&uv));
             }
         }
         body += &format!(
-            "@group(0) @binding(4) var<uniform> slots: array<vec4u, {}>;
-fn on_source(color: vec4f, uv: vec2f) -> vec4f {{\n    answer = color;\n{on_source}    return answer;\n}}
-fn read_picture(uv: vec2f) -> vec4f {{\n    asked = uv;\n{asks}{reads}    return read_source(asked);\n}}
-fn on_output(color: vec4f) -> vec4f {{\n    answer = color;\n{on_output}    return answer;\n}}\n",
+            "@group(0) @binding(5) var<uniform> slots: array<vec4u, {}>;
+fn on_source(color: vec4f, uv: vec2f) -> vec4f {{\n    current_color = color;\n{on_source}    return current_color;\n}}
+fn read_picture(uv: vec2f) -> vec4f {{\n    sample_uv = uv;\n{asks}{reads}    return read_source(sample_uv);\n}}
+fn on_output(color: vec4f) -> vec4f {{\n    current_color = color;\n{on_output}    return current_color;\n}}\n",
             slot.max(1)
         );
         Self { members: members.iter().copied().cloned().collect(), body, bindings }
@@ -96,7 +106,7 @@ fn on_output(color: vec4f) -> vec4f {{\n    answer = color;\n{on_output}    retu
             .collect();
         let decoding = (source.shader_converts(), source.hardware_converts(), source.codes().is_some());
         let target = Target { transparency: Default::default(), ..target };
-        context.pipeline((shaders, decoding, target, variant), || Recipe {
+        context.pipeline((shaders, decoding, target, variant), || PipelineSource {
             label: self.members.iter().map(|member| member.shader.name()).collect::<Vec<_>>().join(" + "),
             wgsl: self.wgsl(source, target.format, variant),
             entry_point: "fragment".into(),
@@ -127,15 +137,15 @@ fn on_output(color: vec4f) -> vec4f {{\n    answer = color;\n{on_output}    retu
     }
 }
 
-/// One effect as `fn {name}(uv)`. Its weight is at `slot`, and its parameters come after that.
+/// One effect as `fn {name}(uv)`. Its weights are at `slot`, and its parameters come after that.
 fn link(name: &str, member: &Member, slot: usize, first_binding: usize) -> String {
-    let input = match member.traits.reach {
-        Reach::Here => "answer",
-        Reach::Elsewhere => "ask(uv)",
-        Reach::Neighbours => "read_source(uv)",
+    let input = match member.properties.footprint {
+        Footprint::Pointwise => "current_color",
+        Footprint::Warp => "record_uv(uv)",
+        Footprint::Neighbours => "read_source(uv)",
     };
     let constructor =
-        if member.traits.has_params { &member.shader.interface().layout.constructor } else { "" };
+        if member.properties.has_params { &member.shader.interface().layout.constructor } else { "" };
     let glue = format!(
         "const {name}_1st_slot = {};
 fn {name}_input(uv: vec2f) -> vec4f {{ return {input}; }}

@@ -2,10 +2,11 @@
 
 use glam::UVec2;
 
+use super::plan::plan;
 use super::program::Variant;
 use super::stage::{self, Sink};
 use super::{Fit, PostChain};
-use crate::effect::{Canvas, Facts, Shader};
+use crate::effect::{FrameBuilder, FrameInfo, Shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{
     Context, Cost, Draw, DrawList, HALF_FLOAT, HdrDisplay, Layer, PassCost, Pool, Recorder, Region, Target,
@@ -68,12 +69,13 @@ impl PostChain {
     /// Builds the pipelines for the present order now, instead of in its first frame. The 512
     /// pipelines last used stay built, so several orders can be readied in turn.
     pub fn compile(&mut self) {
-        // A fault is reported by the frame that meets it.
+        // An error is reported by the frame that meets it.
         _ = self.update();
     }
 
     /// A texture of the scene's format to draw the game into, for a host that has only its surface.
-    /// It is kept between frames, and replaced when the size changes. A size of 0 counts as 1.
+    /// It can be copied to and from too. It is kept between frames, and replaced when the size
+    /// changes. A size of 0 counts as 1.
     pub fn scene_view(&mut self, width: u32, height: u32) -> Result<TextureView> {
         let Renderer { context, scene_view, .. } = &mut self.renderer;
         // A minimised window reports zero, which no texture can be.
@@ -82,7 +84,8 @@ impl PostChain {
             return Ok(view.clone());
         }
         self.scene.check_renderable(&context.device, Role::Scene)?;
-        Ok(scene_view.insert(context.target(size, self.scene)?).clone())
+        let copies = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        Ok(scene_view.insert(context.target(size, self.scene, copies)?).clone())
     }
 
     /// Draws `scene` through the effects to `output`, scaled to fit.
@@ -102,7 +105,7 @@ impl PostChain {
     /// builds pipelines.
     ///
     /// Where hardware blending gives the same picture, this is the cheapest way in. Elsewhere it
-    /// costs a copy more than [`render`](Self::render).
+    /// costs a copy more than [`render`](Self::render). The result keeps the scene's format and encoding.
     pub fn render_in_place(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
         self.run(encoder, scene.into(), Destination::InPlace)
     }
@@ -165,13 +168,14 @@ impl PostChain {
                 pool.expire();
             }
             let (_, headroom) = HdrDisplay::levels(self.options.display, sink.target.format);
-            let facts = Facts { scene_size, output_size, time: self.time, headroom };
-            let mut canvas = Canvas::new(context, pool, facts)?;
-            canvas.list.layer_copy = copy.as_ref().map(|copy| (scene.region.clone(), copy.texture().clone()));
+            let info = FrameInfo { scene_size, output_size, time: self.time, headroom };
+            let mut builder = FrameBuilder::new(context, pool, info)?;
+            builder.list.layer_copy =
+                copy.as_ref().map(|copy| (scene.region.clone(), copy.texture().clone()));
             let scene = copy.map_or(scene, |copy| Layer::new(&copy, self.scene));
             let runs = self.fused.runs(&self.links);
-            let planned = stage::plan(&mut canvas, &mut self.links, &runs, scene.into(), &sink, self.options);
-            list = canvas.list;
+            let planned = plan(&mut builder, &mut self.links, &runs, scene.into(), &sink, self.options);
+            list = builder.list;
             pool.end_frame();
             planned?;
             recorder.record(context, encoder, &list, timestamps.as_ref())?;
@@ -207,6 +211,7 @@ impl PostChain {
                 if region.shares_texture_with(&scene.region) {
                     return Err(Error::Aliased { role: Role::Scene });
                 }
+                let region = region.drawn_as(&self.renderer.context.device, self.output.format.view)?;
                 (self.own_target(), Some(region.clone()), Some(region.size))
             }
             Destination::InPlace => {

@@ -1,16 +1,15 @@
-//! Lists one frame's draws: for each run, its effects' passes and then one full-size draw.
+//! A stage: the one full-size draw of a run of effects.
 
 use std::sync::LazyLock;
 
 use glam::{UVec2, Vec2};
 
 use super::fuse::Run;
-use super::link::Link;
 use super::program::{Program, Variant};
 use super::{Fit, Options, Placement};
-use crate::effect::{Args, Canvas, Change, Frame, Layout, Reach, Shader, shader};
+use crate::effect::{Args, Footprint, FrameBuilder, Layout, Shader, shader};
 use crate::error::Result;
-use crate::gpu::{HALF_FLOAT, HdrDisplay, Image, Layer, Region, Resource, Target, Transparency};
+use crate::gpu::{HALF_FLOAT, HdrDisplay, Image, Layer, Region, Resource, Target};
 use crate::wgpu::TextureDimension;
 
 /// Where a full-size draw goes.
@@ -24,115 +23,68 @@ pub(super) struct Sink {
 }
 
 impl Sink {
-    fn image(image: &Image, target: Target) -> Self {
+    pub fn image(image: &Image, target: Target) -> Self {
         let place = Some((image.size().into(), Fit::Stretch.place(image.size(), image.size())));
         Self { target, region: Some(image.layer.region.clone()), place }
     }
 }
 
-/// What a draw does with alpha. `stage.wgsl` has these as constants.
+/// What a draw does with alpha. `output.wgsl` has these as constants.
 #[derive(Clone, Copy, PartialEq)]
-enum AlphaStep {
+pub(super) enum AlphaStep {
+    /// It passes through.
     Opaque,
-    /// Between draws, where alpha has yet to rise.
+    /// For a texture between draws: premultiplied, with alpha not yet raised to cover the glow.
     Premultiplied,
+    /// Premultiplied, with alpha raised to cover the glow.
     Covering,
+    /// Straight colour, with alpha as it was.
     Masked,
+    /// Straight colour, with alpha raised.
     Straight,
+    /// Draws only the glow, so that the next draw can still tell it from the surface.
+    GlowAlone,
 }
 
 /// An effect that has something to do in this frame.
-struct Planned {
+pub(super) struct Planned {
     /// Its place in the chain.
-    index: usize,
-    args: Args,
+    pub index: usize,
+    pub args: Args,
     /// How far its result replaces its input.
-    weight: f32,
+    pub weight: f32,
+    /// Below 1, it takes the same input as the effect before it, and its result is mixed with that
+    /// one's by so much. `weight` is then for the two together.
+    pub cross_fade: f32,
 }
 
 impl Planned {
     fn needs_full(&self) -> bool {
-        self.args.needs_full || self.weight < 1.0
+        self.args.needs_full || self.weight.min(self.cross_fade) < 1.0
     }
 }
 
 /// One run, planned.
-struct Stage<'a> {
-    run: &'a Run<'a>,
-    effects: Vec<Planned>,
-    source: Image,
-    options: Options,
-    alpha: AlphaStep,
+pub(super) struct Stage<'a> {
+    pub run: &'a Run<'a>,
+    pub effects: Vec<Planned>,
+    pub source: Image,
+    /// On a transparent output, the part of the source that earlier draws added as glow.
+    pub source_glow: Option<Image>,
+    pub options: Options,
+    pub alpha: AlphaStep,
 }
 
 pub(super) fn copy_shader() -> Shader {
     shader!("chain/copy")
 }
 
-/// Lists the draws that take `scene` through the runs to `output`.
-pub(super) fn plan(
-    canvas: &mut Canvas<'_>,
-    links: &mut [Link],
-    runs: &[Run<'_>],
-    scene: Image,
-    output: &Sink,
-    options: Options,
-) -> Result<()> {
-    let covers = links.iter().any(|link| link.effect.share() > 0.0 && link.effect.inner.covers_glow());
-    let last_alpha = match (output.target.transparency, covers) {
-        (Transparency::Opaque, false) => AlphaStep::Opaque,
-        (Transparency::Masked, false) => AlphaStep::Masked,
-        (Transparency::Masked | Transparency::Straight, _) => AlphaStep::Straight,
-        _ => AlphaStep::Covering,
-    };
-    let mut source = scene;
-    for (index, run) in runs.iter().enumerate() {
-        let effects = plan_effects(canvas, links, run, &source, output)?;
-        if index + 1 == runs.len() {
-            return Stage { run, effects, source, options, alpha: last_alpha }.draw_last(canvas, output);
-        }
-        // The picture is scaled as late as it can be.
-        let is_scaled = run.members.iter().any(|member| member.traits.counts_output_pixels);
-        let size = if is_scaled { canvas.facts.output_size } else { source.size().into() };
-        let next = canvas.pool.take(canvas.context, size, HALF_FLOAT)?;
-        let alpha = if last_alpha == AlphaStep::Opaque { last_alpha } else { AlphaStep::Premultiplied };
-        Stage { run, effects, source, options, alpha }.draw(
-            canvas,
-            &Sink::image(&next, HALF_FLOAT.into()),
-            None,
-        )?;
-        source = next;
-    }
-    Ok(())
-}
-
-fn plan_effects(
-    canvas: &mut Canvas<'_>,
-    links: &mut [Link],
-    run: &Run<'_>,
-    picture: &Image,
-    output: &Sink,
-) -> Result<Vec<Planned>> {
-    let (mut planned, exposure) = (Vec::new(), &mut None);
-    for member in &run.members {
-        links[member.index].check_textures(&canvas.context.device, output.region.as_ref())?;
-        let Link { effect, textures, .. } = &mut links[member.index];
-        let textures = textures.iter().map(|(name, layer, _)| (name.as_str(), layer)).collect();
-        let (shaders, weight) = (&effect.inner.shaders(), effect.share());
-        let args = effect.inner.plan(&mut Frame { canvas, shaders, textures, picture, exposure, weight })?;
-        // Later passes apply an exposure too, so it fades itself.
-        let weight = if member.change == Change::Exposure { 1.0 } else { weight };
-        planned.extend(args.map(|args| Planned { index: member.index, args, weight }));
-    }
-    Ok(planned)
-}
-
 impl Stage<'_> {
     /// The last draw may be onto its own source, which no draw can read while it writes.
-    fn draw_last(&self, canvas: &mut Canvas<'_>, output: &Sink) -> Result<()> {
+    pub fn draw_last(&self, builder: &mut FrameBuilder<'_>, output: &Sink) -> Result<()> {
         let Layer { region, format } = &self.source.layer;
         if !output.region.as_ref().is_some_and(|output| output.shares_texture_with(region)) {
-            return self.draw(canvas, output, None);
+            return self.draw(builder, output, None);
         }
         let is_plain = self.alpha == AlphaStep::Opaque;
         // Blending cannot dither.
@@ -141,49 +93,57 @@ impl Stage<'_> {
         match &self.effects[..] {
             [] if is_plain => Ok(()),
             [only] if can_blend && only.args.keep.is_some() && !only.needs_full() => {
-                self.draw(canvas, output, only.args.keep)
+                self.draw(builder, output, only.args.keep)
             }
             _ => {
-                let spare = canvas.pool.take(canvas.context, region.size, *format)?;
-                self.draw(canvas, &Sink::image(&spare, output.target), None)?;
+                let spare = builder.pool.take(builder.context, region.size, *format)?;
+                self.draw(builder, &Sink::image(&spare, output.target), None)?;
                 let copy =
-                    canvas.pass(&[copy_shader()], "copy", *format, &Args::new().image("image", &spare))?;
-                canvas.push(copy, &self.source);
+                    builder.pass(&[copy_shader()], "copy", *format, &Args::new().image("image", &spare))?;
+                builder.push(copy, &self.source);
                 Ok(())
             }
         }
     }
 
     /// With `keep`, it blends onto the sink, and so much of the sink's colour stays.
-    fn draw(&self, canvas: &mut Canvas<'_>, sink: &Sink, keep: Option<[f32; 3]>) -> Result<()> {
-        let (context, source) = (canvas.context, &self.source.layer);
+    pub fn draw(&self, builder: &mut FrameBuilder<'_>, sink: &Sink, keep: Option<[f32; 3]>) -> Result<()> {
+        let (context, source) = (builder.context, &self.source.layer);
         let variant = if keep.is_some() { Variant::Blend } else { self.variant(sink) };
-        let pipeline = self.run.program.pipeline(context, source.format, sink.target, variant)?;
-        let mut draw = canvas.draw("composite", pipeline, sink.region.clone());
+        let build = |program: &Program| program.pipeline(context, source.format, sink.target, variant);
+        // If the backend refuses the program, the cause may be an effect that is off.
+        let fallback = build(self.run.program).is_err().then(|| Program::new(&self.run.members));
+        let program = fallback.as_ref().unwrap_or(self.run.program);
+        let pipeline = build(program)?;
+        let mut draw = builder.draw("composite", pipeline, sink.region.clone());
         draw.keep = keep;
 
-        // Each effect has a slot for its weight, which is 0 if it is off, and then its parameters.
+        // Each effect has a slot for its weights, which are 0 if it is off, and then its parameters.
         let (mut slots, mut resources) = (Vec::new(), Vec::new());
-        for member in &self.run.program.members {
+        for member in &program.members {
             let planned = self.effects.iter().find(|planned| planned.index == member.index);
-            let (args, weight) = (planned.map(|it| &it.args), planned.map_or(0.0, |it| it.weight));
+            let args = planned.map(|it| &it.args);
+            let weights = planned.map_or([0.0; 4], |it| [it.weight, it.cross_fade, 0.0, 0.0]);
             let (words, own) = Args::bind(args, context, &member.shader, &member.entry)?;
-            slots.extend([weight.to_bits(), 0, 0, 0].into_iter().chain(words));
+            slots.extend(weights.map(f32::to_bits).into_iter().chain(words));
             resources.extend(own);
             draw.reads_per_pixel += args.map_or(0, Args::reads_per_pixel);
         }
         slots.resize(slots.len().max(4), 0);
-        let [stage, slots] = [self.uniform(sink)?, slots].map(|words| canvas.list.uniform(context, &words));
-        let view = if keep.is_some() { context.blank(TextureDimension::D2) } else { &source.region.view };
+        let [stage, slots] = [self.uniform(sink)?, slots].map(|words| builder.list.uniform(context, &words));
+        let blank = context.blank(TextureDimension::D2);
+        let view = if keep.is_some() { blank } else { &source.region.view };
+        let glow = self.source_glow.as_ref().map_or(blank, |glow| &glow.layer.region.view);
         draw.reads_per_pixel += u32::from(keep.is_none());
         draw.offsets.extend([stage.0, slots.0]);
         draw.resources.extend([
             Resource::Uniform(stage.1),
             Resource::Texture(view.clone()),
+            Resource::Texture(glow.clone()),
             Resource::Uniform(slots.1),
         ]);
         draw.resources.extend(resources);
-        canvas.list.draws.push(draw);
+        builder.list.draws.push(draw);
         Ok(())
     }
 
@@ -193,7 +153,9 @@ impl Stage<'_> {
             sink.place.is_some_and(|(viewport, picture)| viewport == size.into() && picture.size == size);
         if self.alpha != AlphaStep::Opaque || self.effects.iter().any(Planned::needs_full) {
             Variant::Full
-        } else if is_one_to_one && self.run.members.iter().all(|member| member.traits.reach == Reach::Here) {
+        } else if is_one_to_one
+            && self.run.members.iter().all(|member| member.properties.footprint == Footprint::Pointwise)
+        {
             Variant::Direct
         } else {
             Variant::Resampled
@@ -209,15 +171,17 @@ impl Stage<'_> {
             Some((viewport, picture)) => (viewport, picture.origin.into(), picture.size.into()),
             None => (source_size, UVec2::ZERO, source_size),
         };
-        let scaling =
-            self.effects.iter().find_map(|planned| planned.args.scaling).unwrap_or(self.options.scaling);
+        let wanted = self.effects.iter().find_map(|planned| Some((planned.args.scaling?, planned.weight)));
+        let (effect_scaling, effect_weight) = wanted.unwrap_or_default();
         let args = Args::new()
             .view("source", &self.source.layer)
             .value("picture_corner", (origin.as_vec2() / viewport.as_vec2()).to_array())
             .value("picture_scale", (viewport.as_vec2() / size.as_vec2()).to_array())
             .value("inset", (Vec2::splat(0.5) / size.max(source_size).as_vec2()).to_array())
             .value("white", HdrDisplay::levels(self.options.display, sink.target.format).0)
-            .value("scaling", scaling as u32)
+            .value("scaling", self.options.scaling as u32)
+            .value("effect_scaling", effect_scaling as u32)
+            .value("effect_weight", effect_weight)
             .value("alpha", self.alpha as u32)
             .value("dithers", u32::from(self.options.dither));
         LAYOUT.write(&args.values)

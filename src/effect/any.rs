@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 
 use super::{Args, Change, Effect, Frame, Parameter, Reads, Shader, Value, find};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::wgpu::WasmNotSendSync;
 
 /// An effect of any type, with its switch and its weight. Every [`Effect`] converts to this.
@@ -14,12 +14,15 @@ pub struct AnyEffect {
     pub enabled: bool,
     /// How far it has faded in, from 0 to 1. [`Look::blend`](crate::Look::blend) sets this.
     pub weight: f32,
+    /// Whether it is an alternative to the effect before it, so that both take the same input.
+    pub(crate) cross_fades: bool,
     pub(crate) inner: Box<dyn Erased>,
 }
 
 impl<E: Effect> From<E> for AnyEffect {
     fn from(effect: E) -> Self {
-        Self { enabled: true, weight: 1.0, inner: Box::new(Instance { effect, state: E::State::default() }) }
+        let inner = Box::new(Instance { effect, state: E::State::default() });
+        Self { enabled: true, weight: 1.0, cross_fades: false, inner }
     }
 }
 
@@ -159,7 +162,13 @@ impl<E: Effect> Erased for Instance<E> {
     }
 
     fn plan(&mut self, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        self.effect.sanitized().plan(&mut self.state, frame)
+        let args = self.effect.sanitized().plan(&mut self.state, frame)?;
+        if E::READS == Reads::Nothing && frame.has_read_picture.get() {
+            let message =
+                "it calls `Frame::picture`, so it must declare `const READS: Reads = Reads::Picture`";
+            return Err(Error::shader(self.name(), None, message));
+        }
+        Ok(args)
     }
 
     fn fresh(&self) -> AnyEffect {

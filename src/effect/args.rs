@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use super::reflect::Entry;
-use super::{Shader, Value, choice};
+use super::{Shader, Value, built_in_choice};
 use crate::error::{Error, Result};
 use crate::gpu::{Binding, Context, Image, Layer, Resource};
 use crate::wgpu::FilterMode;
 
 pub(crate) type Name = Cow<'static, str>;
 
-choice! {
+built_in_choice! {
     /// How a scene is enlarged to fit the output. Shrinking always averages every pixel.
     pub enum Scaling {
         /// Blend the four nearest pixels: smooth, for a render scale.
@@ -120,13 +120,13 @@ impl Args {
                     }
                     if !has_view && !layer.region.is_whole() {
                         return refuse(
-                            "it is a rectangle: give `Params` a `View` of this name, and use `load`",
+                            "it is a rectangle: give `Params` a `View` of this name, and read from its `origin`",
                         );
                     }
                     Resource::Texture(layer.region.view.clone())
                 }
                 (Binding::Texture(..), Some(None)) => {
-                    return refuse("it is not set: call `set_texture`");
+                    return refuse("it is not set: call `set_texture`, or in `plan` give it to `Args::image`");
                 }
                 (Binding::Texture(dimension, _), _) => Resource::Texture(context.blank(dimension).clone()),
             });

@@ -1,5 +1,6 @@
 //! What an effect sees of the frame, and how it adds passes to it.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use glam::UVec2;
@@ -9,8 +10,8 @@ use super::shader::stand_ins;
 use super::{Args, Layout, PRELUDE, Shader};
 use crate::error::{Error, Result};
 use crate::gpu::{
-    Binding, Context, Draw, DrawList, Format, HALF_FLOAT, Image, Layer, Pipeline, Pool, Recipe, Region,
-    Resource, Target, Texels, Upload,
+    Binding, Context, Draw, DrawList, Format, HALF_FLOAT, Image, Layer, Pipeline, PipelineSource, Pool,
+    Region, Resource, Target, Texels, Upload,
 };
 use crate::wgpu::FilterMode;
 
@@ -19,7 +20,7 @@ pub(crate) const PRELUDE_BINDINGS: [Binding; 2] = [Binding::Uniform, Binding::Sa
 
 /// `Frame` in the prelude.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Facts {
+pub(crate) struct FrameInfo {
     pub scene_size: UVec2,
     pub output_size: UVec2,
     /// `None` until the host first moves the clock.
@@ -29,26 +30,26 @@ pub(crate) struct Facts {
 
 /// One frame's draws, as they are listed.
 #[derive(Debug)]
-pub(crate) struct Canvas<'a> {
+pub(crate) struct FrameBuilder<'a> {
     pub context: &'a Context,
     pub pool: &'a mut Pool,
-    pub facts: Facts,
+    pub info: FrameInfo,
     pub list: DrawList,
-    /// Where the facts are among the uniforms.
+    /// Where `info` is among the uniforms.
     uniform: (u32, u64),
 }
 
-impl<'a> Canvas<'a> {
-    pub fn new(context: &'a Context, pool: &'a mut Pool, facts: Facts) -> Result<Self> {
+impl<'a> FrameBuilder<'a> {
+    pub fn new(context: &'a Context, pool: &'a mut Pool, info: FrameInfo) -> Result<Self> {
         static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of(PRELUDE, "Frame"));
         let args = Args::new()
-            .value("source_size", facts.scene_size.as_vec2().to_array())
-            .value("output_size", facts.output_size.as_vec2().to_array())
-            .value("time", facts.time.unwrap_or(0.0))
-            .value("headroom", facts.headroom);
+            .value("source_size", info.scene_size.as_vec2().to_array())
+            .value("output_size", info.output_size.as_vec2().to_array())
+            .value("time", info.time.unwrap_or(0.0))
+            .value("headroom", info.headroom);
         let mut list = DrawList::default();
         let uniform = list.uniform(context, &LAYOUT.write(&args.values)?);
-        Ok(Self { context, pool, facts, list, uniform })
+        Ok(Self { context, pool, info, list, uniform })
     }
 
     /// Starts a draw with the prelude's bindings. The caller adds the rest.
@@ -95,7 +96,7 @@ impl Shader {
     }
 
     pub(crate) fn pipeline(&self, context: &Context, pass: &Entry, target: Target) -> Result<Pipeline> {
-        context.pipeline((self.id(), &pass.name, target), || Recipe {
+        context.pipeline((self.id(), &pass.name, target), || PipelineSource {
             label: self.name().into(),
             wgsl: [PRELUDE, &self.text("pass_", PRELUDE_BINDINGS.len(), &stand_ins())].concat(),
             entry_point: format!("pass_{}", pass.name),
@@ -109,25 +110,32 @@ impl Shader {
 /// The frame, as one effect sees it while it plans.
 #[derive(Debug)]
 pub struct Frame<'a, 'b> {
-    pub(crate) canvas: &'a mut Canvas<'b>,
+    pub(crate) builder: &'a mut FrameBuilder<'b>,
     pub(crate) shaders: &'a [Shader],
     pub(crate) textures: Vec<(&'a str, &'a Layer)>,
     pub(crate) picture: &'a Image,
     pub(crate) exposure: &'a mut Option<Image>,
+    pub(crate) scene_exposure: Option<Image>,
     pub(crate) weight: f32,
+    pub(crate) has_read_picture: Cell<bool>,
 }
 
 impl Frame<'_, '_> {
     /// The picture, as [`Effect::READS`](super::Effect::READS) asks for it. It may be a rectangle of
     /// the host's scene, in the scene's format, so read it with the prelude's `load` or `sample`.
     pub fn picture(&self) -> Image {
+        self.has_read_picture.set(true);
         self.picture.clone()
     }
 
-    /// One texel, whose red and green add up to the stops by which [`picture`](Self::picture) has yet
-    /// to be brightened.
+    /// The exposure that [`picture`](Self::picture) has yet to get. The prelude's `exposure_gain` reads it.
     pub fn exposure(&self) -> Option<Image> {
         self.exposure.clone()
+    }
+
+    /// The chain's last exposure before this effect, for a texture of the host's that holds the scene's light.
+    pub fn scene_exposure(&self) -> Option<Image> {
+        self.scene_exposure.clone()
     }
 
     /// A texture that the host has given to this effect.
@@ -137,27 +145,27 @@ impl Frame<'_, '_> {
 
     /// The scene's size. The picture's differs once an effect has needed the output's pixels.
     pub fn scene_size(&self) -> [u32; 2] {
-        self.canvas.facts.scene_size.into()
+        self.builder.info.scene_size.into()
     }
 
     /// Whether a shader may read this image through a sampler.
     pub fn can_filter(&self, image: &Image) -> bool {
-        image.layer.format.is_filterable(&self.canvas.context.device)
+        image.layer.format.is_filterable(&self.builder.context.device)
     }
 
     /// The most pixels that an image may have along one side.
     pub fn largest_side(&self) -> u32 {
-        self.canvas.context.device.limits().max_texture_dimension_2d
+        self.builder.context.device.limits().max_texture_dimension_2d
     }
 
     /// The seconds that the host has given to `advance`, or `None` if it has never called that.
     pub fn time(&self) -> Option<f64> {
-        self.canvas.facts.time
+        self.builder.info.time
     }
 
     /// The display's peak over its paper white: 1 unless the output is HDR.
     pub fn headroom(&self) -> f32 {
-        self.canvas.facts.headroom
+        self.builder.info.headroom
     }
 
     /// How far the effect has faded in, from 0 to 1. The chain does the fading, except for an exposure.
@@ -174,14 +182,15 @@ impl Frame<'_, '_> {
     /// is dropped, a later pass may reuse its texture. If the frame already has this very pass, from
     /// any effect, its result is shared.
     pub fn pass(&mut self, name: &'static str, size: [u32; 2], args: Args) -> Result<Image> {
-        let (canvas, size) = (&mut *self.canvas, UVec2::from(size).max(UVec2::ONE));
-        let draw = canvas.pass(self.shaders, name, HALF_FLOAT, &args)?;
-        if let Some(shared) = canvas.list.find_result(&draw, size.into()).and_then(|it| canvas.pool.find(it))
+        let (builder, size) = (&mut *self.builder, UVec2::from(size).max(UVec2::ONE));
+        let draw = builder.pass(self.shaders, name, HALF_FLOAT, &args)?;
+        if let Some(shared) =
+            builder.list.find_result(&draw, size.into()).and_then(|it| builder.pool.find(it))
         {
             return Ok(shared);
         }
-        let image = canvas.pool.take(canvas.context, size, HALF_FLOAT)?;
-        canvas.push(draw, &image);
+        let image = builder.pool.take(builder.context, size, HALF_FLOAT)?;
+        builder.push(draw, &image);
         Ok(image)
     }
 
@@ -191,19 +200,21 @@ impl Frame<'_, '_> {
         let size = UVec2::from(size).max(UVec2::ONE);
         match slot.take_if(|image| image.layer.region.size == size) {
             Some(image) => Ok(slot.insert(image).clone()),
-            None => Ok(slot.insert(self.canvas.pool.create(self.canvas.context, size, HALF_FLOAT)?).clone()),
+            None => {
+                Ok(slot.insert(self.builder.pool.create(self.builder.context, size, HALF_FLOAT)?).clone())
+            }
         }
     }
 
     /// As [`pass`](Self::pass), but to a [`kept`](Self::kept) image, which the pass must not read.
     /// If the host drops the frame, that image simply stays as it was.
     pub fn pass_to(&mut self, name: &'static str, kept: &Image, args: Args) -> Result<()> {
-        let draw = self.canvas.pass(self.shaders, name, HALF_FLOAT, &args)?;
+        let draw = self.builder.pass(self.shaders, name, HALF_FLOAT, &args)?;
         let is_read = draw.resources.contains(&Resource::Texture(kept.layer.region.view.clone()));
-        if is_read || self.canvas.pool.find(&kept.layer.region).is_none() {
+        if is_read || self.builder.pool.find(&kept.layer.region).is_none() {
             return Err(Error::shader(name, None, "a pass draws only to a kept image that it does not read"));
         }
-        self.canvas.push(draw, kept);
+        self.builder.push(draw, kept);
         Ok(())
     }
 
@@ -211,10 +222,10 @@ impl Frame<'_, '_> {
     pub fn upload(&mut self, slot: &mut Option<Upload>, texels: impl FnOnce() -> Texels) -> Result<Image> {
         let upload = match slot {
             Some(upload) => upload,
-            None => slot.insert(Upload::new(self.canvas.context, self.canvas.pool, texels())?),
+            None => slot.insert(Upload::new(self.builder.context, self.builder.pool, texels())?),
         };
         if upload.is_pending() {
-            self.canvas.list.uploads.push(upload.clone());
+            self.builder.list.uploads.push(upload.clone());
         }
         Ok(upload.image.clone())
     }

@@ -66,7 +66,7 @@ impl Layout {
                 |member: &&Member| member.name == *name && member.scalars.len() == value.numbers().len();
             let member = self.members.iter().find(fits).ok_or_else(|| Error::WrongValue {
                 name: name.to_string(),
-                expected: "a member of that name and size in the shader's `Params`".into(),
+                expected: "nothing, since the shader's `Params` has no member of that name and size".into(),
             })?;
             for (number, given) in numbers[member.scalars.clone()].iter_mut().zip(value.numbers()) {
                 *number = if given.is_nan() { *number } else { given.clamp(-HUGE, HUGE) };

@@ -52,9 +52,9 @@
 
 mod any;
 mod args;
+mod footprint;
 mod frame;
 mod layout;
-mod reach;
 mod reflect;
 mod rewrite;
 mod settings;
@@ -72,15 +72,16 @@ pub use settings::{Field, Parameter, Settings};
 pub use shader::Shader;
 pub use value::Value;
 
-pub use crate::__settings as settings;
 pub use crate::gpu::{Image, Texels, Upload};
+#[doc(inline)]
+pub use crate::{__choice as choice, __settings as settings};
 
 pub(crate) use args::Name;
-pub(crate) use frame::{Canvas, Facts, PRELUDE_BINDINGS};
+pub(crate) use footprint::Footprint;
+pub(crate) use frame::{FrameBuilder, FrameInfo, PRELUDE_BINDINGS};
 pub(crate) use layout::Layout;
-pub(crate) use reach::Reach;
-pub(crate) use reflect::{Entry, SIGNATURE, Traits};
-pub(crate) use settings::{HUGE, built_in, choice, find, parse};
+pub(crate) use reflect::{Entry, Properties, SIGNATURE};
+pub(crate) use settings::{HUGE, built_in, built_in_choice, find, parse};
 pub(crate) use shader::{PRELUDE, shader};
 
 use crate::error::Result;
@@ -118,15 +119,15 @@ pub trait Effect: Settings + Debug + Send + Sync {
     }
 }
 
-/// What an effect's passes need [`Frame::picture`] to be. Each accepts more than the one before.
+/// What an effect's passes need [`Frame::picture`] to be. The less they need, the more draws are shared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reads {
     /// The picture so far, exactly.
     Picture,
-    /// That, or the picture before an exposure, which they apply from [`Frame::exposure`].
+    /// The picture so far, but perhaps not yet exposed. They apply [`Frame::exposure`] themselves.
     Unexposed,
-    /// That, or the picture before any glow was added to it.
+    /// As `Unexposed`, and without the glows that the effects directly before it have added.
     Lights,
     /// They do not read it, or there are none.
     Nothing,

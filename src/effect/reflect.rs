@@ -1,7 +1,7 @@
 //! What an effect's WGSL says about itself: its parameters, its textures, and where it reads.
 
 use super::Layout;
-use super::reach::{self, Reach};
+use super::footprint::{self, Footprint};
 use super::rewrite::MARK;
 use crate::gpu::Binding;
 use crate::version::naga::valid::{FunctionInfo, ModuleInfo, ShaderStages};
@@ -12,11 +12,11 @@ use crate::version::naga::{
 use crate::wgpu::{FilterMode, TextureDimension};
 
 /// So that any one effect fits in a draw, with room for others.
-const MOST_PARAMS_BYTES: u32 = 4096;
-const MOST_BINDINGS: usize = 12;
+const MAX_PARAMS_BYTES: u32 = 4096;
+const MAX_BINDINGS: usize = 12;
 /// Drivers inline every call and keep every variable in registers. Far past these, they hang.
-const MOST_TYPE_BYTES: u32 = 16 * 1024;
-const MOST_STATEMENTS: u32 = 50_000;
+const MAX_TYPE_BYTES: u32 = 16 * 1024;
+const MAX_STATEMENTS: u32 = 50_000;
 
 pub(crate) const SIGNATURE: &str =
     "`fn effect(uv: vec2f, params: Params) -> vec4f`, or the same without `params`";
@@ -28,7 +28,7 @@ pub(crate) struct Interface {
     /// Its bindings, in order.
     pub resources: Vec<Resource>,
     /// `fn effect`, if it has one.
-    pub function: Option<(Traits, Entry)>,
+    pub function: Option<(Properties, Entry)>,
     pub passes: Vec<Entry>,
 }
 
@@ -48,8 +48,8 @@ pub(crate) struct Entry {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Traits {
-    pub reach: Reach,
+pub(crate) struct Properties {
+    pub footprint: Footprint,
     pub has_params: bool,
     /// It must be drawn at the output's size.
     pub counts_output_pixels: bool,
@@ -57,7 +57,7 @@ pub(crate) struct Traits {
     pub takes_derivatives: bool,
 }
 
-/// Where the fault is, and what it is.
+/// Where the error is, and what it is.
 type Reflected<T> = Result<T, (Span, String)>;
 
 pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Reflected<Interface> {
@@ -67,15 +67,15 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Reflected<Interfa
             "use a `const` or a parameter, not `override`".into(),
         ));
     }
-    if module.types.iter().any(|(_, ty)| ty.inner.size(module.to_ctx()) > MOST_TYPE_BYTES) {
-        return Err((Span::UNDEFINED, format!("an array or struct is larger than {MOST_TYPE_BYTES} bytes")));
+    if module.types.iter().any(|(_, ty)| ty.inner.size(module.to_ctx()) > MAX_TYPE_BYTES) {
+        return Err((Span::UNDEFINED, format!("an array or struct is larger than {MAX_TYPE_BYTES} bytes")));
     }
     let mut globals: Vec<_> = (module.global_variables.iter())
         .filter(|(_, global)| global.space != AddressSpace::Private && own(&global.name).is_some())
         .collect();
     globals.sort_by_key(|(_, global)| global.binding.map(|at| at.binding));
-    if globals.len() > MOST_BINDINGS {
-        return Err((Span::UNDEFINED, format!("an effect has at most {MOST_BINDINGS} bindings")));
+    if globals.len() > MAX_BINDINGS {
+        return Err((Span::UNDEFINED, format!("an effect has at most {MAX_BINDINGS} bindings")));
     }
     let entry = |name: &str, function: &FunctionInfo| {
         let binding = |&(handle, _): &(Handle<GlobalVariable>, _)| {
@@ -98,7 +98,7 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Reflected<Interfa
     let mut uniforms = globals.iter().filter(|(_, global)| global.space == AddressSpace::Uniform);
     let (uniform, mut params) = (uniforms.next(), None);
     if let Some(effect) = find(module, &format!("{MARK}effect")) {
-        interface.function = Some((traits(module, info, effect)?, entry("effect", &info[effect])?));
+        interface.function = Some((properties(module, info, effect)?, entry("effect", &info[effect])?));
         params = module.functions[effect].arguments.get(1).map(|argument| argument.ty);
         if let Some((handle, _)) = uniform.filter(|(handle, _)| !info[effect][*handle].is_empty()) {
             let message = "`effect` gets its uniforms as its argument `params`".into();
@@ -170,7 +170,7 @@ fn binding(module: &Module, function: &FunctionInfo, handle: Handle<GlobalVariab
     }
 }
 
-fn traits(module: &Module, info: &ModuleInfo, effect: Handle<Function>) -> Reflected<Traits> {
+fn properties(module: &Module, info: &ModuleInfo, effect: Handle<Function>) -> Reflected<Properties> {
     let function = &module.functions[effect];
     let is_vector =
         |ty: Handle<Type>, size| module.types[ty].inner == TypeInner::Vector { size, scalar: Scalar::F32 };
@@ -182,23 +182,23 @@ fn traits(module: &Module, info: &ModuleInfo, effect: Handle<Function>) -> Refle
     if !info[effect].available_stages.contains(ShaderStages::FRAGMENT) {
         return refuse("`effect` runs in a fragment shader: remove barriers and other compute-only calls");
     }
-    if reach::count(module, effect, |_, statement| matches!(statement, Statement::Kill).into()) > 0 {
+    if footprint::count(module, effect, |_, statement| matches!(statement, Statement::Kill).into()) > 0 {
         return refuse("an effect cannot `discard`, since others share its draw: return a colour");
     }
-    if reach::count(module, effect, |_, _| 1) > MOST_STATEMENTS {
-        return refuse(&format!("with every call inlined, `effect` has over {MOST_STATEMENTS} statements"));
+    if footprint::count(module, effect, |_, _| 1) > MAX_STATEMENTS {
+        return refuse(&format!("with every call inlined, `effect` has over {MAX_STATEMENTS} statements"));
     }
     let has_variables = (module.global_variables.iter())
         .any(|(_, global)| global.space == AddressSpace::Private && own(&global.name).is_some());
     let mut expressions = module.functions.iter().flat_map(|(_, function)| function.expressions.iter());
-    Ok(Traits {
-        reach: match reach::reach(module, effect, find(module, &format!("{MARK}input"))) {
+    Ok(Properties {
+        footprint: match footprint::footprint(module, effect, find(module, &format!("{MARK}input"))) {
             // A fused warp runs twice, and its variables would show that.
-            Reach::Elsewhere if has_variables => Reach::Neighbours,
-            reach => reach,
+            Footprint::Warp if has_variables => Footprint::Neighbours,
+            footprint => footprint,
         },
         has_params: function.arguments.len() > 1,
-        counts_output_pixels: reach::calls(module, effect, find(module, "output_size")) > 0,
+        counts_output_pixels: footprint::calls(module, effect, find(module, "output_size")) > 0,
         takes_derivatives: expressions.any(|(_, expression)| match expression {
             // Derivatives also choose the mip that `textureSample` reads.
             Expression::ImageSample { level, .. } => {
@@ -214,13 +214,13 @@ fn layout(module: &Module, params: Handle<Type>) -> Reflected<Layout> {
     if let Some((handle, _)) = defaults.filter(|(_, constant)| constant.ty != params) {
         return Err((module.constants.get_span(handle), "`DEFAULTS` must be of the type of `params`".into()));
     }
-    let fits = module.types[params].inner.size(module.to_ctx()) <= MOST_PARAMS_BYTES;
+    let fits = module.types[params].inner.size(module.to_ctx()) <= MAX_PARAMS_BYTES;
     let layout = fits.then(|| Layout::new(module, params, defaults.map(|(_, constant)| constant.init)));
     layout.flatten().ok_or_else(|| {
         let kinds = "f32, i32, u32, and vectors, matrices, arrays and structs of them";
         (
             module.types.get_span(params),
-            format!("`params` must be a struct of {kinds}, up to {MOST_PARAMS_BYTES} bytes"),
+            format!("`params` must be a struct of {kinds}, up to {MAX_PARAMS_BYTES} bytes"),
         )
     })
 }

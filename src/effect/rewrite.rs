@@ -3,15 +3,19 @@
 //! The text is not printed again from naga's syntax tree: that output is not always valid WGSL,
 //! and its lines are no longer the author's.
 
+use std::collections::HashMap;
+
 /// Starts each top-level name, until the chain puts a prefix of its own there. The names that the
-/// chain defines for an effect go on with a digit, as no name of the effect's own can.
+/// chain generates have a digit after it. A WGSL name cannot start with one, so they never clash.
 pub(super) const MARK: &str = "wgpubloom_";
 
 /// naga and the drivers recurse once for each operator, bracket or `else` in a row, and for each
 /// name that refers to another. Past these limits a host's stack could overflow.
-const MOST_BYTES: usize = 64 * 1024;
-const MOST_DEPTH: u32 = 256;
-const MOST_NAMES: usize = 256;
+const MAX_BYTES: usize = 64 * 1024;
+const MAX_DEPTH: u32 = 256;
+const MAX_NAMES: usize = 256;
+/// naga copies a constant into each one that names it, so a short chain of them can grow exponentially.
+const MAX_WORDS_IN_CONSTANT: usize = 100_000;
 
 /// A word, a number or one sign, and the byte at which it starts.
 type Token<'a> = (usize, &'a str);
@@ -20,16 +24,21 @@ type Token<'a> = (usize, &'a str);
 /// `{MARK}1st_binding`, and drops the directives, which only the prelude may have.
 /// Every line keeps its number.
 pub(super) fn isolate(text: &str) -> Result<String, String> {
-    if text.len() > MOST_BYTES {
-        return Err(format!("the WGSL is longer than {MOST_BYTES} bytes"));
+    if text.len() > MAX_BYTES {
+        return Err(format!("the WGSL is longer than {MAX_BYTES} bytes"));
     }
     let tokens = tokens(text);
     let words: Vec<_> = tokens.iter().map(|(_, word)| *word).collect();
     let names = top_level_names(&words);
-    if names.len() > MOST_NAMES || depth(&words) > MOST_DEPTH {
+    if names.len() > MAX_NAMES || depth(&words) > MAX_DEPTH {
         return Err(format!(
-            "the WGSL has more than {MOST_NAMES} top-level names, or more than {MOST_DEPTH} operators, \
+            "the WGSL has more than {MAX_NAMES} top-level names, or more than {MAX_DEPTH} operators, \
              brackets or `else`s in a row: split it up"
+        ));
+    }
+    if largest_constant(&words) > MAX_WORDS_IN_CONSTANT {
+        return Err(format!(
+            "a constant has over {MAX_WORDS_IN_CONSTANT} terms, once those that it names are written out"
         ));
     }
 
@@ -127,6 +136,29 @@ fn top_level_names<'a>(words: &[&'a str]) -> Vec<&'a str> {
     (0..words.len()).filter_map(name).collect()
 }
 
+/// The words in the largest constant, with the constants that it names written out.
+fn largest_constant(words: &[&str]) -> usize {
+    let mut sizes: HashMap<&str, usize> = HashMap::new();
+    // A constant may name a later one, so go round until nothing changes.
+    for _ in 0..MAX_NAMES {
+        let before = sizes.clone();
+        for statement in words.split(|word| *word == ";") {
+            if let Some([_, name, value @ ..]) =
+                statement.iter().position(|word| *word == "const").map(|at| &statement[at..])
+            {
+                let size = value
+                    .iter()
+                    .fold(0, |sum: usize, word| sum.saturating_add(*sizes.get(word).unwrap_or(&1)));
+                sizes.insert(name, size.max(*sizes.get(name).unwrap_or(&0)));
+            }
+        }
+        if sizes == before {
+            break;
+        }
+    }
+    sizes.into_values().max().unwrap_or(0)
+}
+
 /// About how deep the syntax tree goes.
 fn depth(words: &[&str]) -> u32 {
     // For each open bracket: the terms of the sum so far, and the factors of the last term.
@@ -148,7 +180,7 @@ fn depth(words: &[&str]) -> u32 {
             _ => {}
         }
         deepest = deepest.max(open.iter().map(|(terms, factors)| terms + factors).sum());
-        if deepest > MOST_DEPTH {
+        if deepest > MAX_DEPTH {
             break;
         }
     }

@@ -277,15 +277,16 @@ macro_rules! built_in {
 }
 pub(crate) use built_in;
 
-/// Declares an enum whose variants have names. A shader receives a variant's place in the list.
-macro_rules! choice {
+/// Declares an enum for a field of [`settings!`](crate::effect::settings). Each variant is `Name = "word",` and
+/// one is `#[default]`. A shader receives a variant's place in the list.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __choice {
     ($(#[$meta:meta])* pub enum $type:ident { $($(#[$own:meta])* $variant:ident = $word:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        #[non_exhaustive]
         pub enum $type {
-            $($(#[$own])* #[cfg_attr(feature = "serde", serde(rename = $word))] $variant,)+
+            $($(#[$own])* $variant,)+
         }
 
         impl $crate::effect::Field for $type {
@@ -303,6 +304,20 @@ macro_rules! choice {
                 }
             }
         }
+    };
+}
+
+/// The same for a built-in enum, which users also store and parse, and which may gain variants.
+macro_rules! built_in_choice {
+    ($(#[$meta:meta])* pub enum $type:ident { $($(#[$own:meta])* $variant:ident = $word:literal,)+ }) => {
+        $crate::effect::choice! {
+            $(#[$meta])*
+            #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+            #[non_exhaustive]
+            pub enum $type {
+                $($(#[$own])* #[cfg_attr(feature = "serde", serde(rename = $word))] $variant = $word,)+
+            }
+        }
 
         impl std::str::FromStr for $type {
             type Err = $crate::Error;
@@ -313,7 +328,7 @@ macro_rules! choice {
         }
     };
 }
-pub(crate) use choice;
+pub(crate) use built_in_choice;
 
 /// Reads a word as [`PostChain::set`](crate::PostChain::set) would.
 pub(crate) fn parse<T: Field + Default>(name: &str, word: &str) -> Result<T> {

@@ -25,7 +25,7 @@ struct Checked {
     interface: Interface,
 }
 
-struct Fault {
+struct SourceError {
     line: Option<u32>,
     message: String,
 }
@@ -35,7 +35,7 @@ impl Shader {
     pub fn new(name: &str, wgsl: &str) -> Result<Self> {
         // Windows editors add a byte order mark.
         let wgsl = wgsl.trim_start_matches('\u{feff}');
-        let explain = |Fault { line, message }| {
+        let explain = |SourceError { line, message }| {
             let message = message.replace(MARK, "");
             let Some(number) = line else { return Error::shader(name, None, message) };
             let text = wgsl.lines().nth(number as usize - 1).unwrap_or_default().trim();
@@ -43,8 +43,9 @@ impl Shader {
         };
         let text = rewrite::isolate(wgsl).map_err(|message| Error::shader(name, None, message))?;
         let (module, info, source) = check(&text).map_err(explain)?;
-        let interface = reflect::interface(&module, &info)
-            .map_err(|(span, message)| explain(Fault { line: line_of(span, &source, &text), message }))?;
+        let interface = reflect::interface(&module, &info).map_err(|(span, message)| {
+            explain(SourceError { line: line_of(span, &source, &text), message })
+        })?;
 
         // The text that will be compiled is the text that was checked last.
         let reads = reflect::depth_reads(&module, &info)
@@ -83,22 +84,22 @@ pub(super) fn stand_ins() -> String {
 }
 
 /// Parses and validates `text` over the prelude, and returns the whole source too.
-fn check(text: &str) -> std::result::Result<(Module, ModuleInfo, String), Fault> {
+fn check(text: &str) -> std::result::Result<(Module, ModuleInfo, String), SourceError> {
     // The effect's text goes last, so that an unclosed brace is reported at its end.
     let source = format!("{PRELUDE}{} const {MARK}1st_binding = 2; {text}", stand_ins());
-    let module = naga::front::wgsl::parse_str(&source).map_err(|fault| {
-        let labels = fault.labels().map(|(_, label)| label).filter(|label| !fault.message().contains(label));
-        let parts: Vec<_> = [fault.message()].into_iter().chain(labels).chain(notes(&fault)).collect();
-        let line = fault.labels().find_map(|(span, _)| line_of(span, &source, text));
-        Fault { line, message: parts.join("; ") }
+    let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
+        let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
+        let parts: Vec<_> = [error.message()].into_iter().chain(labels).chain(notes(&error)).collect();
+        let line = error.labels().find_map(|(span, _)| line_of(span, &source, text));
+        SourceError { line, message: parts.join("; ") }
     })?;
     let info =
-        Validator::new(Default::default(), Capabilities::empty()).validate(&module).map_err(|fault| {
+        Validator::new(Default::default(), Capabilities::empty()).validate(&module).map_err(|error| {
             let causes =
-                std::iter::successors(Some(fault.as_inner() as &dyn std::error::Error), |e| e.source());
+                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
             // The last span is the narrowest.
-            let line = fault.spans().filter_map(|(span, _)| line_of(*span, &source, text)).last();
-            Fault { line, message: causes.map(ToString::to_string).collect::<Vec<_>>().join(": ") }
+            let line = error.spans().filter_map(|(span, _)| line_of(*span, &source, text)).last();
+            SourceError { line, message: causes.map(ToString::to_string).collect::<Vec<_>>().join(": ") }
         })?;
     Ok((module, info, source))
 }

@@ -100,7 +100,9 @@ impl Settings for Custom {
     }
 
     fn put(&mut self, index: usize, value: Value<'static>) {
-        self.values[index] = Some(value);
+        if let Some(slot) = self.values.get_mut(index) {
+            *slot = Some(value);
+        }
     }
 }
 

@@ -77,8 +77,8 @@ fn gaussians(
     weights.map(move |(variance, weight)| (variance, weight / total))
 }
 
-/// Shares the term that would blur a quarter-size base, the costliest of all, between its
-/// neighbours. Two thirds go inwards, which keeps the radius that holds half the glow.
+/// For `Quality::Fast`: drops the Gaussian that would need a blur on the largest level, and gives its
+/// share to the two beside it. Two thirds go inwards, which keeps the radius that holds half the glow.
 pub(super) fn skip_blur_at_base(mixture: &mut Mixture) {
     if let Some([inner, term, outer, ..]) = mixture.terms.get_mut((1 - TERMS.start) as usize..) {
         inner.share += term.share * 2.0 / 3.0;

@@ -101,7 +101,7 @@ impl Grade {
 /// The XYZ of a black body, moved off the locus towards green by `tint`.
 fn white(kelvin: f32, tint: f32) -> DVec3 {
     /// How far a tint of 1 moves it, in CIE 1960 uv.
-    const MOST_TINT: f64 = 0.02;
+    const MAX_TINT: f64 = 0.02;
     // Krystek's approximation (1985).
     let locus = |t: f64| {
         let quadratic = |a: f64, b: f64, c: f64| a + (b + c * t) * t;
@@ -114,6 +114,6 @@ fn white(kelvin: f32, tint: f32) -> DVec3 {
     };
     let t = f64::from(kelvin);
     let towards_green = (locus(t) - locus(t + 1.0)).normalize().perp();
-    let DVec2 { x: u, y: v } = locus(t) + towards_green * MOST_TINT * f64::from(tint);
+    let DVec2 { x: u, y: v } = locus(t) + towards_green * MAX_TINT * f64::from(tint);
     DVec3::new(1.5 * u / v, 1.0, (4.0 - u - 10.0 * v) / (2.0 * v))
 }

@@ -93,7 +93,7 @@ impl Effect for LensFlare {
         let level = (view.min_element() / SHORTER_SIDE).log2().round().max(2.0) as u32;
         let extent = view / (1 << level) as f32;
         let bright = Bright::new(Metric::Brightest, self.threshold, self.knee, self.limit);
-        let lights = Prefilter::QUARTER_BOX.draw(frame, &picture, bright)?;
+        let lights = Prefilter::QUARTER_BOX.draw(frame, &picture, &frame.exposure(), bright)?;
         let lights = Prefilter::QUARTER_BOX.pyramid(&picture).shrink(frame, lights, level - 2)?;
 
         let radius = self.size.clamp(0.04, 0.2) * extent.min_element();

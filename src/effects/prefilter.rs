@@ -120,7 +120,7 @@ pub(super) struct Prefilter {
     is_wide: bool,
     /// How much it blurs, in pixels squared.
     variance: f32,
-    /// The pyramid over it leaves this level, and any finer one, by a single tap.
+    /// Levels up to this one are upsampled bilinearly, and coarser ones with a B-spline.
     bilinear_up_to: u32,
 }
 
@@ -141,8 +141,8 @@ impl Prefilter {
         variance: 2.75,
         bilinear_up_to: 2,
     };
-    /// A box, in a quarter of the reads. It keeps the light, but lets the glow wobble. Its blur is
-    /// from nothing, for a lone pixel, to 1.25, for a light that fills it.
+    /// A box, in a quarter of the reads. It keeps the light, but lets the glow wobble. Its variance is
+    /// from 0, for a lone pixel, to 1.25, for a light that fills it. The figure here lies between.
     pub const QUARTER_BOX: Self =
         Self { level: 2, weights: [0.25; 4], is_wide: false, variance: 0.81, bilinear_up_to: 3 };
 
@@ -155,7 +155,13 @@ impl Prefilter {
         Pyramid::new(source.size(), self.level, self.variance, self.bilinear_up_to)
     }
 
-    pub fn draw(self, frame: &mut Frame<'_, '_>, source: &Image, bright: Bright) -> Result<Image> {
+    pub fn draw(
+        self,
+        frame: &mut Frame<'_, '_>,
+        source: &Image,
+        exposure: &Option<Image>,
+        bright: Bright,
+    ) -> Result<Image> {
         let is_encoded = source.is_encoded();
         let can_filter = frame.can_filter(source) && source.layer.region.is_whole() && !is_encoded;
         let (pass, reads) = match (bright.passes_everything() && can_filter, self.is_wide, is_encoded) {
@@ -166,10 +172,10 @@ impl Prefilter {
             (false, true, false) => ("prefilter_wide", 64),
             (false, true, true) => ("prefilter_wide_srgb", 64),
         };
-        let args = (bright.args().image("source", source).image("exposure", &frame.exposure()))
+        let args = (bright.args().image("source", source).image("exposure", exposure))
             .value("weights", self.weights)
             .value("width", if self.is_wide { 8 } else { 4 })
-            .value("pitch", 1 << self.level);
+            .value("texel_size", 1 << self.level);
         frame.pass(pass, self.pyramid(source).base_size(), args.reads(reads))
     }
 }

@@ -1,4 +1,4 @@
-use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, choice, shader};
+use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, built_in_choice, shader};
 use crate::error::Result;
 
 built_in! {
@@ -10,15 +10,16 @@ built_in! {
         /// Multiplies the light first: 0.5 is a stop darker, 2 a stop brighter.
         pub exposure: f32 = 1.0, 0.03..=32.0;
     }
+    presets { "agx" => AGX, "blender-agx" => BLENDER_AGX, "neutral" => NEUTRAL, "aces" => ACES, "reinhard" => REINHARD, "none" => NONE }
 }
 
-choice! {
+built_in_choice! {
     /// A tone curve. Each takes negative light as 0.
     pub enum Curve {
         /// AgX, as in three.js: bright colours fade to white, and their hue shifts a little as they do.
         #[default]
         AgX = "agx",
-        /// Khronos PBR Neutral: colours below about 0.8 keep their hue and saturation.
+        /// Khronos PBR Neutral: a matte material below about 0.8 keeps its base colour.
         Neutral = "neutral",
         /// The ACES fit that three.js uses: strong contrast.
         Aces = "aces",

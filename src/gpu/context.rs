@@ -39,7 +39,7 @@ pub(crate) enum Binding {
 }
 
 /// What a full-screen pipeline is built from.
-pub(crate) struct Recipe {
+pub(crate) struct PipelineSource {
     pub label: String,
     pub wgsl: String,
     pub entry_point: String,
@@ -94,10 +94,10 @@ impl Context {
         &self.blanks[usize::from(dimension == TextureDimension::D3)]
     }
 
-    /// A texture to draw to and then read.
-    pub fn target(&self, size: UVec2, format: Format) -> Result<wgpu::TextureView> {
+    /// A texture to draw to and then read, with any `more` usages.
+    pub fn target(&self, size: UVec2, format: Format, more: TextureUsages) -> Result<wgpu::TextureView> {
         self.check_size(size)?;
-        let usage = TextureUsages::RENDER_ATTACHMENT;
+        let usage = TextureUsages::RENDER_ATTACHMENT | more;
         Ok(texture(&self.device, size.extend(1), TextureDimension::D2, format, usage))
     }
 
@@ -116,7 +116,7 @@ impl Context {
     }
 
     /// The pipeline that `key` names. It is built on first use.
-    pub fn pipeline(&self, key: impl Hash, recipe: impl FnOnce() -> Recipe) -> Result<Pipeline> {
+    pub fn pipeline(&self, key: impl Hash, source: impl FnOnce() -> PipelineSource) -> Result<Pipeline> {
         let Cache { pipelines, lookups } = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         if pipelines.len() > PIPELINES_KEPT {
             let oldest = pipelines.values().map(|(_, used)| *used).min();
@@ -124,18 +124,21 @@ impl Context {
         }
         let key = pipelines.hasher().hash_one(key);
         let (pipeline, used) = pipelines.entry(key).or_insert_with(|| {
-            let recipe = recipe();
-            log::trace!(target: "wgpu_bloom::wgsl", "{}", recipe.wgsl);
+            let source = source();
+            log::trace!(target: "wgpu_bloom::wgsl", "{}", source.wgsl);
             // A backend may lack something that valid WGSL uses. wgpu's default is to panic then.
-            let built = catch(&self.device, || self.build(&recipe));
-            (built.map_err(|fault| Error::shader(&recipe.label, None, fault)), 0)
+            let built = catch(&self.device, || self.build(&source));
+            (built.map_err(|error| Error::shader(&source.label, None, error)), 0)
         });
         *lookups += 1;
         *used = *lookups;
         pipeline.clone()
     }
 
-    fn build(&self, Recipe { label, wgsl, entry_point, bindings, target, blend }: &Recipe) -> Pipeline {
+    fn build(
+        &self,
+        PipelineSource { label, wgsl, entry_point, bindings, target, blend }: &PipelineSource,
+    ) -> Pipeline {
         let (device, label) = (&self.device, Some(label.as_str()));
         let entries: Vec<_> =
             (0..).zip(bindings).filter_map(|(number, binding)| binding.entry(number)).collect();
@@ -220,16 +223,20 @@ pub(super) fn texture(
     texture.create_view(&Default::default())
 }
 
-/// Makes something, or tells why the device refused. A browser's WebGPU answers too late for this.
+/// Makes something, or tells why the device refused.
 pub(super) fn catch<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    // A browser answers too late for this. Left uncaught, its error at least reaches the console.
+    if device.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
+        return Ok(make());
+    }
     let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation];
     let [outer, inner] = filters.map(|filter| device.push_error_scope(filter));
     let made = make();
-    let faults = [inner, outer].map(|scope| {
+    let errors = [inner, outer].map(|scope| {
         match pin!(scope.pop()).poll(&mut task::Context::from_waker(Waker::noop())) {
-            Poll::Ready(fault) => fault,
+            Poll::Ready(error) => error,
             Poll::Pending => None,
         }
     });
-    faults.into_iter().flatten().next().map_or(Ok(made), |fault| Err(fault.to_string()))
+    errors.into_iter().flatten().next().map_or(Ok(made), |error| Err(error.to_string()))
 }

@@ -48,19 +48,19 @@ impl Default for HdrDisplay {
 
 impl HdrDisplay {
     /// PQ ends here.
-    const MOST_NITS: f32 = 10_000.0;
+    const MAX_NITS: f32 = 10_000.0;
 
     /// What paper white is multiplied by before it is encoded, and the headroom above it.
     pub(crate) fn levels(display: Option<Self>, output: Format) -> (f32, f32) {
         let nits = |nits: f32| {
-            if nits.is_nan() { Self::default().paper_white } else { nits.clamp(1.0, Self::MOST_NITS) }
+            if nits.is_nan() { Self::default().paper_white } else { nits.clamp(1.0, Self::MAX_NITS) }
         };
         let Self { paper_white, peak } = display.unwrap_or_default();
         let (white, headroom) = (nits(paper_white), (nits(peak) / nits(paper_white)).max(1.0));
         let is_float = Format::from(output.view).encoding == Encoding::Linear && !output.is_16_bit_unorm();
         let is_absolute = display.is_some() && !cfg!(any(target_vendor = "apple", target_os = "android"));
         match output.encoding {
-            Encoding::Pq => (white / Self::MOST_NITS, headroom),
+            Encoding::Pq => (white / Self::MAX_NITS, headroom),
             Encoding::ScRgb if is_float && is_absolute => (white / 80.0, headroom),
             Encoding::Srgb | Encoding::DisplayP3 => (1.0, 1.0),
             _ => (1.0, if is_float { headroom } else { 1.0 }),

@@ -37,7 +37,12 @@ impl Image {
         self.layer.format.shader_converts()
     }
 
-    fn is_lent(&self) -> bool {
+    /// An upload cannot be drawn to, so it is of no use once it is dropped.
+    fn is_reusable(&self) -> bool {
+        self.layer.region.view.texture().usage().contains(TextureUsages::RENDER_ATTACHMENT)
+    }
+
+    fn is_in_use(&self) -> bool {
         Arc::strong_count(&self.lease) > 1
     }
 }
@@ -49,13 +54,11 @@ pub(crate) struct Pool(Vec<(Image, u32)>);
 impl Pool {
     /// An image that nobody holds. It has whatever was last drawn to it.
     pub fn take(&mut self, context: &Context, size: UVec2, format: Format) -> Result<Image> {
-        let fits = |Image { layer, .. }: &Image| {
-            let usage = layer.region.view.texture().usage();
-            layer.region.size == size
-                && layer.format == format
-                && usage.contains(TextureUsages::RENDER_ATTACHMENT)
+        let fits = |image: &Image| {
+            image.layer.region.size == size && image.layer.format == format && image.is_reusable()
         };
-        let Some((image, idle)) = self.0.iter_mut().find(|(image, _)| fits(image) && !image.is_lent()) else {
+        let Some((image, idle)) = self.0.iter_mut().find(|(image, _)| fits(image) && !image.is_in_use())
+        else {
             return self.create(context, size, format);
         };
         *idle = 0;
@@ -64,7 +67,7 @@ impl Pool {
 
     /// A new image, which is all zeros.
     pub fn create(&mut self, context: &Context, size: UVec2, format: Format) -> Result<Image> {
-        Ok(self.adopt(Layer::new(&context.target(size, format)?, format)))
+        Ok(self.adopt(Layer::new(&context.target(size, format, TextureUsages::empty())?, format)))
     }
 
     /// The image that is this region, if it is the pool's.
@@ -86,8 +89,8 @@ impl Pool {
 
     pub fn end_frame(&mut self) {
         self.0.retain_mut(|(image, idle)| {
-            *idle = if image.is_lent() { 0 } else { *idle + 1 };
-            *idle <= IDLE_FRAMES
+            *idle = if image.is_in_use() { 0 } else { *idle + 1 };
+            *idle == 0 || (*idle <= IDLE_FRAMES && image.is_reusable())
         });
     }
 

@@ -6,9 +6,9 @@ use crate::{AnyEffect, Value};
 impl Look {
     /// The look `t` of the way from this one to `other`. At 0 and 1 it gives exactly their pictures.
     ///
-    /// Numbers move in a straight line. An effect that only one look has fades in or out. So do two
-    /// effects that differ in a choice, such as a kernel or a curve, or in their table or WGSL: one
-    /// fades out as the other fades in, and meanwhile both are drawn.
+    /// Numbers move in a straight line. An effect that only one look has fades in or out. Two
+    /// effects that differ in a choice, such as a kernel or a curve, or in their table or WGSL,
+    /// cross-fade. Meanwhile both are drawn.
     ///
     /// The result has the same effects in the same order for every `t`, so only the first frame compiles.
     #[must_use]
@@ -36,6 +36,13 @@ impl Look {
             }
             let may_leave = i < from.len() && pairs[i + 1][j] == pairs[i][j];
             let may_join = j < to.len() && pairs[i][j + 1] == pairs[i][j];
+            let may_swap = may_leave && may_join && pairs[i + 1][j + 1] == pairs[i][j];
+            if may_swap && from[i].kind() == to[j].kind() {
+                effects.push(faded(&from[i], 1.0 - t));
+                effects.push(AnyEffect { cross_fades: true, ..faded(&to[j], t) });
+                (i, j) = (i + 1, j + 1);
+                continue;
+            }
             // Where either could come next, they go in a camera's order: a bloom before a curve.
             if may_leave && !(may_join && place(&to[j]) < place(&from[i])) {
                 effects.push(faded(&from[i], 1.0 - t));
@@ -65,6 +72,7 @@ fn between(from: &AnyEffect, to: &AnyEffect, t: f32) -> AnyEffect {
     let mut effect = AnyEffect {
         enabled: from.enabled || to.enabled,
         weight: mix(from.share(), to.share()),
+        cross_fades: from.cross_fades || to.cross_fades,
         ..from.clone()
     };
     let values = from.inner.sanitized_values().into_iter().zip(to.inner.sanitized_values());

@@ -16,7 +16,7 @@ impl Look {
     pub fn to_json(&self) -> Result<String> {
         let lines: serde_json::Result<Vec<_>> =
             self.effects.iter().map(|it| serde_json::to_string(&Entry(it))).collect();
-        let effects = lines.map_err(|fault| Error::Look { message: fault.to_string() })?.join(",\n  ");
+        let effects = lines.map_err(|error| Error::Look { message: error.to_string() })?.join(",\n  ");
         Ok(format!("{{ \"version\": {VERSION}, \"effects\": [\n  {effects}\n] }}\n"))
     }
 }
@@ -28,7 +28,7 @@ impl std::str::FromStr for Look {
     fn from_str(text: &str) -> Result<Self> {
         // Windows editors add a byte order mark.
         let json = serde_json::from_str(text.trim_start_matches('\u{feff}'));
-        json.map_err(|fault| fault.to_string()).and_then(read).map_err(|message| Error::Look { message })
+        json.map_err(|error| error.to_string()).and_then(read).map_err(|message| Error::Look { message })
     }
 }
 
@@ -65,6 +65,7 @@ fn read(json: Json) -> Read<Look> {
 fn read_effect(json: Json) -> Read<AnyEffect> {
     let mut entry = object(json, "an effect")?;
     let (enabled, weight) = (take(&mut entry, "enabled")?, take(&mut entry, "weight")?);
+    let cross_fades = take(&mut entry, "cross_fades")?.unwrap_or(false);
     let kind: String = take(&mut entry, "effect")?.ok_or("`effect` is missing")?;
     let mut effect = if kind == "custom" {
         let name: String = take(&mut entry, "name")?.unwrap_or(kind);
@@ -75,7 +76,7 @@ fn read_effect(json: Json) -> Read<AnyEffect> {
                 "a custom effect has no `{name}`; it has: name, wgsl, params, enabled, weight"
             ));
         }
-        Custom::new(&name, &wgsl).map_err(|fault| fault.to_string())?.into()
+        Custom::new(&name, &wgsl).map_err(|error| error.to_string())?.into()
     } else {
         let built_in = AnyEffect::built_in();
         let kinds = built_in.iter().map(AnyEffect::kind).collect::<Vec<_>>().join(", ");
@@ -84,13 +85,20 @@ fn read_effect(json: Json) -> Read<AnyEffect> {
     };
     if let Some(lut) = effect.get_mut::<Lut>() {
         if let Some(text) = take::<String>(&mut entry, "cube")? {
-            *lut = Lut::from_cube(&text).map_err(|fault| fault.to_string())?;
+            *lut = Lut::from_cube(&text).map_err(|error| error.to_string())?;
         }
         lut.file = take(&mut entry, "file")?;
     }
     let parameters = effect.parameters().to_vec();
-    apply(&entry, &parameters, |name, value| effect.set(name, value)).map_err(|fault| fault.to_string())?;
-    Ok(AnyEffect { enabled: enabled.unwrap_or(true), weight: weight.unwrap_or(1.0), ..effect })
+    if let Err(mut error) = apply(&entry, &parameters, |name, value| effect.set(name, value)) {
+        if let Error::UnknownParameter { known, .. } = &mut error {
+            let own: &[_] = if effect.kind() == "lut" { &["file", "cube"] } else { &[] };
+            let preset = effect.presets().first().map(|_| &"preset");
+            known.extend(own.iter().chain(preset).chain(&["enabled", "weight"]).map(ToString::to_string));
+        }
+        return Err(error.to_string());
+    }
+    Ok(AnyEffect { enabled: enabled.unwrap_or(true), weight: weight.unwrap_or(1.0), cross_fades, ..effect })
 }
 
 fn object(json: Json, what: &str) -> Read<Map<String, Json>> {
@@ -99,7 +107,7 @@ fn object(json: Json, what: &str) -> Read<Map<String, Json>> {
 }
 
 fn take<T: de::DeserializeOwned>(entry: &mut Map<String, Json>, name: &str) -> Read<Option<T>> {
-    entry.remove(name).map(serde_json::from_value).transpose().map_err(|fault| format!("`{name}`: {fault}"))
+    entry.remove(name).map(serde_json::from_value).transpose().map_err(|error| format!("`{name}`: {error}"))
 }
 
 impl Serialize for Look {
@@ -140,6 +148,9 @@ impl Serialize for Entry<'_> {
         }
         if effect.weight < 1.0 {
             map.serialize_entry("weight", &effect.weight.max(0.0))?;
+        }
+        if effect.cross_fades {
+            map.serialize_entry("cross_fades", &true)?;
         }
         map.end()
     }

@@ -50,8 +50,8 @@ impl PostChain {
     /// Makes the chain's effects those of a look. It is cheap enough for every frame, and compiles
     /// nothing if the effects and their order are as before.
     ///
-    /// An effect takes over from the first one of its kind in the chain, whose handle, textures and
-    /// state stay.
+    /// An effect of a type that is already in the chain keeps that one's handle, textures and state.
+    /// Effects that are not in the look are removed.
     pub fn set_look(&mut self, look: &Look) {
         self.set_effects(&look.effects);
     }
@@ -74,7 +74,7 @@ impl AnyEffect {
 
 impl PartialEq for AnyEffect {
     fn eq(&self, other: &Self) -> bool {
-        (self.enabled, self.weight) == (other.enabled, other.weight)
+        (self.enabled, self.weight, self.cross_fades) == (other.enabled, other.weight, other.cross_fades)
             && self.is_like(other)
             && self.inner.values() == other.inner.values()
     }

@@ -18,13 +18,15 @@ impl Look {
     /// The whole camera, for an HDR scene: auto exposure, glare, starbursts, flare, a vignette, a
     /// grade, Blender's curve and grain. Call [`advance`](crate::PostChain::advance) on each frame.
     ///
-    /// It adapts only part of the way, so that night stays dark. That takes a daylit scene to be near 1.
-    /// For a scene in real nits, lower its [`Exposure::stops`].
+    /// It adapts only part of the way, so that night stays dark. It expects a sunlit wall to be
+    /// near 1, so scale real nits down before they reach it.
     pub fn cinema() -> Self {
         Self::default()
             // Metering the highlights keeps a candle in a black room from burning out.
             .with(Exposure {
                 auto: 0.55,
+                // Without limits, empty space would burn out a ship, and the sun alone would black it out.
+                range: [-2.5, 2.0],
                 percentiles: [0.55, 0.98],
                 speed: [1.0, 0.7],
                 center_weight: 0.4,

@@ -30,12 +30,19 @@ fn middle_grey_is_encoded_once() {
         let view = plain
             .texture()
             .create_view(&wgpu::TextureViewDescriptor { format: Some(Rgba8UnormSrgb), ..Default::default() });
-        for Rig { mut post, .. } in Rig::both(&gpu, HALF, Rgba8UnormSrgb) {
-            gpu.submit(|encoder| either!(&mut post, render(encoder, &gpu.upload(&scene, HALF), &view)))
-                .unwrap();
-            near!(gpu.download(&plain).unwrap()[[1, 1]].x * 255.0, 118, 1.0, "an sRGB view");
+        // A surface is often drawn to through both views, so either may be declared.
+        for (declared, view) in
+            [Rgba8Unorm, Rgba8UnormSrgb].into_iter().flat_map(|it| [(it, &plain), (it, &view)])
+        {
+            let mut bloom = BloomPass::new(&gpu.device, HALF, declared).unwrap();
+            gpu.submit(|encoder| bloom.render(encoder, &gpu.upload(&scene, HALF), view)).unwrap();
+            near!(gpu.download(&plain).unwrap()[[1, 1]].x * 255.0, 118, 1.0, "declared {declared:?}");
         }
     }
+    let mut bloom = BloomPass::new(&gpu.device, HALF, Rgba8UnormSrgb).unwrap();
+    let [scene, no_such_view] = [HALF, Rgba8Unorm].map(|format| gpu.target([4, 4], format));
+    let result = gpu.submit(|encoder| bloom.render(encoder, &scene, &no_such_view));
+    assert!(matches!(result, Err(Error::FormatMismatch { .. })), "{result:?}");
 }
 
 #[test]

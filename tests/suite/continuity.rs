@@ -12,7 +12,8 @@ use crate::rig::*;
 
 const MOST_CODES: f32 = 2.0;
 
-/// Sweeps from `low` to `high`, and halves each step until it is either small or a jump.
+/// Sweeps from `low` to `high`, and halves each step until it is either small or a jump. It follows
+/// the half that changes more, so steps must be fine enough for a jump to stand out.
 pub fn assert_continuous(
     name: &str,
     [low, high]: [f32; 2],

@@ -133,7 +133,10 @@ fn wgsl_past_a_limit_is_refused() {
     let doubling: String =
         (1..40).map(|i| format!("fn g{i}() -> f32 {{ return g{0}() + g{0}(); }}\n", i - 1)).collect();
     let effect = "fn effect(uv: vec2f) -> vec4f { return vec4f(g39()); }";
+    let constants: String =
+        (1..40).rev().map(|i| format!("const a{i} = array(a{0}, a{0});", i - 1)).collect();
     for (result, word) in [
+        (Custom::new("test", &format!("{constants} const a0 = 1.0;")), "written out"),
         (with_body(&format!("return c{};", " + c".repeat(5000))), "in a row"),
         (with_body(&format!("return c{};", ".xyzw".repeat(5000))), "in a row"),
         (with_body(&format!("if true {{}}{} return c;", " else if true {}".repeat(2000))), "in a row"),

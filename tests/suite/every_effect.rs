@@ -116,23 +116,29 @@ fn any_size_works_and_leaves_nothing_behind() {
 }
 
 #[test]
-fn steady_frames_allocate_nothing() {
+fn after_one_sweep_frames_allocate_nothing() {
     let gpu = gpu();
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
     post.set_look(&Look { effects: every_effect() });
     let [scene, output] = [0; 2].map(|_| gpu.target([64, 36], HALF));
-    let mut frame = || {
+    let mut frame = |step: u16| {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         post.advance(0.02);
-        post.render(&mut encoder, &scene, &output).unwrap();
+        for id in post.ids().collect::<Vec<_>>() {
+            // An effect that has no such parameter refuses it.
+            for name in ["threshold", "strength", "angle", "length", "size", "amount", "stops"] {
+                _ = post.set(id, name, 0.1 + 0.4 * f32::from(step * step));
+            }
+        }
+        post.render(&mut encoder, &scene, &output.texture().create_view(&Default::default())).unwrap();
         encoder.finish()
     };
-    // Never submitted, this keeps its resources alive, so that a replacement would show.
-    let _held = frame();
-    gpu.queue.submit([frame()]);
+    // Never submitted, these keep their resources alive, so that a replacement would show.
+    let _held: Vec<_> = (0..10).map(&mut frame).collect();
+    gpu.queue.submit([frame(0)]);
     let before = alive(&gpu);
-    for _ in 0..10 {
-        gpu.queue.submit([frame()]);
+    for step in 0..10 {
+        gpu.queue.submit([frame(step)]);
         assert_eq!(alive(&gpu), before);
     }
 }
@@ -163,6 +169,29 @@ fn a_rectangle_is_a_view_of_its_own_after_any_dropped_frame() {
             drawn.paste(origin, &inside);
             assert!(drawn == framed(origin, &inside), "{effect:?} drew outside");
         }
+    }
+}
+
+#[test]
+fn two_renders_in_one_submit_each_keep_their_parameters() {
+    let gpu = gpu();
+    let scene = photograph([61, 37]);
+    for effect in every_effect() {
+        let mut other = effect.clone();
+        let first = effect.parameters().iter().find(|parameter| parameter.count == 1).unwrap();
+        other.set(&first.name, 0.5 * first.range.end()).unwrap();
+        let (mut post, outputs) = (alone(&gpu, &effect), [0; 2].map(|_| gpu.target(scene.size(), HALF)));
+        gpu.submit(|encoder| {
+            for (effect, output) in [&effect, &other].into_iter().zip(&outputs) {
+                post.set_look(&Look::default().with(effect.clone()));
+                post.render(encoder, &gpu.upload(&scene, HALF), output).unwrap();
+            }
+        });
+        let right = [&effect, &other].map(|effect| draw(&gpu, &mut alone(&gpu, effect), &scene));
+        assert!(
+            right[0] != right[1] && outputs.map(|view| gpu.download(&view).unwrap()) == right,
+            "{effect:?}"
+        );
     }
 }
 

@@ -140,3 +140,17 @@ fn a_slow_fade_moves_it_smoothly() {
         (0..150).map(|step| stops(&gpu, &mut post, 2f32.powf(step as f32 / 200.0))).collect();
     course.windows(2).for_each(|pair| near!(pair[0] - pair[1], 0, 0.01, "{course:?}"));
 }
+
+#[test]
+fn a_sun_in_real_nits_glows_alike_whether_or_not_the_device_filters_floats() {
+    let adapter = common::Gpu::adapter(None).unwrap();
+    let scene = common::measure::light([128, 128], [62, 62], [4, 4], glam::Vec3::splat(1.6e8));
+    for features in [wgpu::Features::empty(), adapter.features() & wgpu::Features::FLOAT32_FILTERABLE] {
+        let gpu = common::Gpu::on(common::Gpu::adapter(None).unwrap(), features, adapter.limits()).unwrap();
+        let mut post = PostChain::new(&gpu.device, wgpu::TextureFormat::Rgba32Float, HALF).unwrap();
+        post.add(Exposure { stops: -14.0, ..Exposure::default() });
+        post.add(Bloom { reference_height: None, ..Bloom::NATURAL });
+        let output = through(&gpu, &mut post, &scene, [wgpu::TextureFormat::Rgba32Float, HALF], [128, 128]);
+        near!(common::measure::total(&output) / (16.0 * 1.6e8 / 16384.0), 1, 0.01, "{features:?}");
+    }
+}

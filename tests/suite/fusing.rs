@@ -36,9 +36,25 @@ const COUNTER: Add = |post| {
 };
 const RED_VIGNETTE: Add = |post| post.add(Vignette { color: [1.0, 0.0, 0.0], ..Vignette::default() }).into();
 
-fn random_chain(rng: &mut fastrand::Rng, most: usize) -> Vec<Add> {
-    let all = [&BUILT_IN[..], &[EDGES, SHAKE, NAN, SMEAR, COUNTER, RED_VIGNETTE]].concat();
-    (0..rng.usize(2..=most)).map(|_| *rng.choice(&all).unwrap()).collect()
+/// The camera and colour effects that can be drawn apart. A glow cannot, since it looks past the one before it.
+const CAMERA: [Add; 7] = [
+    |post| post.add(Exposure { auto: 0.5, ..Exposure::default() }).into(),
+    |post| post.add(Aberration { strength: 0.02 }).into(),
+    |post| post.add(Grade::TEAL_AND_ORANGE).into(),
+    |post| post.add(ToneMap::BLENDER_AGX).into(),
+    |post| post.add(crate::grading::swapping_lut()).into(),
+    |post| post.add(Grain::default()).into(),
+    |post| post.add(Fade { amount: 0.3, ..Fade::default() }).into(),
+];
+const LENS: [Add; 3] = [
+    |post| post.add(Starburst { threshold: 0.5, ..Starburst::default() }).into(),
+    |post| post.add(LensFlare { threshold: 0.5, ..LensFlare::default() }).into(),
+    |post| post.add(Distortion::default()).into(),
+];
+
+fn random_chain(rng: &mut fastrand::Rng, more: &[Add]) -> Vec<Add> {
+    let all = [&BUILT_IN[..], &CAMERA, more, &[EDGES, SHAKE, NAN, SMEAR, COUNTER, RED_VIGNETTE]].concat();
+    (0..rng.usize(2..=4)).map(|_| *rng.choice(&all).unwrap()).collect()
 }
 
 #[test]
@@ -49,7 +65,8 @@ fn fused_and_one_pass_each_agree() {
         [Rgba8Unorm, HALF, Rgba8Unorm].map(|to| chain_of(&gpu, [HALF, to], &[]));
     let mut rng = fastrand::Rng::with_seed(5);
     let known = [vec![EDGES, BUILT_IN[4]], vec![BUILT_IN[3], SHAKE], vec![NAN, RED_VIGNETTE]];
-    for (index, effects) in known.into_iter().chain((0..30).map(|_| random_chain(&mut rng, 4))).enumerate() {
+    for (index, effects) in known.into_iter().chain((0..30).map(|_| random_chain(&mut rng, &[]))).enumerate()
+    {
         let together =
             through(&gpu, refill(&mut fused, effects.clone()), &scene, [HALF, Rgba8Unorm], scene.size());
         let step = |picture: Picture, add: &Add| {
@@ -71,7 +88,7 @@ fn an_effect_that_is_off_is_as_good_as_gone() {
         let size = rng.choice([[40, 30], [130, 90], [27, 20]]).unwrap();
         let mut post = empty.clone();
         post.set_scaling(rng.choice([Scaling::Linear, Scaling::Nearest]).unwrap());
-        refill(&mut post, random_chain(&mut rng, 4)).compile();
+        refill(&mut post, random_chain(&mut rng, &LENS)).compile();
         let off = rng.choice(post.ids().collect::<Vec<_>>()).unwrap();
         let mut without = post.clone();
         without.remove(off);
@@ -87,4 +104,48 @@ fn an_effect_that_is_off_is_as_good_as_gone() {
         };
         assert_eq!(work(post.cost()), work(without.cost()), "chain {index}");
     }
+}
+
+#[test]
+fn a_second_draw_changes_neither_a_selective_sources_exposure_nor_a_starbursts_light() {
+    let gpu = gpu();
+    let (mut post, bloom) = with(&gpu, plain(Kernel::Ring, 2.0));
+    post.set_selective_source(
+        bloom,
+        Some(Layer::new(&gpu.upload(&Picture::flat([4, 4], grey(1.0)), HALF), HALF)),
+    );
+    post.insert(0, Exposure { stops: 3.0, ..Exposure::default() });
+    post.insert(1, Grade::default());
+    let glow = through(&gpu, &mut post, &Picture::flat([4, 4], grey(0.0)), [HALF; 2], [4, 4]);
+    near!(glow[[1, 1]].x, 8, 0.05, "the selective source");
+
+    let scene = dot([64, 64], [30, 30], 100.0);
+    let mut light = |blooms, strength| {
+        let starburst = Starburst { strength, threshold: 0.0, knee: 0.0, ..Starburst::default() };
+        post.clear();
+        post.set_look(&Look { effects: vec![Bloom::ARCADE.into(); blooms] }.with(starburst));
+        common::measure::total(&through(&gpu, &mut post, &scene, [HALF; 2], [64, 64]))
+    };
+    let [alone, after_two] = [0, 2].map(|blooms| light(blooms, 1.0) - light(blooms, 0.0));
+    near!(after_two / alone, 1, 0.02, "the spikes");
+}
+
+#[test]
+fn effects_that_are_off_neither_split_a_draw_nor_fail_it() {
+    let gpu = gpu();
+    let mut post = chain_of(&gpu, [HALF; 2], &[]);
+    for _ in 0..3 {
+        let off = post.add(Bloom::ARCADE);
+        post.set_enabled(off, false);
+    }
+    post.set_look(&Look { effects: [post.look().effects, Look::cinema().effects].concat() });
+    // OpenGL cannot read one texture through two samplers.
+    let refused = custom(
+        &mut post,
+        "var t: texture_2d<f32>; var a: sampler; var b: sampler;
+        fn effect(uv: vec2f) -> vec4f { return textureSampleLevel(t, a, uv, 0.0) + textureSampleLevel(t, b, uv, 0.0); }",
+    );
+    post.set_enabled(refused, false);
+    through(&gpu, &mut post, &noise([40, 30], 1.0, 1), [HALF; 2], [40, 30]);
+    assert_eq!(post.cost().passes.iter().filter(|pass| pass.label == "composite").count(), 1);
 }

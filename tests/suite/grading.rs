@@ -173,14 +173,37 @@ fn a_cube_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn highlights_pass_round_a_table_on_an_hdr_display() {
+fn a_table_grades_highlights_too_on_an_hdr_display() {
     let gpu = gpu();
-    let (mut post, _) = with(&gpu, Lut::from_hald(&entries(2, |color| color)).unwrap());
-    post.set_display(HdrDisplay { paper_white: 100.0, peak: 500.0 });
-    near!(
-        through(&gpu, &mut post, &Picture::flat([1, 1], grey(3.0)), [HALF; 2], [1, 1])[[0, 0]].x,
-        3,
-        0.005,
-        "a highlight"
-    );
+    let grey_table = Lut::from_hald(&entries(2, |color| Vec3::splat(color.x))).unwrap();
+    for (lut, right) in
+        [(Lut::from_hald(&entries(2, |color| color)).unwrap(), [3.0, 0.5, 0.25]), (grey_table, [3.0; 3])]
+    {
+        let (mut post, _) = with(&gpu, lut);
+        post.set_display(HdrDisplay { paper_white: 100.0, peak: 500.0 });
+        let scene = Picture::flat([1, 1], Vec3::new(3.0, 0.5, 0.25).extend(1.0));
+        let shown = through(&gpu, &mut post, &scene, [HALF; 2], [1, 1])[[0, 0]].truncate();
+        assert!(shown.abs_diff_eq(right.into(), 0.01), "{shown} is not {right:?}");
+    }
+}
+
+#[test]
+fn a_table_with_a_wide_domain_keeps_its_precision() {
+    let mut lut =
+        Lut::from_cube(&format!("LUT_3D_SIZE 2\nDOMAIN_MAX 100 100 100\n{}", "0.1 0.1 0.1\n".repeat(8)))
+            .unwrap();
+    lut.space = LutSpace::Linear;
+    assert!(one_color(lut, [0.3, 37.0, 99.0]).abs_diff_eq(Vec3::splat(0.1), 0.001));
+}
+
+#[test]
+fn a_table_that_is_replaced_is_freed_at_once() {
+    let gpu = gpu();
+    let (mut post, handle) = with(&gpu, swapping_lut());
+    let held = [0; 3].map(|_| {
+        *post.get_mut(handle).unwrap() = swapping_lut();
+        through(&gpu, &mut post, &Picture::flat([1, 1], grey(0.5)), [HALF; 2], [1, 1]);
+        post.cost().texture_bytes
+    });
+    assert_eq!(held, [held[0]; 3]);
 }

@@ -68,3 +68,84 @@ fn a_look_keeps_the_chains_handles_and_textures() {
         "its glow"
     );
 }
+
+/// An 8-bit picture of `scene` through a look, `zoom` times as large.
+fn shown(gpu: &common::Gpu, post: &mut PostChain, look: &Look, scene: &Picture, zoom: u32) -> Picture {
+    post.set_look(look);
+    through(gpu, post, scene, [HALF, Rgba8Unorm], scene.size().map(|side| side * zoom))
+}
+
+#[test]
+fn a_cross_fade_stays_between_its_ends() {
+    let gpu = gpu();
+    let scene = noise([32, 32], 2.8, 1).map(|pixel| pixel.powf(4.0).with_w(1.0));
+    let mut post = PostChain::new(&gpu.device, HALF, Rgba8Unorm).unwrap();
+    let invert = Lut::from_cube("LUT_1D_SIZE 2 \n 1 1 1 \n 0 0 0").unwrap();
+    let curve = |curve: ToneMap| Look::default().with(curve);
+    for (from, to) in [
+        (curve(ToneMap::AGX), curve(ToneMap::BLENDER_AGX)),
+        (curve(ToneMap::ACES).with(Vignette::default()), curve(ToneMap::REINHARD).with(Vignette::default())),
+        (curve(ToneMap::AGX).blend(&curve(ToneMap::ACES), 0.5), curve(ToneMap::NEUTRAL)),
+        (curve(ToneMap::AGX).with(invert), curve(ToneMap::AGX).with(crate::grading::swapping_lut())),
+    ] {
+        let [first, last] = [&from, &to].map(|look| shown(&gpu, &mut post, look, &scene, 1));
+        for t in [0.0, 0.2, 0.5, 0.8, 1.0] {
+            // Through a file, which must keep the cross-fade.
+            let blend = from.blend(&to, t).to_json().unwrap().parse().unwrap();
+            let picture = shown(&gpu, &mut post, &blend, &scene, 1);
+            let between = Picture::from_fn([32, 32], |x, y| {
+                picture[[x, y]].clamp(first[[x, y]].min(last[[x, y]]), first[[x, y]].max(last[[x, y]]))
+            });
+            near!(code_difference(&picture, &between), 0, 1.0, "{t} of the way to {to:?}");
+        }
+    }
+}
+
+#[test]
+fn both_sides_of_a_cross_fade_have_the_hosts_textures() {
+    let gpu = gpu();
+    let [from, to] = [Kernel::Ring, Kernel::Glare].map(|kernel| Look::default().with(plain(kernel, 2.0)));
+    let (mut post, bloom) = with(&gpu, Bloom::default());
+    post.set_selective_source(bloom, Some(Layer::new(&gpu.target([4, 4], HALF), HALF)));
+    for t in [0.0, 0.5, 1.0] {
+        post.set_look(&from.blend(&to, t));
+        let picture = through(&gpu, &mut post, &Picture::flat([4, 4], grey(0.5)), [HALF; 2], [4, 4]);
+        near!(picture[[1, 1]].x, 0.5, 0.001, "at {t}, with a black selective source");
+    }
+}
+
+#[test]
+fn a_fade_starts_from_the_picture_without_it_when_scaled_or_transparent() {
+    let gpu = gpu();
+    let scene = photograph([32, 18]).map(|pixel| pixel.with_w(0.25));
+    for (transparency, scaling, zoom, from, to) in [
+        (Transparency::Opaque, Scaling::Nearest, 6, Look::arcade(), Look::retro()),
+        (Transparency::Opaque, Scaling::Sharp, 6, Look::arcade(), Look::retro()),
+        (
+            Transparency::Premultiplied,
+            Scaling::Linear,
+            1,
+            Look::default().with(ToneMap::AGX),
+            Look::natural(),
+        ),
+    ] {
+        let mut post =
+            PostChain::new(&gpu.device, HALF, Target { transparency, ..Rgba8Unorm.into() }).unwrap();
+        post.set_scaling(scaling);
+        let [off, faint] = [0.0, 1e-6].map(|t| shown(&gpu, &mut post, &from.blend(&to, t), &scene, zoom));
+        near!(code_difference(&off, &faint), 0, 1.0, "{transparency:?} {scaling:?}");
+    }
+}
+
+#[test]
+fn cinema_shows_a_ship_in_space_whatever_the_background() {
+    let gpu = gpu();
+    let mut post = PostChain::new(&gpu.device, HALF, Rgba8Unorm).unwrap();
+    for (background, sun) in [(0.0, 0.0), (0.0, 1000.0), (0.0005, 0.0)] {
+        let mut scene = Picture::flat([320, 180], grey(background));
+        scene.paste([40, 120], &Picture::flat([20, 10], grey(0.5)));
+        scene.paste([250, 30], &Picture::flat([12, 12], grey(sun)));
+        let ship = shown(&gpu, &mut post, &Look::cinema(), &scene, 1)[[50, 125]].y * 255.0;
+        assert!((60.0..235.0).contains(&ship), "code {ship} on {background}, with a sun of {sun}");
+    }
+}

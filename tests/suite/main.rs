@@ -22,6 +22,7 @@ mod layers;
 mod lens_flare;
 mod lighting;
 mod look;
+mod own_effect;
 mod portability;
 mod reference;
 mod rig;

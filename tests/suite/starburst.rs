@@ -186,3 +186,12 @@ fn it_shares_blooms_prefilter_and_ignores_its_glow() {
     near!(error(&added, &minus(&apply(&gpu, starburst, &scene, [160, 90]), &scene)), 0, 0.01, "after bloom");
     assert_eq!(both.cost().passes.iter().filter(|pass| pass.label == "prefilter").count(), 1);
 }
+
+#[test]
+fn a_square_view_at_the_devices_limit_draws() {
+    let limits = wgpu::Limits { max_texture_dimension_2d: 256, ..wgpu::Limits::downlevel_webgl2_defaults() };
+    let gpu = Gpu::on(Gpu::adapter(None).unwrap(), wgpu::Features::empty(), limits).unwrap();
+    let (post, handle) = with(&gpu, Starburst::default());
+    let spikes = Camera(gpu, post, handle).spikes(plain(4, 45.0, 8.0), [256, 256], [127, 127]);
+    near!(total(&spikes) / f64::from(4.0 * LIGHT), 1, 0.05, "its light");
+}

@@ -43,15 +43,18 @@ fn a_glow_looks_the_same_over_any_coverage() {
     // A lamp, and beside it a black shape with a soft edge.
     let mut scene = Picture::from_fn([64, 32], |x, _| Vec4::W * ((x as f32 - 28.0) / 16.0).clamp(0.0, 1.0));
     scene.paste([8, 12], &Picture::flat([8, 8], grey(12.0)));
-    for format in [HALF, Rgba8Unorm] {
+    // An aberration starts a second draw.
+    for (format, has_second_draw) in [(HALF, false), (Rgba8Unorm, false), (Rgba8Unorm, true)] {
         let [transparent, opaque] = [Transparency::Premultiplied, Transparency::Opaque].map(|transparency| {
             draw(transparency, format, &scene, |post| {
                 post.add(plain(Kernel::Glare, 8.0));
+                let aberration = post.add(Aberration { strength: 0.0 });
+                post.set_enabled(aberration, has_second_draw);
                 post.add(ToneMap::AGX);
             })
         });
         let color = |picture: &Picture| picture.map(|pixel| pixel.with_w(0.0));
-        near!(code_difference(&color(&transparent), &color(&opaque)), 0, 1.0, "{format:?}");
+        near!(code_difference(&color(&transparent), &color(&opaque)), 0, 1.0, "{format:?} {has_second_draw}");
         assert!(transparent[[30, 16]].x > 0.05);
     }
 }

@@ -11,7 +11,7 @@ struct Params {
     glow_scale: vec2f,
     bright: Bright,
     // The share of the kernel that is narrower than a pixel, and so never left its place.
-    unspread: vec3f,
+    subpixel: vec3f,
     has_selective: u32,
     selective: View,
     dirt: View,
@@ -34,13 +34,13 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
         if params.has_selective != 0u {
             light = sample(selective, params.selective, uv).rgb * exposure_gain(exposure);
         }
-        let bright = bright_part(emitted(light), params.bright);
-        spread = mix(spread, bright, params.unspread);
+        let bright = bright_part(sanitize_light(light), params.bright);
+        spread = mix(spread, bright, params.subpixel);
         // A selective source may hold light that the scene has not got to give.
         given = min(bright, scene.rgb);
 
         if params.dirt_amount != 0.0 {
-            let specks = emitted(sample(dirt, params.dirt, uv).rgb);
+            let specks = sanitize_light(sample(dirt, params.dirt, uv).rgb);
             spread *= 1.0 + params.dirt_amount * select(specks, specks.rrr, params.dirt.is_grey != 0u);
         }
     }

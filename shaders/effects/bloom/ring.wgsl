@@ -65,7 +65,7 @@ fn one_tap(position: vec2f, taps: Taps) -> vec3f {
     let view = taps.params.source;
     let size = vec2f(view.size);
     let inside = max(min(mirror(position, size), size - INSET), min(vec2f(INSET), size / 2.0));
-    let light = emitted(tap(source, (vec2f(view.origin) + inside) * taps.texel));
+    let light = sanitize_light(tap(source, (vec2f(view.origin) + inside) * taps.texel));
     return bright_part(select(light, srgb_decode(light), taps.kind == ENCODED_PICTURE), taps.params.bright);
 }
 
@@ -96,7 +96,7 @@ fn ring_on_encoded_picture(in: Fragment) -> @location(0) vec4f {
 // A copy of a picture that the device cannot filter, in a format that it can.
 @fragment
 fn to_half_float(in: Fragment) -> @location(0) vec4f {
-    return store(emitted(load(source, pass_params.source, vec2i(in.position.xy)).rgb));
+    return store(sanitize_light(load(source, pass_params.source, vec2i(in.position.xy)).rgb));
 }
 
 // ---- As the whole of a bloom, in one draw

@@ -1,13 +1,13 @@
 // A Gaussian blur of one level, along one axis. The CPU works out the taps, two texels to each.
 
-const MOST_TAPS = 16;
+const MAX_TAPS = 16;
 
 struct Params {
     // The view's size, in texels.
     extent: vec2f,
     count: i32,
     // Each tap's offset in `xy`, and its weight in `z`.
-    taps: array<vec4f, MOST_TAPS>,
+    taps: array<vec4f, MAX_TAPS>,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

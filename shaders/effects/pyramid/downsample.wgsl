@@ -10,7 +10,7 @@ struct Params {
     // 2 on an axis that is halved, and 1 on one that is not.
     ratio: vec2f,
     // The texels before the view's near edge. Only an axis with open edges has any.
-    lead: vec2f,
+    near_margin: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -20,8 +20,8 @@ struct Params {
 fn downsample(in: Fragment) -> @location(0) vec4f {
     let centre = centre_of(in);
     let texel = 1.0 / vec2f(textureDimensions(finer));
-    let across = taps(centre.x, params.ratio.x, params.lead.x, texel.x);
-    let down = taps(centre.y, params.ratio.y, params.lead.y, texel.y);
+    let across = taps(centre.x, params.ratio.x, params.near_margin.x, texel.x);
+    let down = taps(centre.y, params.ratio.y, params.near_margin.y, texel.y);
     let rows = mat4x3f(row(across, down.uv.x), row(across, down.uv.y), row(across, down.uv.z), row(across, down.uv.w));
     return store(rows * down.weights);
 }
@@ -31,14 +31,14 @@ fn downsample(in: Fragment) -> @location(0) vec4f {
 fn downsample_rows(in: Fragment) -> @location(0) vec4f {
     let centre = centre_of(in);
     let texel = 1.0 / vec2f(textureDimensions(finer));
-    return store(row(taps(centre.x, 2.0, params.lead.x, texel.x), centre.y * texel.y));
+    return store(row(taps(centre.x, 2.0, params.near_margin.x, texel.x), centre.y * texel.y));
 }
 
 // A level has a margin past the view's right and bottom edges. A texel there is filtered at its
 // mirror image, so that no later pass needs to know where those edges are.
 fn centre_of(in: Fragment) -> vec2f {
-    let centre = (in.position.xy - params.lead) * params.ratio + params.lead;
-    let mirrors = (params.ratio > vec2f(1.0)) & (params.lead == vec2f(0.0));
+    let centre = (in.position.xy - params.near_margin) * params.ratio + params.near_margin;
+    let mirrors = (params.ratio > vec2f(1.0)) & (params.near_margin == vec2f(0.0));
     return select(centre, mirror(centre, params.extent), mirrors);
 }
 
@@ -48,14 +48,14 @@ struct Taps {
     weights: vec4f,
 }
 
-fn taps(centre: f32, ratio: f32, lead: f32, texel: f32) -> Taps {
+fn taps(centre: f32, ratio: f32, near_margin: f32, texel: f32) -> Taps {
     // The first texel of each pair.
     let first = floor(centre + 0.5) + vec4f(-3.5, -1.5, 0.5, 2.5);
     let near = b_spline((first - centre) / 2.0);
     let far = b_spline((first + 1.0 - centre) / 2.0);
     let between = select(vec4f(centre), first + far / (near + far), ratio > 1.0);
     // `abs` mirrors at the left and top edges. Past an open edge, the sampler repeats a black texel.
-    return Taps(select(abs(between), between, lead > 0.0) * texel, (near + far) / 2.0);
+    return Taps(select(abs(between), between, near_margin > 0.0) * texel, (near + far) / 2.0);
 }
 
 fn b_spline(x: vec4f) -> vec4f {

@@ -7,7 +7,7 @@ struct Params {
     // Texels of the coarser level for each of this one's: 0.5, or 1 on an axis that keeps its size.
     ratio: vec2f,
     // The texels before the view's near edge. Only an axis with open edges has any.
-    lead: vec2f,
+    near_margin: vec2f,
     // 1 on an axis that is enlarged by a cubic B-spline, and 0 on one that takes a bilinear tap.
     is_cubic: vec2f,
     coarser_share: vec3f,
@@ -58,7 +58,7 @@ fn upsample_tail(in: Fragment) -> @location(0) vec4f {
 
 // This texel's centre, in texels of the coarser level.
 fn centre_of(in: Fragment) -> vec2f {
-    return (in.position.xy - params.lead) * params.ratio + params.lead;
+    return (in.position.xy - params.near_margin) * params.ratio + params.near_margin;
 }
 
 fn one_tap(in: Fragment) -> vec3f {
@@ -94,7 +94,7 @@ fn spline(in: Fragment) -> Spline {
 // ---- This level's own share
 
 fn sharp(in: Fragment) -> vec3f {
-    return textureLoad(level, vec2i(in.position.xy), 0).rgb * params.sharp_share;
+    return load_texel(level, vec2i(in.position.xy)) * params.sharp_share;
 }
 
 // Two taps at ±d give three texels the weights d/2, 1 - d and d/2, whose variance is d.
@@ -112,7 +112,7 @@ fn blurred(in: Fragment) -> vec3f {
 // ---- The tail
 //
 // Once a level is only a few texels wide, a pass costs more than its pixels. So the widest Gaussians
-// get no levels of their own. Four of them, and the flat veil that any wider one amounts to, are
+// get no levels of their own. Four of them, and a constant that stands for all wider ones, are
 // summed straight from every texel of the smallest level.
 
 struct Tail {

@@ -9,9 +9,9 @@ use crate::effects::pyramid::{Mixture, Term};
 pub(super) const SMOOTH_RADIUS: f32 = 64.0;
 
 /// In texels. Below this, the pyramid's own filters would give too much of the shape.
-const LEAST_SIGMA: f32 = 1.5;
+const MIN_SIGMA: f32 = 1.5;
 
 pub(super) fn mixture(sigma: Vec2) -> Mixture {
     let terms = vec![Term { variance: sigma * sigma, share: Vec3::ONE }];
-    Mixture { terms, narrowest: LEAST_SIGMA * LEAST_SIGMA, fades_from: 0.8, filter: None }
+    Mixture { terms, narrowest: MIN_SIGMA * MIN_SIGMA, fades_from: 0.8, filter: None }
 }

@@ -25,7 +25,7 @@ pub(crate) const SELECTIVE: &str = "selective";
 pub(crate) const DIRT: &str = "dirt";
 
 /// All that a quality means.
-struct Recipe {
+struct QualitySettings {
     prefilter: Prefilter,
     /// For a glow that is too smooth to have any finer detail.
     prefilter_if_smooth: Prefilter,
@@ -33,13 +33,15 @@ struct Recipe {
 }
 
 impl Quality {
-    fn recipe(self) -> Recipe {
+    fn settings(self) -> QualitySettings {
         use Prefilter as P;
         match self {
-            Self::High => {
-                Recipe { prefilter: P::HALF, prefilter_if_smooth: P::QUARTER, glare_blurs_base: true }
-            }
-            Self::Fast => Recipe {
+            Self::High => QualitySettings {
+                prefilter: P::HALF,
+                prefilter_if_smooth: P::QUARTER,
+                glare_blurs_base: true,
+            },
+            Self::Fast => QualitySettings {
                 prefilter: P::QUARTER_BOX,
                 prefilter_if_smooth: P::QUARTER_BOX,
                 glare_blurs_base: false,
@@ -68,11 +70,11 @@ pub struct Glow {
     pub gain: [f32; 3],
 }
 
-/// The bright part, blurred: `G = (1 - unspread) · image + unspread · B`.
+/// The bright part, blurred: `G = (1 - subpixel) · image + subpixel · B`.
 struct Blurred {
     image: Image,
     uv_scale: [f32; 2],
-    unspread: Vec3,
+    subpixel: Vec3,
 }
 
 impl Effect for Bloom {
@@ -102,27 +104,28 @@ impl Effect for Bloom {
         if gain == Vec3::ZERO || light.size().contains(&0) {
             return Ok(None);
         }
-        let Blurred { image, uv_scale, unspread } = self.blur(frame, light)?;
+        let exposure = if selective.is_some() { frame.scene_exposure() } else { frame.exposure() };
+        let Blurred { image, uv_scale, subpixel } = self.blur(frame, light, &exposure)?;
         *last_glow = Some(Glow { view: image.layer.region.view.clone(), uv_scale, gain: gain.into() });
 
         let dirt = frame.texture(DIRT).filter(|dirt| self.dirt_amount != 0.0 && !dirt.size().contains(&0));
         let conserves = self.composite == Composite::Conserve;
         let gives_all = self.bright().passes_everything() && picture.layer.format.largest() <= HALF_MAX;
         let needs_full =
-            selective.is_some() || dirt.is_some() || unspread != Vec3::ZERO || (conserves && !gives_all);
+            selective.is_some() || dirt.is_some() || subpixel != Vec3::ZERO || (conserves && !gives_all);
         // Blending must not be able to overflow, nor be asked for negative light.
         let is_bounded =
             if conserves { gain.max_element() <= 1.0 } else { picture.layer.format.codes().is_some() };
         let keep =
             (is_bounded && gain.min_element() >= 0.0).then(|| (1.0 - gain * f32::from(conserves)).into());
 
-        let args = (self.bright().args().image("glow", &image).image("exposure", &frame.exposure()))
+        let args = (self.bright().args().image("glow", &image).image("exposure", &exposure))
             .image(SELECTIVE, &selective)
             .image(DIRT, &dirt)
             .value("gain", gain.to_array())
             .value("conserve", f32::from(conserves))
             .value("glow_scale", uv_scale)
-            .value("unspread", unspread.to_array())
+            .value("subpixel", subpixel.to_array())
             .value("has_selective", u32::from(selective.is_some()))
             .value("dirt_amount", if dirt.is_some() { self.dirt_amount } else { 0.0 })
             .reads(1 + 4 * (selective.iter().count() + dirt.iter().count()) as u32);
@@ -131,29 +134,32 @@ impl Effect for Bloom {
 }
 
 impl Bloom {
-    fn blur(&self, frame: &mut Frame<'_, '_>, light: &Image) -> Result<Blurred> {
+    fn blur(&self, frame: &mut Frame<'_, '_>, light: &Image, exposure: &Option<Image>) -> Result<Blurred> {
         let reach = UVec2::from(light.size()).max_element() as f32;
-        // Between mirrors, a kernel much wider than the view is flat, however wide it is.
+        // With mirrored edges, a blur much wider than the view gives a constant, so the radius can stop there.
         let radius = self.radius_on(light, frame).min(Vec2::splat(4.0 * reach));
-        let (recipe, falloff) = (self.quality.recipe(), Vec3::from(self.falloff));
+        let (settings, falloff) = (self.quality.settings(), Vec3::from(self.falloff));
         let (mut mixture, smooth_radius) = match self.kernel {
             Kernel::Ring => (ring::mixture(radius), ring::SMOOTH_RADIUS),
             Kernel::Gaussian => (gaussian::mixture(radius), gaussian::SMOOTH_RADIUS),
             Kernel::Glare => (glare::mixture(radius, falloff, reach), glare::smooth_radius(falloff)),
             Kernel::RingOnePass => {
-                let image = one_pass::glow(frame, self, light.clone())?;
-                return Ok(Blurred { image, uv_scale: [1.0; 2], unspread: Vec3::ZERO });
+                let image = one_pass::glow(frame, self, light.clone(), exposure)?;
+                return Ok(Blurred { image, uv_scale: [1.0; 2], subpixel: Vec3::ZERO });
             }
         };
-        if self.kernel == Kernel::Glare && !recipe.glare_blurs_base {
+        if self.kernel == Kernel::Glare && !settings.glare_blurs_base {
             glare::skip_blur_at_base(&mut mixture);
         }
-        let prefilter =
-            if radius.min_element() < smooth_radius { recipe.prefilter } else { recipe.prefilter_if_smooth };
+        let prefilter = if radius.min_element() < smooth_radius {
+            settings.prefilter
+        } else {
+            settings.prefilter_if_smooth
+        };
         let pyramid = prefilter.pyramid(light);
-        let unspread = take_unspread(&mut mixture, pyramid.least_variance());
-        let base = prefilter.draw(frame, light, self.bright())?;
-        Ok(Blurred { image: pyramid.blur(frame, base, &mixture)?, uv_scale: pyramid.uv_scale(), unspread })
+        let subpixel = split_off_subpixel(&mut mixture, pyramid.min_variance());
+        let base = prefilter.draw(frame, light, exposure, self.bright())?;
+        Ok(Blurred { image: pyramid.blur(frame, base, &mixture)?, uv_scale: pyramid.uv_scale(), subpixel })
     }
 
     /// The radius along each axis, in pixels of the image that gives the light.
@@ -166,12 +172,12 @@ impl Bloom {
 
 /// Takes out of a mixture the share that is narrower than the pyramid can blur, and returns it.
 /// The composite leaves that light where it is, so a glow shrinks smoothly to nothing with its radius.
-fn take_unspread(mixture: &mut Mixture, least_variance: f32) -> Vec3 {
+fn split_off_subpixel(mixture: &mut Mixture, min_variance: f32) -> Vec3 {
     /// Less than this is not worth the longer composite.
     const NEGLIGIBLE: f32 = 0.002;
     for term in &mut mixture.terms {
         // A trace stays, so that there is always something to scale back up to 1.
-        term.share *= (term.variance.max_element() / least_variance).clamp(1e-9, 1.0);
+        term.share *= (term.variance.max_element() / min_variance).clamp(1e-9, 1.0);
     }
     let spread: Vec3 = mixture.terms.iter().map(|term| term.share).sum();
     mixture.terms.iter_mut().for_each(|term| term.share /= spread);

@@ -1,6 +1,6 @@
 //! The one-pass ring: 17 taps straight from the picture, with no pyramid.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Bloom, ring};
 use crate::effect::{Args, Change, Effect, Frame, Parameter, Reads, Settings, Shader, Value};
@@ -11,12 +11,17 @@ use crate::gpu::Image;
 const WIDEST: f32 = 65536.0;
 
 /// Draws the glow to an image of the light's own size.
-pub(super) fn glow(frame: &mut Frame<'_, '_>, bloom: &Bloom, mut light: Image) -> Result<Image> {
+pub(super) fn glow(
+    frame: &mut Frame<'_, '_>,
+    bloom: &Bloom,
+    mut light: Image,
+    exposure: &Option<Image>,
+) -> Result<Image> {
     if !frame.can_filter(&light) {
         light = frame.pass("to_half_float", light.size(), Args::new().image("source", &light))?;
     }
     let pass = if light.is_encoded() { "ring_on_encoded_picture" } else { "ring_on_picture" };
-    let args = args(frame, bloom, &light).image("exposure", &frame.exposure());
+    let args = args(frame, bloom, &light).image("exposure", exposure);
     frame.pass(pass, light.size(), args)
 }
 
@@ -58,6 +63,6 @@ impl Effect for OnePassRing {
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let (picture, gain) = (frame.picture(), self.0.gain());
         let args = args(frame, &self.0, &picture).value("gain", gain.to_array());
-        Ok(Some(args.full(picture.is_encoded())))
+        Ok((gain != Vec3::ZERO).then(|| args.full(picture.is_encoded())))
     }
 }

@@ -9,7 +9,7 @@ use crate::effects::pyramid::{Mixture, Term, solve};
 use crate::error::Result;
 use crate::gpu::Image;
 
-/// As for the Gaussian that the ring is close to.
+/// The Gaussian's 64, over the ring's σ of 0.81 · radius.
 pub(super) const SMOOTH_RADIUS: f32 = 80.0;
 
 pub(super) const TAPS: u32 = 17;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::effect::{HUGE, Settings, built_in, choice};
+use crate::effect::{HUGE, Settings, built_in, built_in_choice};
 use crate::effects::prefilter::{Bright, Metric};
 
 built_in! {
@@ -51,7 +51,7 @@ built_in! {
         ///
         /// For HiDPI, give the window's logical height.
         pub reference_height: Option<f32> = None, 180.0..=2160.0;
-        /// How fast glare fades, per channel. 1 veils the frame, 1.5 is the eye's own glare, and 3 has
+        /// How fast glare fades, per channel. 1 hazes the whole frame, 1.5 is the eye's own glare, and 3 has
         /// almost no tail. A lower red gives film halation.
         pub falloff: [f32; 3] = [1.5; 3], 0.8..=4.0;
         /// What the threshold is compared with.
@@ -71,7 +71,7 @@ built_in! {
     presets { "arcade" => ARCADE, "natural" => NATURAL, "emissive" => EMISSIVE, "anamorphic" => ANAMORPHIC, "blur" => BLUR }
 }
 
-choice! {
+built_in_choice! {
     /// The shape of the glow round one point of light.
     pub enum Kernel {
         /// A 17-tap two-ring blur, run on a smaller texture where its taps merge. It is smooth at
@@ -90,7 +90,7 @@ choice! {
     }
 }
 
-choice! {
+built_in_choice! {
     /// How the glow joins the scene.
     pub enum Composite {
         /// The glow is added, so the frame gets brighter.
@@ -101,7 +101,7 @@ choice! {
     }
 }
 
-choice! {
+built_in_choice! {
     /// What bloom does to alpha.
     pub enum Alpha {
         /// Nothing.
@@ -113,7 +113,7 @@ choice! {
     }
 }
 
-choice! {
+built_in_choice! {
     /// Accuracy against cost, for the kernels that use the pyramid.
     pub enum Quality {
         /// Within a few percent of the formula, and steady in motion.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::table::{Grid, LARGEST, MOST_1D, MOST_3D, Table};
+use super::table::{Grid, LARGEST, MAX_1D, MAX_3D, Table};
 use crate::error::{Error, Result};
 
 /// Video range: black and white are at these 10-bit codes.
@@ -56,8 +56,8 @@ impl Reader {
             "LUT_1D_SIZE" | "LUT_3D_SIZE" if !self.entries.is_empty() => {
                 return Err("a size comes after entries".into());
             }
-            "LUT_1D_SIZE" => self.sizes[0] = Some(size(words, MOST_1D)?),
-            "LUT_3D_SIZE" => self.sizes[1] = Some(size(words, MOST_3D)?),
+            "LUT_1D_SIZE" => self.sizes[0] = Some(size(words, MAX_1D)?),
+            "LUT_3D_SIZE" => self.sizes[1] = Some(size(words, MAX_3D)?),
             "DOMAIN_MIN" => self.domain[0] = Some(numbers(words)?.into()),
             "DOMAIN_MAX" => self.domain[1] = Some(numbers(words)?.into()),
             "LUT_1D_INPUT_RANGE" => self.ranges[0] = range(words)?,

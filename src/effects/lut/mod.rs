@@ -8,7 +8,9 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use self::table::Table;
-use crate::effect::{Args, Effect, Field, Frame, Parameter, Settings, Shader, Upload, Value, choice, shader};
+use crate::effect::{
+    Args, Effect, Field, Frame, Parameter, Settings, Shader, Upload, Value, built_in_choice, shader,
+};
 use crate::error::{Error, Result};
 
 /// A colour lookup table, as grading tools export. Put it after tone mapping. A clone shares the table.
@@ -31,7 +33,7 @@ pub struct Lut {
     table: Arc<Table>,
 }
 
-choice! {
+built_in_choice! {
     /// What a lookup table's numbers are, going in and coming out.
     pub enum LutSpace {
         /// sRGB-encoded colour, as in an image editor.
@@ -159,6 +161,7 @@ impl Effect for Lut {
                 let ([low, high], size) = (grid.domain, grid.size as f32);
                 let scale = (size - 1.0) / size / (high - low);
                 (args.image("cube", &frame.upload(&mut state.cube, || grid.cube_texels())?))
+                    .value("input_weight", grid.input_weight())
                     .value("cube_min", low.to_array())
                     .value("cube_max", high.to_array())
                     .value("cube_scale", scale.to_array())
@@ -166,6 +169,7 @@ impl Effect for Lut {
             }
             None => args
                 .image("cube", None)
+                .value("input_weight", 1.0)
                 .value("cube_min", Vec3::MIN.to_array())
                 .value("cube_max", Vec3::MAX.to_array()),
         };

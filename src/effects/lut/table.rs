@@ -7,8 +7,8 @@ use crate::effect::Texels;
 use crate::error::{Error, Result};
 use crate::wgpu::TextureFormat;
 
-pub(super) const MOST_1D: u32 = 65_536;
-pub(super) const MOST_3D: u32 = 129;
+pub(super) const MAX_1D: u32 = 65_536;
+pub(super) const MAX_3D: u32 = 129;
 /// No entry or bound is further from 0, so that each difference of two fits a half float.
 pub(super) const LARGEST: f32 = 30_000.0;
 /// As in `lut.wgsl`.
@@ -41,11 +41,8 @@ impl Table {
     /// A cube from `pixels`. `pixel_of` gives the pixel that holds an entry, for a cube of some size.
     pub fn from_pixels(pixels: &[[f32; 3]], pixel_of: impl Fn(UVec3, u32) -> u32) -> Result<Self> {
         let refuse = |message| Err(Error::Lut { line: None, message });
-        let Some(size) = (2..=MOST_3D).find(|size| size.pow(3) as usize == pixels.len()) else {
-            return refuse(format!(
-                "{} pixels are not a cube of 2 to {MOST_3D} entries a side",
-                pixels.len()
-            ));
+        let Some(size) = (2..=MAX_3D).find(|size| size.pow(3) as usize == pixels.len()) else {
+            return refuse(format!("{} pixels are not a cube of 2 to {MAX_3D} entries a side", pixels.len()));
         };
         if !pixels.as_flattened().iter().all(|number| number.abs() <= LARGEST) {
             return refuse(format!("a pixel is not a number within ±{LARGEST}"));
@@ -64,9 +61,14 @@ impl Grid {
         Texels { size: [SHAPER_WIDTH, rows, 1], format: TextureFormat::Rgba32Float, bytes }
     }
 
-    /// How far each entry is from its input.
+    /// 1 if the texels hold how far each entry is from its input, and 0 if they hold the entries.
+    /// Over a wide domain those distances are large, and a half float would round them coarsely.
+    pub fn input_weight(&self) -> f32 {
+        f32::from(self.domain[0].abs().max(self.domain[1].abs()).max_element() <= 2.0)
+    }
+
     pub fn cube_texels(&self) -> Texels {
-        let [low, high] = self.domain;
+        let [low, high] = self.domain.map(|bound| bound * self.input_weight());
         let input = |place: UVec3| low + (high - low) * place.as_vec3() / (self.size - 1) as f32;
         let moves =
             places(self.size).zip(&self.entries).map(|(place, entry)| (entry - input(place)).extend(0.0));

@@ -30,7 +30,7 @@ pub(super) struct Axis {
 impl Axis {
     /// The view's length in texels, which is seldom whole.
     pub fn extent(self, level: u32) -> f32 {
-        self.pixels as f32 / pitch(level)
+        self.pixels as f32 / texel_size(level)
     }
 
     pub fn size(self, level: u32) -> u32 {
@@ -42,23 +42,24 @@ impl Axis {
     }
 
     /// The texels before the view's near edge.
-    pub fn lead(self) -> f32 {
+    pub fn near_margin(self) -> f32 {
         if self.edges == Edges::Open { MARGIN as f32 } else { 0.0 }
     }
 
-    pub fn leaves_by_spline(self, level: u32) -> bool {
+    pub fn upsamples_with_spline(self, level: u32) -> bool {
         level > self.bilinear_up_to
     }
 
     /// The blur of the way down to a level. A cubic B-spline's variance is a third of a texel squared.
     pub fn variance_down(self, level: u32) -> f32 {
-        self.prefilter_variance + (self.base + 1..=level).map(|k| pitch(k).powi(2) / 3.0).sum::<f32>()
+        self.prefilter_variance + (self.base + 1..=level).map(|k| texel_size(k).powi(2) / 3.0).sum::<f32>()
     }
 
     /// The blur of the way from a level back up to the picture.
     pub fn variance_up(self, level: u32) -> f32 {
-        let composite = pitch(self.base).powi(2) / 6.0 + 1.0 / 12.0;
-        let step = |k| pitch(k).powi(2) * if self.leaves_by_spline(k) { 1.0 / 3.0 } else { 3.0 / 16.0 };
+        let composite = texel_size(self.base).powi(2) / 6.0 + 1.0 / 12.0;
+        let step =
+            |k| texel_size(k).powi(2) * if self.upsamples_with_spline(k) { 1.0 / 3.0 } else { 3.0 / 16.0 };
         composite + (self.base + 1..=level).map(step).sum::<f32>()
     }
 
@@ -69,6 +70,6 @@ impl Axis {
 }
 
 /// A texel's size in pixels.
-pub(super) fn pitch(level: u32) -> f32 {
+pub(super) fn texel_size(level: u32) -> f32 {
     2f32.powi(level as i32)
 }

@@ -14,9 +14,9 @@ use glam::{BVec2, UVec2, Vec2, Vec3};
 pub(super) use axis::MARGIN;
 pub(super) use taps::solve;
 
-use self::axis::{Axis, Edges, pitch};
+use self::axis::{Axis, Edges, texel_size};
 use self::plan::{Plan, Step, TAIL_TERMS, Tail};
-use self::taps::{MOST_IN_THREE, MOST_TAPS};
+use self::taps::{MAX_TAPS, MAX_THREE_TEXEL_VARIANCE};
 use crate::effect::{Args, Frame, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
@@ -53,7 +53,7 @@ pub(super) struct Pyramid([Axis; 2]);
 
 /// What one upsampling pass adds of its own level: some as it is, and some after a small blur.
 #[derive(Default)]
-struct Addend {
+struct Contribution {
     image: Option<Image>,
     sharp_share: Vec3,
     blurred: Option<Term>,
@@ -101,7 +101,7 @@ impl Pyramid {
     }
 
     /// The narrowest blur that it can give, in pixels squared.
-    pub fn least_variance(self) -> f32 {
+    pub fn min_variance(self) -> f32 {
         self.each(self.base(), Axis::variance).max_element()
     }
 
@@ -130,11 +130,11 @@ impl Pyramid {
 
         // And up again.
         for (step, image) in steps.iter().zip(kept).rev() {
-            for addend in self.addends(frame, step, image, mixture.filter)? {
-                sum = self.upsample(frame, sum, step.level, addend)?;
+            for contribution in self.contributions(frame, step, image, mixture.filter)? {
+                sum = self.upsample(frame, sum, step.level, contribution)?;
             }
         }
-        let Sum::Image { image, .. } = sum else { unreachable!("every step has an addend") };
+        let Sum::Image { image, .. } = sum else { unreachable!("every step has a contribution") };
         Ok(image)
     }
 
@@ -145,21 +145,21 @@ impl Pyramid {
         let (pass, reads) = if from.y == to.y { ("downsample_rows", 4) } else { ("downsample", 16) };
         let args = (Args::new().image("finer", &finer).reads(reads))
             .value("extent", self.each(from, Axis::extent).to_array())
-            .value("lead", self.0.map(Axis::lead))
+            .value("near_margin", self.0.map(Axis::near_margin))
             .value("ratio", (to - from + 1).as_vec2().to_array());
         frame.pass(pass, self.size(to), args)
     }
 
     /// Draws the blurs that are too wide for an upsampling pass to do as it goes.
-    fn addends(
+    fn contributions(
         self,
         frame: &mut Frame<'_, '_>,
         step: &Step,
         image: Option<Image>,
         filter: Option<Filter>,
-    ) -> Result<Vec<Addend>> {
-        let Some(image) = image else { return Ok(vec![Addend::default()]) };
-        let mut addends: Vec<Addend> = Vec::new();
+    ) -> Result<Vec<Contribution>> {
+        let Some(image) = image else { return Ok(vec![Contribution::default()]) };
+        let mut contributions: Vec<Contribution> = Vec::new();
         for part in &step.parts {
             let (own, variance) = match filter {
                 Some(filter) if part.variance != Vec2::ZERO => {
@@ -168,7 +168,7 @@ impl Pyramid {
                 _ => self.blur_wide_axes(frame, image.clone(), step.level, part.variance)?,
             };
             let blurred = (variance != Vec2::ZERO).then_some(Term { variance, ..*part });
-            match addends.last_mut() {
+            match contributions.last_mut() {
                 Some(last)
                     if last.blurred.is_none() && blurred.is_some() && last.image.as_ref() == Some(&own) =>
                 {
@@ -176,11 +176,11 @@ impl Pyramid {
                 }
                 _ => {
                     let sharp_share = if blurred.is_none() { part.share } else { Vec3::ZERO };
-                    addends.push(Addend { image: Some(own), sharp_share, blurred });
+                    contributions.push(Contribution { image: Some(own), sharp_share, blurred });
                 }
             }
         }
-        Ok(addends)
+        Ok(contributions)
     }
 
     /// Returns the image, and the variance that is left.
@@ -191,10 +191,10 @@ impl Pyramid {
         level: UVec2,
         variance: Vec2,
     ) -> Result<(Image, Vec2)> {
-        let is_wide = variance.cmpgt(Vec2::splat(MOST_IN_THREE));
+        let is_wide = variance.cmpgt(Vec2::splat(MAX_THREE_TEXEL_VARIANCE));
         for axis in (0..2).filter(|axis| is_wide.test(*axis)) {
             let taps = taps::gaussian(variance[axis]);
-            let mut packed = [[0.0; 4]; MOST_TAPS];
+            let mut packed = [[0.0; 4]; MAX_TAPS];
             for (slot, (offset, weight)) in packed.iter_mut().zip(&taps) {
                 (slot[axis], slot[2]) = (*offset, *weight);
             }
@@ -208,10 +208,16 @@ impl Pyramid {
     }
 
     /// Enlarges the sum to `level`, and adds to it.
-    fn upsample(self, frame: &mut Frame<'_, '_>, sum: Sum, level: UVec2, addend: Addend) -> Result<Sum> {
-        let (coarser, from, args) = match (&sum, &addend) {
+    fn upsample(
+        self,
+        frame: &mut Frame<'_, '_>,
+        sum: Sum,
+        level: UVec2,
+        contribution: Contribution,
+    ) -> Result<Sum> {
+        let (coarser, from, args) = match (&sum, &contribution) {
             // The first image needs no pass. The next one will weigh it.
-            (Sum::Nothing, Addend { image: Some(image), sharp_share, blurred: None }) => {
+            (Sum::Nothing, Contribution { image: Some(image), sharp_share, blurred: None }) => {
                 return Ok(Sum::Image { image: image.clone(), level, share: *sharp_share });
             }
             (Sum::Nothing, _) => (None, level, Args::new()),
@@ -220,9 +226,9 @@ impl Pyramid {
             }
             (Sum::Tail(image, tail), _) => (Some(image), tail.level, self.tail_args(tail, level)),
         };
-        let is_cubic =
-            from.cmpgt(level) & BVec2::from([0, 1].map(|axis| self.0[axis].leaves_by_spline(from[axis])));
-        let blurred = addend.blurred.unwrap_or(Term { variance: Vec2::ZERO, share: Vec3::ZERO });
+        let is_cubic = from.cmpgt(level)
+            & BVec2::from([0, 1].map(|axis| self.0[axis].upsamples_with_spline(from[axis])));
+        let blurred = contribution.blurred.unwrap_or(Term { variance: Vec2::ZERO, share: Vec3::ZERO });
         let (pass, reads) = match ([is_cubic.x, is_cubic.y], blurred.variance.to_array().map(|v| v > 0.0)) {
             _ if matches!(sum, Sum::Tail(..)) => {
                 ("upsample_tail", 5 + self.size(from).iter().product::<u32>())
@@ -232,11 +238,11 @@ impl Pyramid {
             ([false, false], _) => ("upsample_bilinear_blur", 6),
             _ => ("upsample", 9),
         };
-        let args = (args.image("coarser", coarser).image("level", &addend.image).reads(reads))
+        let args = (args.image("coarser", coarser).image("level", &contribution.image).reads(reads))
             .value("ratio", (from - level + 1).as_vec2().recip().to_array())
-            .value("lead", self.0.map(Axis::lead))
+            .value("near_margin", self.0.map(Axis::near_margin))
             .value("is_cubic", Vec2::from(is_cubic).to_array())
-            .value("sharp_share", addend.sharp_share.to_array())
+            .value("sharp_share", contribution.sharp_share.to_array())
             .value("blurred_share", blurred.share.to_array())
             .value("blur", blurred.variance.to_array());
         Ok(Sum::Image { image: frame.pass(pass, self.size(level), args)?, level, share: Vec3::ONE })
@@ -247,7 +253,7 @@ impl Pyramid {
         /// The shader counts four images of each light, which is enough up to this σ, in views.
         const WIDEST: f32 = 0.6;
         /// In texels squared: as good as no blur.
-        const LEAST_VARIANCE: f32 = 0.05;
+        const MIN_VARIANCE: f32 = 0.05;
         let extent = self.each(tail.level, Axis::extent);
         let blurred_already =
             self.each(tail.level, Axis::variance_down) + self.each(level, Axis::variance_up);
@@ -255,10 +261,12 @@ impl Pyramid {
         for (axis, name) in ["tail.x", "tail.y"].into_iter().enumerate() {
             let (mut sharpness, mut floor) = ([0.0; TAIL_TERMS], [0.0; TAIL_TERMS]);
             for (index, term) in tail.terms.iter().enumerate() {
-                let left = (term.variance[axis] - blurred_already[axis]) / pitch(tail.level[axis]).powi(2);
-                let variance = left.max(LEAST_VARIANCE).min((WIDEST * extent[axis]).powi(2));
+                let left =
+                    (term.variance[axis] - blurred_already[axis]) / texel_size(tail.level[axis]).powi(2);
+                let variance = left.max(MIN_VARIANCE).min((WIDEST * extent[axis]).powi(2));
                 sharpness[index] = 0.5 / variance;
-                // Between mirrors, a wider Gaussian is that one with its ripple faded.
+                // With mirrored edges, a wide Gaussian is a constant plus a cosine, which decays as
+                // exp(-π²σ² / 2L²). So adding a constant stands for the rest of its width.
                 let fading = PI * PI / 2.0 * (left - variance).max(0.0) / extent[axis].powi(2);
                 floor[index] = WIDEST * TAU.sqrt() * fading.min(10.0).exp_m1();
             }

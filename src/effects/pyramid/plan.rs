@@ -5,13 +5,13 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::axis::{Axis, Edges, pitch};
+use super::axis::{Axis, Edges, texel_size};
 use super::{Mixture, Term};
 
 /// A term with this small a share is hidden by its wider neighbours.
 const NEGLIGIBLE_SHARE: f32 = 1e-4;
 
-/// Between mirrors, a Gaussian whose σ is this many times the view's length is flat to 1 part in 30,000...
+/// With mirrored edges, a Gaussian whose σ is this many times the view's length is flat to 1 part in 30,000...
 const FLAT: f32 = 1.5;
 /// ...and at this many, to 4%. That is enough for the faint end of a tail.
 const NEARLY_FLAT: f32 = 0.9;
@@ -121,7 +121,7 @@ struct Choice {
 }
 
 fn choose(axis: Axis, mixture: &Mixture, variance: f32) -> Choice {
-    let narrowest = |level| axis.variance(level).max(mixture.narrowest * pitch(level).powi(2));
+    let narrowest = |level| axis.variance(level).max(mixture.narrowest * texel_size(level).powi(2));
     let is_flat =
         |level| axis.edges == Edges::Mirrored && narrowest(level) >= (FLAT * axis.pixels as f32).powi(2);
     let mut level = axis.base;
@@ -132,7 +132,7 @@ fn choose(axis: Axis, mixture: &Mixture, variance: f32) -> Choice {
     let variance = if is_flat(level) { variance.min(narrowest(level)) } else { variance };
     let widest = mixture.fades_from * next;
     let left_to_blur =
-        |level, variance: f32| (variance - axis.variance(level)).max(0.0) / pitch(level).powi(2);
+        |level, variance: f32| (variance - axis.variance(level)).max(0.0) / texel_size(level).powi(2);
     Choice {
         level,
         fade: ((variance - widest) / (next - widest)).max(0.0),

@@ -1,18 +1,20 @@
 //! The taps of a Gaussian blur along one axis. Lengths are in texels.
 
 /// The most variance that three texels hold while still shaped like a bell.
-pub(super) const MOST_IN_THREE: f32 = 0.56;
+pub(super) const MAX_THREE_TEXEL_VARIANCE: f32 = 0.56;
 /// As in `blur.wgsl`.
-pub(super) const MOST_TAPS: usize = 16;
+pub(super) const MAX_TAPS: usize = 16;
 /// A Gaussian ends this many σ out.
-const REACH: f32 = 4.0;
+const CUTOFF_SIGMAS: f32 = 4.0;
 
-/// Each tap's offset and weight, for a variance above [`MOST_IN_THREE`].
+/// Each tap's offset and weight, for a variance above [`MAX_THREE_TEXEL_VARIANCE`].
 ///
 /// The curve is lowered until it ends at zero, so a tap that joins as the blur widens starts with
 /// no weight. At the least variance it is the three-texel blur. So nothing pops.
 pub(super) fn gaussian(variance: f32) -> Vec<(f32, f32)> {
-    let end = (REACH * variance.sqrt()).min(2.0 + REACH * (variance - MOST_IN_THREE)).min(MOST_TAPS as f32);
+    let end = (CUTOFF_SIGMAS * variance.sqrt())
+        .min(2.0 + CUTOFF_SIGMAS * (variance - MAX_THREE_TEXEL_VARIANCE))
+        .min(MAX_TAPS as f32);
     let last = end.ceil() as i32 - 1;
     let weight = |sigma: f32, distance: i32| {
         let bell = |distance: f32| (-0.5 * (distance / sigma).powi(2)).exp();

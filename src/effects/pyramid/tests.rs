@@ -35,6 +35,6 @@ fn a_blurs_taps_have_its_variance() {
         let spread = |offset: f32| offset * offset + offset.rem_euclid(1.0) * (-offset).rem_euclid(1.0);
         let moments: Vec3 = taps.iter().map(|&(at, weight)| Vec3::new(1.0, at, spread(at)) * weight).sum();
         assert!(moments.abs_diff_eq(Vec3::new(1.0, 0.0, variance), 2e-3), "{moments} for {variance}");
-        assert!(taps.len() <= MOST_TAPS);
+        assert!(taps.len() <= MAX_TAPS);
     }
 }

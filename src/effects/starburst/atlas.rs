@@ -24,14 +24,14 @@ impl Line {
     pub fn new(degrees: f32, extent: Vec2, spacing: f32) -> Self {
         // The picture's y runs down.
         let direction = Vec2::from_angle(-degrees.to_radians());
-        // A band grows with its slope. In a very long view, the turn comes before 45° to keep it small.
+        // A band grows with its slope. In a very long view, it is transposed before 45°, to stay small.
         let root = (extent.y / extent.x).sqrt();
         let is_transposed = direction.y.abs() > direction.x.abs() * 1f32.clamp(root / 2.0, 2.0 * root);
         let (direction, extent) =
             if is_transposed { (direction.yx(), extent.yx()) } else { (direction, extent) };
         let slope = direction.y / direction.x;
-        // Square columns make a line look the same whichever axis is its main one. In a very long
-        // view they would make the band as long as the view.
+        // Columns perpendicular to the line make it look the same whichever axis is its main one.
+        // In a very long view they would make the band as long as the view.
         let skew = if (0.5..=2.0).contains(&root) { direction.x * direction.y } else { 0.0 };
         Self {
             slope,
@@ -62,12 +62,12 @@ pub(super) struct Atlas {
 
 impl Atlas {
     /// Stacks the lines in as few atlases as fit, without leaving most of one empty.
-    pub fn pack(lines: impl Iterator<Item = Line>, most_rows: u32) -> Vec<Self> {
+    pub fn pack(lines: impl Iterator<Item = Line>, max_rows: u32) -> Vec<Self> {
         let mut atlases: Vec<Self> = Vec::new();
         for line in lines {
             let fits = |atlas: &Self| {
                 let (length, rows) = (atlas.length.max(line.length), atlas.rows + line.end);
-                rows <= most_rows as f32 && length * rows <= 3.0 * (atlas.used + line.length * line.end)
+                rows <= max_rows as f32 && length * rows <= 3.0 * (atlas.used + line.length * line.end)
             };
             let place = atlases.iter().position(fits).unwrap_or(atlases.len());
             atlases.resize_with(atlases.len().max(place + 1), Self::default);
@@ -85,9 +85,9 @@ impl Atlas {
 
     /// Its length in pixels, and its rows. Both are rounded up coarsely, so that a turning starburst
     /// needs only a few sizes of texture.
-    pub fn size(&self, most_rows: u32) -> [u32; 2] {
+    pub fn size(&self, max_rows: u32) -> [u32; 2] {
         let [length, rows] = [self.length, self.rows].map(|size| size.ceil() as u32);
         let coarse = |size: u32| size.next_multiple_of(size.next_power_of_two().div_ceil(8));
-        [coarse(length), coarse(rows).min(most_rows).max(rows)]
+        [coarse(length), coarse(rows).min(max_rows).max(rows)]
     }
 }

@@ -48,9 +48,9 @@ built_in! {
 }
 
 /// As in `starburst.wgsl`.
-const MOST_LINES: u32 = 8;
+const MAX_LINES: u32 = 8;
 /// With more lines, a second atlas reuses the first one's textures.
-const MOST_ROWS: u32 = 4096;
+const MAX_ROWS: u32 = 4096;
 /// The atlas's columns are `2^level` pixels apart.
 const LEVELS: [f32; 2] = [2.0, 5.0];
 
@@ -65,7 +65,7 @@ impl Effect for Starburst {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let count = self.spikes.div_ceil(2).clamp(1, MOST_LINES);
+        let count = self.spikes.div_ceil(2).clamp(1, MAX_LINES);
         let gain = self.strength * Vec3::from(self.tint) / count as f32;
         if gain == Vec3::ZERO {
             return Ok(None);
@@ -81,23 +81,25 @@ impl Effect for Starburst {
         let spacing = (1 << level) as f32;
 
         let bright = Bright::new(Metric::Brightest, self.threshold, self.knee, self.limit);
-        let bright = Prefilter::HALF.draw(frame, &picture, bright)?;
+        let bright = Prefilter::HALF.draw(frame, &picture, &frame.exposure(), bright)?;
         let angle = |index| self.angle % 180.0 + 180.0 * index as f32 / count as f32;
         let lines = (0..count).map(|index| Line::new(angle(index), view / 2.0, spacing));
-        let (most_rows, size) = (frame.largest_side().min(MOST_ROWS), bright.size());
+        let (max_rows, size) = (frame.largest_side().min(MAX_ROWS), bright.size());
 
         let mut spikes = None;
-        let atlases = Atlas::pack(lines, most_rows);
+        let atlases = Atlas::pack(lines, max_rows);
         // Once the last shear has dropped the bright part, the result can reuse its texture.
         for (bright, atlas) in std::iter::repeat_n(bright, atlases.len()).zip(atlases) {
             let mut numbers: Vec<_> = atlas.lines.iter().map(Line::numbers).collect();
-            numbers.resize(MOST_LINES as usize, [0.0; 7]);
+            numbers.resize(MAX_LINES as usize, [0.0; 7]);
             let args = Args::new()
                 .value("extent", (view / 2.0).to_array())
-                .value("lead", MARGIN)
+                .value("near_margin", MARGIN)
                 .value("count", atlas.lines.len() as u32)
                 .value("lines", numbers.as_flattened());
-            let [length, rows] = atlas.size(most_rows);
+            let [length, rows] = atlas.size(max_rows);
+            // Only a square view at the device's limit has more, and they are its very corners.
+            let rows = rows.min(frame.largest_side());
             // The shear's tent and the unshear's spline together blur this much more than a bilinear tap.
             let pyramid = Pyramid::of_rows(length, rows, level, spacing * spacing / 4.0 + 1.5);
 

@@ -4,12 +4,12 @@ use crate::version::naga::{Block, Expression, Function, Handle, Module, Statemen
 
 /// Where an effect reads its input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Reach {
+pub(crate) enum Footprint {
     /// Only at its own position.
     #[default]
-    Here,
+    Pointwise,
     /// At one other position: it is a warp.
-    Elsewhere,
+    Warp,
     /// At several, so its input must be a texture.
     Neighbours,
 }
@@ -54,7 +54,11 @@ pub(super) fn calls(module: &Module, caller: Handle<Function>, callee: Option<Ha
     })
 }
 
-pub(super) fn reach(module: &Module, effect: Handle<Function>, input: Option<Handle<Function>>) -> Reach {
+pub(super) fn footprint(
+    module: &Module,
+    effect: Handle<Function>,
+    input: Option<Handle<Function>>,
+) -> Footprint {
     let is_own_uv = |inside, argument| {
         inside == effect && module.functions[effect].expressions[argument] == Expression::FunctionArgument(0)
     };
@@ -65,8 +69,8 @@ pub(super) fn reach(module: &Module, effect: Handle<Function>, input: Option<Han
         _ => 0,
     });
     match (reads_elsewhere, calls(module, effect, input)) {
-        (0, _) => Reach::Here,
-        (_, 1) => Reach::Elsewhere,
-        _ => Reach::Neighbours,
+        (0, _) => Footprint::Pointwise,
+        (_, 1) => Footprint::Warp,
+        _ => Footprint::Neighbours,
     }
 }
