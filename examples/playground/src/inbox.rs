@@ -1,0 +1,57 @@
+//! What reaches the playground between frames: from dialogs, the page and the GPU.
+
+use std::sync::mpsc;
+
+use eframe::egui;
+
+pub enum Event {
+    File {
+        name: String,
+        bytes: Vec<u8>,
+    },
+    /// What follows the `#` of an address.
+    Link(String),
+    Notice(Notice),
+    /// The GPU refused something, which a browser tells only later.
+    Refused(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Done(String),
+    Failed(String),
+}
+
+#[derive(Clone)]
+pub struct Inbox {
+    sender: mpsc::Sender<Event>,
+    context: egui::Context,
+}
+
+impl Inbox {
+    pub fn new(context: &egui::Context) -> (Self, mpsc::Receiver<Event>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self { sender, context: context.clone() }, receiver)
+    }
+
+    pub fn send(&self, event: Event) {
+        // Nobody listens once the window has closed.
+        _ = self.sender.send(event);
+        self.context.request_repaint();
+    }
+
+    pub fn done(&self, text: impl Into<String>) {
+        self.send(Event::Notice(Notice::Done(text.into())));
+    }
+
+    pub fn failed(&self, text: impl Into<String>) {
+        self.send(Event::Notice(Notice::Failed(text.into())));
+    }
+
+    pub fn file(&self, name: String, bytes: Result<Vec<u8>, String>) {
+        match bytes {
+            Ok(bytes) => self.send(Event::File { name, bytes }),
+            Err(error) => self.failed(format!("Cannot open {name}: {error}")),
+        }
+    }
+}

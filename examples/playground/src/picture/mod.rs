@@ -1,0 +1,11 @@
+//! The picture: a scene or an image, through the look, onto the screen.
+
+pub mod dirt;
+mod meter;
+mod renderer;
+mod screen;
+mod source;
+
+pub use renderer::{Clock, Renderer, Shot};
+pub use screen::Screen;
+pub use source::Source;

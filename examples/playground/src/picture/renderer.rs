@@ -1,0 +1,102 @@
+//! Draws a scene through two chains: bare on the left of the wipe, and with the look on its right.
+
+use anyhow::Result;
+use common::Gpu;
+use common::scenes::FORMAT;
+use wgpu_bloom::wgpu::TextureView;
+use wgpu_bloom::{Bloom, Cost, HdrDisplay, Layer, Look, PostChain, Scaling, Target, ToneMap};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Clock {
+    #[default]
+    Running,
+    /// The effects are as in a chain that has never advanced, which is what the headless example draws.
+    Stopped,
+}
+
+/// All that decides a still picture.
+#[derive(Clone, PartialEq)]
+pub struct Shot {
+    pub scene: TextureView,
+    pub look: Look,
+    pub scaling: Scaling,
+    pub has_dirt: bool,
+    pub display: HdrDisplay,
+    pub clock: Clock,
+    pub size: [u32; 2],
+    /// How many columns show the scene without the look.
+    pub wipe: u32,
+}
+
+pub struct Renderer {
+    pub target: Target,
+    gpu: Gpu,
+    dirt: Option<Layer>,
+    /// A clone of it shares the pipelines, and has a clock that has not started.
+    unstarted: PostChain,
+    before: PostChain,
+    after: PostChain,
+    last: Option<Shot>,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu, target: Target) -> Result<Self> {
+        let unstarted = PostChain::new(&gpu.device, FORMAT, target)?;
+        let (before, after) = (unstarted.clone(), unstarted.clone());
+        Ok(Self { target, gpu: gpu.clone(), dirt: None, unstarted, before, after, last: None })
+    }
+
+    pub fn last(&self) -> Option<&Shot> {
+        self.last.as_ref()
+    }
+
+    /// Where the look cannot be drawn, the whole output shows the bare scene.
+    pub fn draw(&mut self, shot: &Shot, seconds: f32, output: &TextureView) -> Result<()> {
+        match self.last.replace(shot.clone()) {
+            Some(last) if last.clock != shot.clock => self.after = self.unstarted.clone(),
+            Some(last) if last.scene != shot.scene => self.after.reset(),
+            _ => {}
+        }
+        self.set_chains(shot);
+        if shot.clock == Clock::Running {
+            self.after.advance(seconds);
+        }
+        let [width, height] = shot.size;
+        self.gpu.submit(|encoder| {
+            let prepared = self.after.prepare(encoder, &shot.scene, shot.size);
+            let wipe = if prepared.is_ok() { shot.wipe.min(width) } else { width };
+            if wipe > 0 {
+                self.before.prepare(encoder, &shot.scene, shot.size)?;
+            }
+            let mut pass = common::begin_pass(encoder, output, None, None);
+            for (chain, columns) in [(&self.before, 0..wipe), (&self.after, wipe..width)] {
+                if !columns.is_empty() {
+                    pass.set_scissor_rect(columns.start, 0, columns.end - columns.start, height);
+                    chain.composite(&mut pass)?;
+                }
+            }
+            Ok(prepared?)
+        })
+    }
+
+    fn set_chains(&mut self, shot: &Shot) {
+        // An HDR scene is unreadable without its curve, so the bare side keeps that.
+        let curves = shot.look.effects.iter().filter(|effect| effect.get::<ToneMap>().is_some());
+        self.before.set_look(&Look { effects: curves.cloned().collect() });
+        self.after.set_look(&shot.look);
+        for chain in [&mut self.before, &mut self.after] {
+            chain.set_scaling(shot.scaling);
+            chain.set_display(shot.display);
+        }
+        let dirt =
+            shot.has_dirt.then(|| self.dirt.get_or_insert_with(|| super::dirt::layer(&self.gpu)).clone());
+        for bloom in self.after.ids().filter_map(|id| id.handle::<Bloom>()).collect::<Vec<_>>() {
+            self.after.set_lens_dirt(bloom, dirt.clone());
+        }
+    }
+
+    /// Of the look alone.
+    pub fn cost(&self) -> Cost {
+        self.after.cost()
+    }
+}

@@ -1,0 +1,80 @@
+//! The window: the picture beside the controls, or above them where it is narrow.
+
+mod code;
+mod effect;
+mod effects;
+mod hints;
+mod icon;
+mod looks;
+mod notices;
+mod parameter;
+mod picture;
+mod scenes;
+mod status;
+mod style;
+mod toolbar;
+mod wgsl;
+
+use eframe::egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
+
+#[cfg(test)]
+pub use self::looks::READY_MADE;
+pub use self::style::set_style;
+use crate::app::Playground;
+
+const CONTROLS_WIDTH: f32 = 360.0;
+/// Where the picture is on top, the controls keep the rest of the height.
+const PICTURE_SHARE: f32 = 0.42;
+
+/// What the controls remember, beside the document.
+#[derive(Default)]
+pub struct State {
+    pub notices: notices::Notices,
+    wipe: picture::Wipe,
+    editor: wgsl::Editor,
+    /// The Rust that was last copied, while its window is open.
+    code: Option<code::Code>,
+}
+
+pub fn show(ui: &mut Ui, app: &mut Playground) {
+    let window = ui.available_size();
+    let frame = Frame::new().fill(ui.visuals().panel_fill);
+    let backdrop = Frame::new().fill(style::BACKDROP);
+    if window.x >= 2.0 * CONTROLS_WIDTH || window.x > 1.5 * window.y {
+        let most = 0.55 * window.x;
+        let panel = Panel::left("controls").size_range(most.min(300.0)..=most).default_size(CONTROLS_WIDTH);
+        panel.frame(frame).show(ui, |ui| controls(ui, app));
+        Panel::bottom("status").frame(frame.inner_margin(Margin::symmetric(10, 4))).show(ui, |ui| {
+            status::show(ui, app);
+        });
+        CentralPanel::no_frame().frame(backdrop).show(ui, |ui| picture::show(ui, app));
+    } else {
+        let [width, height] = app.source.size().map(|side| side as f32);
+        let height = (window.x * height / width).max(80.0).min(PICTURE_SHARE * window.y).round();
+        let panel = Panel::top("picture").exact_size(height).show_separator_line(false);
+        panel.frame(backdrop).show(ui, |ui| picture::show(ui, app));
+        Panel::bottom("status").frame(frame.inner_margin(Margin::symmetric(10, 4))).show(ui, |ui| {
+            status::show(ui, app);
+        });
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| controls(ui, app));
+    }
+    code::show(ui.ctx(), &mut app.ui.code, &app.host);
+    app.ui.notices.show(ui.ctx());
+}
+
+fn controls(ui: &mut Ui, app: &mut Playground) {
+    let before = app.document.setup.clone();
+    let margins = Frame::new().inner_margin(Margin::symmetric(10, 8));
+    Panel::top("toolbar").frame(margins).show(ui, |ui| toolbar::show(ui, app));
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        margins.show(ui, |ui| {
+            scenes::show(ui, app);
+            looks::show(ui, &mut app.document);
+            effects::show(ui, app);
+        });
+    });
+    // What was drawn before the edit must catch up with it.
+    if app.document.setup != before {
+        ui.ctx().request_repaint();
+    }
+}

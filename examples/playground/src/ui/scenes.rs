@@ -1,0 +1,56 @@
+//! What the look is shown on, and how.
+
+use common::scenes::Scene;
+use eframe::egui::{DragValue, Ui};
+use wgpu_bloom::Scaling;
+
+use super::style;
+use crate::app::Playground;
+use crate::picture::Clock;
+
+pub fn show(ui: &mut Ui, app: &mut Playground) {
+    style::heading(ui, "Picture");
+    ui.horizontal_wrapped(|ui| {
+        for scene in Scene::ALL {
+            if style::chip(ui, app.source.scene() == Some(scene), &format!("{scene:?}")).clicked() {
+                app.show_scene(scene);
+            }
+        }
+        let name = app.source.image_name();
+        let chip = style::chip(ui, name.is_some(), &style::shortened(name.unwrap_or("Your image…"), 24));
+        if chip.on_hover_text("A PNG, JPEG, HDR or EXR. You can also drop one here.").clicked() {
+            app.host.pick_files();
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        let setup = &mut app.document.setup;
+        let help = "Runs the clock, for the scene, the grain and auto exposure.";
+        switch(ui, &mut app.clock, [Clock::Stopped, Clock::Running], "Animate", help);
+        let help = "Shows the picture without the look, left of a line that you can drag.";
+        switch(ui, &mut app.ui.wipe.is_shown, [false, true], "Compare", help);
+        let help = "Specks on the lens, which a bloom lights up by its dirt amount.";
+        switch(ui, &mut setup.has_dirt, [false, true], "Dirty lens", help);
+        let help = "Keeps pixels sharp when the picture is enlarged, for pixel art.";
+        switch(ui, &mut setup.scaling, [Scaling::Linear, Scaling::Sharp], "Crisp", help);
+    });
+    if app.screen.has_hdr() {
+        ui.horizontal(|ui| {
+            let screen = &mut app.screen;
+            switch(ui, &mut screen.wants_hdr, [false, true], "HDR", "Lets highlights go past white.");
+            let (peak, range) = (&mut screen.display.peak, screen.display.paper_white..=4000.0);
+            let peak = DragValue::new(peak).range(range).speed(5).fixed_decimals(0).suffix(" nits");
+            ui.label("Peak");
+            ui.add_enabled(screen.wants_hdr, peak.update_while_editing(false))
+                .accessible_name("Peak number")
+                .on_hover_text("A browser does not tell this. Raise it until highlights lose their detail.");
+        });
+    }
+    ui.add_space(6.0);
+}
+
+fn switch<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, [off, on]: [T; 2], label: &str, help: &str) {
+    let mut is_on = *value == on;
+    if ui.checkbox(&mut is_on, label).on_hover_text(help).changed() {
+        *value = if is_on { on } else { off };
+    }
+}

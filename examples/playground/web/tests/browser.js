@@ -1,0 +1,92 @@
+// Headless Chromium on each backend, and the playground's files on a local server.
+// CHROMIUM names the browser, if it is not `chromium` on the PATH.
+
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { PNG } from "pngjs";
+import sirv from "sirv";
+
+export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
+const WEB = fileURLToPath(new URL("..", import.meta.url));
+const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
+
+// Without these flags a headless browser has no WebGPU, and wgpu falls back to WebGL2.
+export const BACKENDS = {
+  Gl: [],
+  BrowserWebGpu: [
+    "--enable-unsafe-webgpu",
+    "--enable-features=Vulkan",
+    "--use-vulkan=swiftshader",
+    "--use-angle=swiftshader",
+  ],
+};
+
+// One browser for the enclosing `describe`. It gives a function that opens a tab.
+export function useBrowser(args) {
+  let server, browser;
+  before(async () => {
+    server = createServer(sirv(WEB)).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    browser = await chromium.launch({ executablePath, args });
+  });
+  after(async () => {
+    await browser?.close();
+    server.close();
+  });
+  // The test fails if the console has an error, unless it has taken that out of `errors`.
+  return async (t, options) => {
+    const page = await browser.newPage({ baseURL: `http://127.0.0.1:${server.address().port}`, ...options });
+    page.setDefaultTimeout(120_000);
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => {
+      // Browsers report GPU validation errors as warnings.
+      if (message.type() === "error" || /invalid|error/i.test(message.text())) errors.push(message.text());
+    });
+    t.after(async () => {
+      await page.close();
+      assert.deepEqual(errors, []);
+    });
+    return { page, errors };
+  };
+}
+
+// An image, from the bytes of a PNG.
+export function decode(bytes) {
+  const { width, height, data } = PNG.sync.read(bytes);
+  return {
+    width,
+    height,
+    data,
+    at: (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)],
+  };
+}
+
+// The bytes of a PNG, from a function that gives each pixel's codes.
+export function encode(width, height, pixel) {
+  const png = new PNG({ width, height });
+  for (let i = 0; i < width * height; i++)
+    png.data.set([...pixel(i % width, Math.floor(i / width)), 255], 4 * i);
+  return PNG.sync.write(png, { filterType: 0, deflateLevel: 1 });
+}
+
+export function assertNear(codes, expected, tolerance, what = "") {
+  const isNear = codes.every((code, i) => Math.abs(code - expected[i]) <= tolerance);
+  assert.ok(isNear, `${what}: ${codes} is not within ${tolerance} of ${expected.map(Math.round)}`);
+}
+
+// A .cube table of `size` entries a side, from a function of red, green and blue.
+export function cube(size, entry) {
+  const place = (i) => [i, i / size, i / size ** 2].map((n) => (Math.floor(n) % size) / (size - 1));
+  const lines = Array.from({ length: size ** 3 }, (_, i) =>
+    entry(...place(i))
+      .map((c) => c.toFixed(6))
+      .join(" "),
+  );
+  return `LUT_3D_SIZE ${size}\n${lines.join("\n")}\n`;
+}
