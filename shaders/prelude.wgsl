@@ -6,7 +6,8 @@ diagnostic(off, derivative_uniformity);
 // ---- The frame
 
 struct Frame {
-    source_size: vec2f,
+    // WebGL2 needs a uniform's size to be a multiple of 16 bytes.
+    @align(16) source_size: vec2f,
     output_size: vec2f,
     time: f32,
     headroom: f32,
@@ -14,6 +15,7 @@ struct Frame {
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var bilinear: sampler;
+@group(0) @binding(2) var depth_texture_sampler: sampler;
 
 // The scene's size in pixels.
 fn source_size() -> vec2f { return frame.source_size; }

@@ -24,10 +24,10 @@ struct Stage {
     dithers: u32,
 }
 
-@group(0) @binding(2) var<uniform> stage: Stage;
-@group(0) @binding(3) var source: texture_2d<f32>;
+@group(0) @binding(3) var<uniform> stage: Stage;
+@group(0) @binding(4) var source: texture_2d<f32>;
 // On a transparent output, the part of the source that earlier draws added as glow.
-@group(0) @binding(4) var source_glow: texture_2d<f32>;
+@group(0) @binding(5) var source_glow: texture_2d<f32>;
 
 // ---- Joining effects
 //

@@ -11,7 +11,7 @@ use crate::effect::{Change, Entry, Footprint, Properties, Reads, Shader};
 use crate::error::{Error, Result};
 use crate::gpu::Binding;
 
-/// What WebGL2 lets one draw bind, beside the stage's own two textures: 16 kB of uniforms,
+/// What WebGL2 lets one draw bind, beside the stage's two textures and the prelude's two samplers: 16 kB of uniforms,
 /// 16 textures and 16 samplers.
 const MAX_SLOTS: usize = 1024;
 const MAX_BINDINGS: usize = 14;

@@ -79,7 +79,7 @@ impl Program {
             }
         }
         body += &format!(
-            "@group(0) @binding(5) var<uniform> slots: array<vec4u, {}>;
+            "@group(0) @binding(6) var<uniform> slots: array<vec4u, {}>;
 fn on_source(color: vec4f, uv: vec2f) -> vec4f {{\n    current_color = color;\n{on_source}    return current_color;\n}}
 fn read_picture(uv: vec2f) -> vec4f {{\n    sample_uv = uv;\n{asks}{reads}    return read_source(sample_uv);\n}}
 fn on_output(color: vec4f) -> vec4f {{\n    current_color = color;\n{on_output}    return current_color;\n}}\n",

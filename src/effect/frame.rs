@@ -16,7 +16,8 @@ use crate::gpu::{
 use crate::wgpu::FilterMode;
 
 /// What the prelude declares, at the start of every draw's bindings.
-pub(crate) const PRELUDE_BINDINGS: [Binding; 2] = [Binding::Uniform, Binding::Sampler(FilterMode::Linear)];
+pub(crate) const PRELUDE_BINDINGS: [Binding; 3] =
+    [Binding::Uniform, Binding::Sampler(FilterMode::Linear), Binding::Sampler(FilterMode::Nearest)];
 
 /// `Frame` in the prelude.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +56,11 @@ impl<'a> FrameBuilder<'a> {
     /// Starts a draw with the prelude's bindings. The caller adds the rest.
     pub fn draw(&self, label: &'static str, pipeline: Pipeline, target: Option<Region>) -> Draw {
         let (offset, size) = self.uniform;
-        let resources = vec![Resource::Uniform(size), Resource::Sampler(FilterMode::Linear)];
+        let resources = vec![
+            Resource::Uniform(size),
+            Resource::Sampler(FilterMode::Linear),
+            Resource::Sampler(FilterMode::Nearest),
+        ];
         Draw { label, pipeline, resources, offsets: vec![offset], target, keep: None, reads_per_pixel: 0 }
     }
 

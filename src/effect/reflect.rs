@@ -143,19 +143,14 @@ pub(super) fn depth_reads<'a>(module: &'a Module, info: &'a ModuleInfo) -> impl 
 
 fn binding(module: &Module, function: &FunctionInfo, handle: Handle<GlobalVariable>) -> Reflected<Binding> {
     let ty = |handle: Handle<GlobalVariable>| &module.types[module.global_variables[handle].ty].inner;
-    // Depth cannot be filtered, so a sampler that reads any takes the nearest texel.
-    let filters = |sampler| {
-        let reads_depth =
-            function.sampling_set.iter().any(|pair| pair.sampler == sampler && is_depth(ty(pair.image)));
-        !reads_depth || own(&module.global_variables[sampler].name).is_none()
-    };
-    let mode = |is_filtered| if is_filtered { FilterMode::Linear } else { FilterMode::Nearest };
-    let filter = mode(function.sampling_set.iter().any(|pair| pair.image == handle && filters(pair.sampler)));
+    // Depth cannot be filtered. Its reads are rewritten to use a sampler of the prelude's.
+    let is_sampled = function.sampling_set.iter().any(|pair| pair.image == handle);
+    let filter = if is_sampled && !is_depth(ty(handle)) { FilterMode::Linear } else { FilterMode::Nearest };
     const COLOR: ImageClass = ImageClass::Sampled { kind: ScalarKind::Float, multi: false };
     const DEPTH: ImageClass = ImageClass::Depth { multi: false };
     match *ty(handle) {
         _ if module.global_variables[handle].space == AddressSpace::Uniform => Ok(Binding::Uniform),
-        TypeInner::Sampler { comparison: false } => Ok(Binding::Sampler(mode(filters(handle)))),
+        TypeInner::Sampler { comparison: false } => Ok(Binding::Sampler(FilterMode::Linear)),
         TypeInner::Image { dim: ImageDimension::D2, arrayed: false, class: COLOR | DEPTH } => {
             Ok(Binding::Texture(TextureDimension::D2, filter))
         }

@@ -21,8 +21,8 @@ const MAX_WORDS_IN_CONSTANT: usize = 100_000;
 type Token<'a> = (usize, &'a str);
 
 /// Puts [`MARK`] before each top-level name and before `input`, numbers the bindings from
-/// `{MARK}1st_binding`, and drops the directives, which only the prelude may have.
-/// Every line keeps its number.
+/// `{MARK}1st_binding`, and drops the directives, which only the prelude may have. It also pads the
+/// uniform's struct to a multiple of 16 bytes, as WebGL2 needs. Every line keeps its number.
 pub(super) fn isolate(text: &str) -> Result<String, String> {
     if text.len() > MAX_BYTES {
         return Err(format!("the WGSL is longer than {MAX_BYTES} bytes"));
@@ -42,6 +42,7 @@ pub(super) fn isolate(text: &str) -> Result<String, String> {
         ));
     }
 
+    let uniform_type = words.windows(5).find(|it| it[..2] == ["uniform", ">"]).map(|it| it[4]);
     let (mut result, mut copied) = (String::new(), 0);
     let (mut braces, mut bindings, mut in_struct, mut drop_until) = (0, 0, false, None);
     for (index, &(start, word)) in tokens.iter().enumerate() {
@@ -73,27 +74,46 @@ pub(super) fn isolate(text: &str) -> Result<String, String> {
             result += MARK;
         }
         result += word;
+        if word == "{" && in_struct && before == uniform_type && !after.starts_with(&["@", "align"]) {
+            result += "@align(16) ";
+        }
     }
     Ok(result + &text[copied..])
 }
 
 /// Declares each depth texture as a colour texture, and takes the first channel of the calls that
 /// start at these bytes. OpenGL reads a depth texture only by comparison.
+///
+/// WebGL2 reads zeros from depth unless it is bound with a sampler that does not filter. So each call
+/// gets the prelude's. For a load, that is a sample whose result is not used.
 pub(super) fn depth_as_color(text: &str, reads: &[usize]) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
-    // For each open bracket, whether it belongs to such a call.
-    let (mut open, mut is_read) = (Vec::new(), false);
-    for (start, word) in tokens(text) {
+    let (mut result, mut copied, tokens) = (String::new(), 0, tokens(text));
+    // The function of the call that starts so many tokens back, if that call reads depth.
+    let read_at = |index: usize, back| {
+        index.checked_sub(back).map(|at| tokens[at]).filter(|(start, _)| reads.contains(start)).map(|it| it.1)
+    };
+    // For each open bracket, what follows the one that closes it.
+    let mut endings = Vec::new();
+    for (index, &(start, word)) in tokens.iter().enumerate() {
         result += &text[copied..start];
         copied = start + word.len();
-        // The space keeps the bracket apart from an `=` that may follow.
-        result += if word == "texture_depth_2d" { "texture_2d<f32> " } else { word };
-        match word {
-            "(" => open.push(is_read),
-            ")" if open.pop() == Some(true) => result += ".x",
+        result += match word {
+            // The space keeps the bracket apart from an `=` that may follow.
+            "texture_depth_2d" => "texture_2d<f32> ",
+            "textureLoad" if read_at(index, 0).is_some() => "select(textureLoad",
+            _ if read_at(index, 4).is_some_and(|call| call != "textureLoad") => "depth_texture_sampler",
+            _ => word,
+        };
+        match (word, read_at(index, 1), tokens.get(index + 1)) {
+            ("(", Some("textureLoad"), Some((_, depth))) => {
+                endings.push(format!(
+                    ", textureSampleLevel({depth}, depth_texture_sampler, vec2f(), 0.0), false).x"
+                ));
+            }
+            ("(", read, _) => endings.push(read.map_or("", |_| ".x").into()),
+            (")", ..) => result += &endings.pop().unwrap_or_default(),
             _ => {}
         }
-        is_read = reads.contains(&start);
     }
     result + &text[copied..]
 }
@@ -175,6 +195,8 @@ fn depth(words: &[&str]) -> u32 {
             ")" | "]" | "}" if last > 0 => open.truncate(last),
             "," | ";" => open[last] = (1, 0),
             "if" | "fn" if index > 0 && words[index - 1] != "else" => open[last] = (1, 0),
+            // Browsers refuse a chain of about 120 `else if`s, and too late for an error.
+            "else" if cfg!(target_family = "wasm") => open[last] = (open[last].0 + 3, 0),
             "+" | "-" | "|" | "&" | "^" | "else" => open[last] = (open[last].0 + 1, 0),
             "*" | "/" | "%" | "." | "!" | "~" => open[last].1 += 1,
             _ => {}

@@ -86,7 +86,7 @@ pub(super) fn stand_ins() -> String {
 /// Parses and validates `text` over the prelude, and returns the whole source too.
 fn check(text: &str) -> std::result::Result<(Module, ModuleInfo, String), SourceError> {
     // The effect's text goes last, so that an unclosed brace is reported at its end.
-    let source = format!("{PRELUDE}{} const {MARK}1st_binding = 2; {text}", stand_ins());
+    let source = format!("{PRELUDE}{} const {MARK}1st_binding = 3; {text}", stand_ins());
     let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
         let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
         let parts: Vec<_> = [error.message()].into_iter().chain(labels).chain(notes(&error)).collect();

@@ -142,7 +142,8 @@ fn effects_that_are_off_neither_split_a_draw_nor_fail_it() {
     // OpenGL cannot read one texture through two samplers.
     let refused = custom(
         &mut post,
-        "var t: texture_2d<f32>; var a: sampler; var b: sampler;
+        "// not portable
+        var t: texture_2d<f32>; var a: sampler; var b: sampler;
         fn effect(uv: vec2f) -> vec4f { return textureSampleLevel(t, a, uv, 0.0) + textureSampleLevel(t, b, uv, 0.0); }",
     );
     post.set_enabled(refused, false);

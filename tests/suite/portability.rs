@@ -45,6 +45,12 @@ fn check(source: &str) {
     let module =
         naga31::front::wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
     let info = Validator::new(Default::default(), Capabilities::empty()).validate(&module).unwrap();
+    for (_, global) in
+        module.global_variables.iter().filter(|(_, it)| it.space == naga31::AddressSpace::Uniform)
+    {
+        let size = module.types[global.ty].inner.size(module.to_ctx());
+        assert!(size.is_multiple_of(16), "WebGL2 refuses {:?}, of {size} bytes", global.name);
+    }
     spv::write_vec(&module, &info, &Default::default(), None).unwrap();
     msl::write_string(&module, &info, &Default::default(), &Default::default()).unwrap();
     hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())

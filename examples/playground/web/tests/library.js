@@ -102,14 +102,14 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
     });
 
     const terms = Array(225).fill("c * 0.004").join(" + ");
-    // Chromium's compilers stop a little past this, on both backends.
+    // Chromium's compilers stop at about 120, so in a browser the library refuses more than this.
     const branches = Array.from(
-      { length: 120 },
+      { length: 80 },
       (_, i) => ` else if c.x == ${i}.25 { return c * ${i}.0 / 20.0; }`,
     );
     for (const [name, body, light] of [
       ["a sum of 225 terms", `return (${terms}) / 4.0;`, 2.025 / 4],
-      ["a chain of 120 `else if`s", `if c.x < 0.0 { return c; }${branches.join("")} return c;`, 0.225],
+      ["a chain of 80 `else if`s", `if c.x < 0.0 { return c; }${branches.join("")} return c;`, 0.225],
     ]) {
       test(`${name} draws`, async (t) => {
         const { draw } = await start(t);
