@@ -31,10 +31,11 @@ fn camera(track: &Track) -> Result<()> {
     let results = table(vec![
         ("plain copy", track.copy()?),
         ("`Look::natural()`", chain(natural())?),
+        ("with a grade", chain(Look { effects: graded.effects[..3].into() })?),
         ("with a grade and a 33³ LUT", chain(graded)?),
         ("`Look::cinema()`", chain(Look::cinema())?),
     ])?;
-    let added = results[2].beside(&results[1], |graded, plain| graded - plain);
+    let added = results[3].beside(&results[1], |graded, plain| graded - plain);
     println!("a grade and a LUT add {:.1} plain copies", added.median / results[0].of(|run| run.gpu).median);
     Ok(())
 }
@@ -56,11 +57,21 @@ fn presets(track: &Track) -> Result<()> {
 }
 
 fn ways(track: &Track) -> Result<()> {
-    println!("\n| Kernel | `prepare` with `composite` ÷ `render` |\n|---|--:|");
+    println!("\n| `prepare` with `composite` ÷ `render` | `BloomPass` | `PostChain` |\n|---|--:|--:|");
     let gaussian = Bloom { kernel: Kernel::Gaussian, ..Bloom::NATURAL };
     for bloom in [Bloom::ARCADE, gaussian, Bloom::NATURAL, ONE_PASS] {
-        let results = race(&mut [track.in_host_pass(bloom)?, track.render(bloom)?])?;
-        println!("| {:?} | {} |", bloom.kernel, results[0].over(&results[1]));
+        let results = race(&mut [
+            track.in_host_pass(bloom)?,
+            track.render(bloom)?,
+            track.chain_in_host_pass(bloom)?,
+            track.chain(FORMAT, |post| _ = post.add(bloom))?,
+        ])?;
+        println!(
+            "| {:?} | {} | {} |",
+            bloom.kernel,
+            results[0].over(&results[1]),
+            results[2].over(&results[3])
+        );
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ const DITHER_WIDTH = 0.72;
 const R2 = vec2f(0.7548776662, 0.5698402910);
 
 fn is_transparent() -> bool {
-    return FULL && stage.alpha != OPAQUE;
+    return GENERAL && stage.alpha != OPAQUE;
 }
 
 // From Rec. 709's primaries, by column.
@@ -99,7 +99,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     if CODES > 0.0 {
         let noise = select(0.0, fract(dot(floor(in.position.xy), R2)) - 0.5, stage.dithers != 0u);
         var dithered = round(stored.rgb * CODES + noise * DITHER_WIDTH) / CODES;
-        if FULL && stage.alpha == COVERING {
+        if GENERAL && stage.alpha == COVERING {
             dithered = min(dithered, vec3f(round(stored.a * CODES) / CODES));
         }
         stored = vec4f(dithered, stored.a);

@@ -60,7 +60,7 @@ var<private> effect_input: Pixel;
 var<private> effect_result: Pixel;
 
 fn begin_effect(weights: vec4f) {
-    if FULL && weights.y < 1.0 {
+    if GENERAL && weights.y < 1.0 {
         current_color = effect_input.color;
         added_glow = effect_input.glow;
     }
@@ -69,7 +69,7 @@ fn begin_effect(weights: vec4f) {
 
 fn end_effect(color: vec4f, weights: vec4f) {
     current_color = color;
-    if FULL {
+    if GENERAL {
         effect_result = fade(effect_result, Pixel(color, added_glow), weights.y);
         let faded = fade(effect_input, effect_result, weights.x);
         current_color = faded.color;
@@ -90,7 +90,7 @@ fn fade(before: Pixel, after: Pixel, weight: f32) -> Pixel {
 }
 
 fn fade_warp(before: vec2f, after: vec2f, weight: f32) -> vec2f {
-    return select(after, mix(before, after, weight), FULL && weight < 1.0);
+    return select(after, mix(before, after, weight), GENERAL && weight < 1.0);
 }
 
 // ---- Reading the source
@@ -128,7 +128,7 @@ fn read_pixel(pixel: vec2i, uv: vec2f) -> vec4f {
         let coverage = select(1.0, max(color.a, brightest(color.rgb)), is_transparent());
         color = vec4f(srgb_decode(color.rgb / max(coverage, MIN_ALPHA)) * coverage, color.a);
     }
-    if FULL {
+    if GENERAL {
         added_glow = load_texel(source_glow, pixel);
     }
     return on_source(color, uv);

@@ -90,6 +90,8 @@ fn aperture(image: texture_2d<f32>, size: vec2f, position: vec2f) -> vec3f {
 // ---- The halo
 
 const HALO_TAPS = 96;
+const HALO_STEP = TAU / f32(HALO_TAPS);
+const HALO_TURN = mat2x2f(cos(HALO_STEP), sin(HALO_STEP), -sin(HALO_STEP), cos(HALO_STEP));
 // How much wider the ring is for red, and narrower for blue, at full dispersion.
 const HALO_DISPERSION = 0.07;
 
@@ -100,9 +102,9 @@ fn halo(in: Fragment) -> @location(0) vec4f {
     let shorter = min(params.extent.x, params.extent.y);
     let radii = params.halo_radius * shorter * (1.0 + HALO_DISPERSION * params.dispersion * vec3f(1.0, 0.0, -1.0));
     var sum = vec3f(0.0);
+    var outwards = vec2f(1.0, 0.0);
     for (var i = 0; i < HALO_TAPS; i++) {
-        let angle = TAU * f32(i) / f32(HALO_TAPS);
-        let outwards = vec2f(cos(angle), sin(angle));
+        outwards = HALO_TURN * outwards;
         let light = position - radii.g * outwards;
         // The further a light is off the axis, the more its ring shrinks to an arc on the inner side.
         let lean = -dot(outwards, light) / shorter;

@@ -23,12 +23,20 @@ const HEADROOM_KNEE = 1.0;
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let light = clamp(max(color.rgb, vec3f(0.0)) * params.exposure, vec3f(0.0), vec3f(BRIGHTEST));
-    var shown = curve(light, params.curve);
-    if FULL && headroom() > 1.0 && params.curve != NONE {
-        // The highlights go through the curve a second time, to fill the room above white. So the
-        // mid-tones stay as they were, and the sum never falls or passes the peak.
-        let choice = Bright(vec3f(), 1u, MIDDLE_GREY, HEADROOM_KNEE, 0.5 / HEADROOM_KNEE, BRIGHTEST);
-        shown += (headroom() - 1.0) * curve(bright_part(light, choice) / headroom(), params.curve);
+    if !FULL {
+        return vec4f(curve(light, params.curve), color.a);
+    }
+    // On an HDR display, the highlights go through the curve a second time, to fill the room above
+    // white. So the mid-tones stay as they were, and the sum never falls or passes the peak.
+    let choice = Bright(vec3f(), 1u, MIDDLE_GREY, HEADROOM_KNEE, 0.5 / HEADROOM_KNEE, BRIGHTEST);
+    let highlights = bright_part(light, choice) / headroom();
+    var shown = vec3f(0.0);
+    // A loop keeps the compiler from writing out every curve twice.
+    for (var is_second = false; ; is_second = true) {
+        shown += curve(select(light, highlights, is_second), params.curve) * select(1.0, headroom() - 1.0, is_second);
+        if is_second || headroom() <= 1.0 || params.curve == NONE {
+            break;
+        }
     }
     return vec4f(shown, color.a);
 }

@@ -26,10 +26,12 @@ const KEEP: BlendComponent = BlendComponent {
 pub(super) enum Variant {
     /// The usual frame: each pixel reads the source pixel under it.
     Direct,
+    /// As `Direct`, with what the effects keep behind `FULL`.
+    Full,
     /// For scaling and warps.
     Resampled,
-    /// That, and everything behind `FULL` in the WGSL.
-    Full,
+    /// All of those, and fades and transparency.
+    General,
     /// Blends onto the source itself.
     Blend,
 }
@@ -118,8 +120,9 @@ fn on_output(color: vec4f) -> vec4f {{\n    current_color = color;\n{on_output} 
 
     pub fn wgsl(&self, source: Format, target: Format, variant: Variant) -> String {
         let switches = [
-            ("RESAMPLES", matches!(variant, Variant::Resampled | Variant::Full)),
-            ("FULL", variant == Variant::Full),
+            ("RESAMPLES", matches!(variant, Variant::Resampled | Variant::General)),
+            ("FULL", matches!(variant, Variant::Full | Variant::General)),
+            ("GENERAL", variant == Variant::General),
             ("BLENDS", variant == Variant::Blend),
             ("DECODES", source.shader_converts()),
             ("HARDWARE_DECODES", source.hardware_converts() && source.codes().is_some()),

@@ -252,7 +252,7 @@ impl PostChain {
 
     /// A pipeline that fails is remembered, and reported by a frame that needs it.
     fn build(&self, output: Target, more: &[Variant]) {
-        const USUAL: [Variant; 3] = [Variant::Direct, Variant::Resampled, Variant::Full];
+        const USUAL: [Variant; 4] = [Variant::Direct, Variant::Full, Variant::Resampled, Variant::General];
         let context = &self.renderer.context;
         let shaders: Vec<_> = self.links.iter().flat_map(|link| link.effect.inner.shaders()).collect();
         for (shader, pass) in shaders.iter().flat_map(Shader::passes) {

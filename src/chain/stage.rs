@@ -59,8 +59,8 @@ pub(super) struct Planned {
 }
 
 impl Planned {
-    fn needs_full(&self) -> bool {
-        self.args.needs_full || self.weight.min(self.cross_fade) < 1.0
+    fn is_fading(&self) -> bool {
+        self.weight.min(self.cross_fade) < 1.0
     }
 }
 
@@ -92,7 +92,7 @@ impl Stage<'_> {
             is_plain && format.blends_light() && !(self.options.dither && format.codes().is_some());
         match &self.effects[..] {
             [] if is_plain => Ok(()),
-            [only] if can_blend && only.args.keep.is_some() && !only.needs_full() => {
+            [only] if can_blend && only.args.keep.is_some() && !only.args.needs_full && !only.is_fading() => {
                 self.draw(builder, output, only.args.keep)
             }
             _ => {
@@ -151,20 +151,22 @@ impl Stage<'_> {
         let size = self.source.size();
         let is_one_to_one =
             sink.place.is_some_and(|(viewport, picture)| viewport == size.into() && picture.size == size);
-        if self.alpha != AlphaStep::Opaque || self.effects.iter().any(Planned::needs_full) {
-            Variant::Full
-        } else if is_one_to_one
-            && self.run.members.iter().all(|member| member.properties.footprint == Footprint::Pointwise)
-        {
-            Variant::Direct
-        } else {
-            Variant::Resampled
+        let is_direct = is_one_to_one
+            && self.run.members.iter().all(|it| it.properties.footprint == Footprint::Pointwise);
+        match (is_direct, self.effects.iter().any(|effect| effect.args.needs_full)) {
+            _ if self.alpha != AlphaStep::Opaque || self.effects.iter().any(Planned::is_fading) => {
+                Variant::General
+            }
+            (true, false) => Variant::Direct,
+            (true, true) => Variant::Full,
+            (false, false) => Variant::Resampled,
+            (false, true) => Variant::General,
         }
     }
 
     fn uniform(&self, sink: &Sink) -> Result<Vec<u32>> {
         static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
-            Layout::of(&Program::new(&[]).wgsl(HALF_FLOAT, HALF_FLOAT, Variant::Full), "Stage")
+            Layout::of(&Program::new(&[]).wgsl(HALF_FLOAT, HALF_FLOAT, Variant::General), "Stage")
         });
         let source_size = self.source.layer.region.size;
         let (viewport, origin, size) = match sink.place {

@@ -71,6 +71,22 @@ impl Track {
         }))
     }
 
+    /// The same through a chain, which is told the viewport's size.
+    pub fn chain_in_host_pass(&self, bloom: Bloom) -> Result<Contestant<'_>> {
+        let (mut post, output) =
+            (PostChain::new(&self.gpu.device, FORMAT, FORMAT)?, self.gpu.target(self.size, FORMAT));
+        post.add(bloom);
+        post.set_timestamps(self.timer.timestamps(0));
+        Ok(Box::new(move || {
+            self.timer.time_with_host_pass(&output, |encoder, composite| {
+                post.prepare(encoder, &self.scene, self.size)?;
+                let cost = post.cost();
+                post.composite(&mut composite(encoder, cost.passes.len()))?;
+                Ok(cost)
+            })
+        }))
+    }
+
     /// One chain, which `fill` gives its effects.
     pub fn chain(&self, output: TextureFormat, fill: impl FnOnce(&mut PostChain)) -> Result<Contestant<'_>> {
         let mut post = PostChain::new(&self.gpu.device, FORMAT, output)?;
