@@ -10,7 +10,7 @@ use std::collections::HashMap;
 pub(super) const MARK: &str = "wgpubloom_";
 
 /// naga and the drivers recurse once for each operator, bracket or `else` in a row, and for each
-/// name that refers to another. Past these limits a host's stack could overflow.
+/// name that refers to another. Past these limits the stack could overflow.
 const MAX_BYTES: usize = 64 * 1024;
 const MAX_DEPTH: u32 = 256;
 const MAX_NAMES: usize = 256;

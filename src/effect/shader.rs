@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::reflect::{self, Interface};
 use super::rewrite::{self, MARK};
 use crate::error::{Error, Result};
-use crate::gpu::wgsl;
+use crate::gpu::{wgsl, with_compiler_stack};
 use crate::version::naga::valid::{Capabilities, ModuleInfo, Validator};
 use crate::version::naga::{self, Module};
 use crate::version::notes;
@@ -33,6 +33,10 @@ struct SourceError {
 impl Shader {
     /// Checks the WGSL. `name` is for error messages.
     pub fn new(name: &str, wgsl: &str) -> Result<Self> {
+        with_compiler_stack(|| Self::parse(name, wgsl))
+    }
+
+    fn parse(name: &str, wgsl: &str) -> Result<Self> {
         // Windows editors add a byte order mark.
         let wgsl = wgsl.trim_start_matches('\u{feff}');
         let explain = |SourceError { line, message }| {

@@ -18,6 +18,8 @@ pub(crate) const HALF_FLOAT: Format = Format { view: TextureFormat::Rgba16Float,
 
 /// This bounds the memory of a host that hot-reloads its effects.
 const PIPELINES_KEPT: usize = 512;
+/// At least twice what the deepest WGSL that we accept needs. Only the pages that are touched take memory.
+const COMPILER_STACK_BYTES: usize = 32 << 20;
 
 /// Checks, before there is a device, that an adapter can draw to half-float textures.
 ///
@@ -125,9 +127,8 @@ impl Context {
         let key = pipelines.hasher().hash_one(key);
         let (pipeline, used) = pipelines.entry(key).or_insert_with(|| {
             let source = source();
-            log::trace!(target: "wgpu_bloom::wgsl", "{}", source.wgsl);
             // A backend may lack something that valid WGSL uses. wgpu's default is to panic then.
-            let built = catch(&self.device, || self.build(&source));
+            let built = with_compiler_stack(|| catch(&self.device, || self.build(&source)));
             (built.map_err(|error| Error::shader(&source.label, None, error)), 0)
         });
         *lookups += 1;
@@ -139,6 +140,7 @@ impl Context {
         &self,
         PipelineSource { label, wgsl, entry_point, bindings, target, blend }: &PipelineSource,
     ) -> Pipeline {
+        log::trace!(target: "wgpu_bloom::wgsl", "{wgsl}");
         let (device, label) = (&self.device, Some(label.as_str()));
         let entries: Vec<_> =
             (0..).zip(bindings).filter_map(|(number, binding)| binding.entry(number)).collect();
@@ -239,4 +241,10 @@ pub(super) fn catch<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> std::
         }
     });
     errors.into_iter().flatten().next().map_or(Ok(made), |error| Err(error.to_string()))
+}
+
+/// Runs work that compiles WGSL on a large stack of its own. naga recurses for each operator in a row,
+/// so in a debug build a long sum takes several megabytes, where the host's thread may have only one.
+pub(crate) fn with_compiler_stack<T>(compile: impl FnOnce() -> T) -> T {
+    stacker::grow(COMPILER_STACK_BYTES, compile)
 }

@@ -16,7 +16,7 @@ pub use pool::Image;
 pub use region::{Layer, Region};
 pub use upload::{Texels, Upload};
 
-pub(crate) use context::{Binding, Context, HALF_FLOAT, Pipeline, PipelineSource};
+pub(crate) use context::{Binding, Context, HALF_FLOAT, Pipeline, PipelineSource, with_compiler_stack};
 pub(crate) use cost::texture_bytes;
 pub(crate) use pool::Pool;
 pub(crate) use recorder::{Draw, DrawList, Recorder, Resource};

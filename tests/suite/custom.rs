@@ -129,6 +129,29 @@ fn valid_wgsl_draws() {
 }
 
 #[test]
+fn the_deepest_wgsl_that_is_accepted_draws_on_a_small_stack() {
+    let bodies: [fn(usize) -> String; 6] = [
+        |n| format!("return c{};", " + c * 0.0".repeat(n)),
+        |n| format!("return c{};", ".yxzw".repeat(n)),
+        |n| format!("return {}c{};", "abs(".repeat(n), ")".repeat(n)),
+        |n| format!("if !({}c.x < 0.0) {{ return c; }} return -c;", "c.y < 0.0 || ".repeat(n)),
+        |n| format!("{} return c; {} return -c;", "if c.x > 0.0 {".repeat(n), "}".repeat(n)),
+        |n| format!("if c.x < 0.0 {{}}{} return c;", " else if c.y < 0.0 { return -c; }".repeat(n)),
+    ];
+    let draw_each = move || {
+        let counts: Vec<_> = (1..1000).collect();
+        for body in bodies {
+            let most = counts.partition_point(|count| with_body(&body(*count)).is_ok());
+            assert!(most > 30, "only {most} of {}", body(1));
+            let (output, _) = draw([with_body(&body(most)).unwrap()], &Picture::flat([2, 2], grey(2.25)));
+            near!(output[[0, 0]].x, 2.25, 0.002, "{most} of {}", body(1));
+        }
+    };
+    // Half of what Windows gives its main thread.
+    std::thread::Builder::new().stack_size(512 * 1024).spawn(draw_each).unwrap().join().unwrap();
+}
+
+#[test]
 fn wgsl_past_a_limit_is_refused() {
     let doubling: String =
         (1..40).map(|i| format!("fn g{i}() -> f32 {{ return g{0}() + g{0}(); }}\n", i - 1)).collect();
