@@ -138,12 +138,15 @@ fn the_deepest_wgsl_that_is_accepted_draws_on_a_small_stack() {
         |n| format!("{} return c; {} return -c;", "if c.x > 0.0 {".repeat(n), "}".repeat(n)),
         |n| format!("if c.x < 0.0 {{}}{} return c;", " else if c.y < 0.0 { return -c; }".repeat(n)),
     ];
+    // The check of portability uses naga 31, which allows less nesting than an older one.
+    let note = if cfg!(feature = "wgpu-31") { "" } else { crate::portability::NOT_PORTABLE };
     let draw_each = move || {
         let counts: Vec<_> = (1..1000).collect();
         for body in bodies {
             let most = counts.partition_point(|count| with_body(&body(*count)).is_ok());
             assert!(most > 30, "only {most} of {}", body(1));
-            let (output, _) = draw([with_body(&body(most)).unwrap()], &Picture::flat([2, 2], grey(2.25)));
+            let deepest = with_body(&format!("{note}\n{}", body(most))).unwrap();
+            let (output, _) = draw([deepest], &Picture::flat([2, 2], grey(2.25)));
             near!(output[[0, 0]].x, 2.25, 0.002, "{most} of {}", body(1));
         }
     };
