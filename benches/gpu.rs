@@ -21,7 +21,6 @@ fn main() -> Result<()> {
 }
 
 fn camera(track: &Track) -> Result<()> {
-    let natural = || Look::default().with(Bloom::NATURAL).with(ToneMap::AGX);
     let levels =
         |index: u32| [index % 33, index / 33 % 33, index / 33 / 33].map(|level| (level as f32 / 32.0).sqrt());
     let lut = Lut::from_hald(&(0..33 * 33 * 33).map(levels).collect::<Vec<_>>())?;
@@ -30,7 +29,7 @@ fn camera(track: &Track) -> Result<()> {
     let chain = |look: Look| track.chain(SCREEN, |post| post.set_look(&look));
     let results = table(vec![
         ("plain copy", track.copy()?),
-        ("`Look::natural()`", chain(natural())?),
+        ("`Look::natural()`", chain(Look::natural())?),
         ("with a grade", chain(Look { effects: graded.effects[..3].into() })?),
         ("with a grade and a 33³ LUT", chain(graded)?),
         ("`Look::cinema()`", chain(Look::cinema())?),
