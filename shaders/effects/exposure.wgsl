@@ -120,7 +120,8 @@ fn approach(start: f32, goal: f32) -> f32 {
 
 // The mean stop between the percentiles, and how much of the picture was counted.
 fn mean_stop() -> vec2f {
-    let columns = i32(textureDimensions(histogram).x);
+    // A fixed exposure draws no histogram.
+    let columns = select(0, HISTOGRAM.x, params.adapts_by != 0.0);
     var total = 0.0;
     for (var column = 0; column < columns; column++) {
         total += dot(four_bins(column), vec4f(1.0));
@@ -140,7 +141,7 @@ fn mean_stop() -> vec2f {
 
 fn four_bins(column: i32) -> vec4f {
     var counts = vec4f(0.0);
-    for (var row = 0; row < i32(textureDimensions(histogram).y); row++) {
+    for (var row = 0; row < HISTOGRAM.y; row++) {
         counts += textureLoad(histogram, vec2i(column, row), 0);
     }
     return counts;
