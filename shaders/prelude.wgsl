@@ -1,7 +1,5 @@
-// What every shader may use. It is put in front of each effect's WGSL, and where an effect defines
-// one of these names itself, the effect's wins.
-
-diagnostic(off, derivative_uniformity);
+// What every shader may use. Each is given the parts that it calls, and where an effect defines one of
+// these names itself, the effect's wins.
 
 // ---- The frame
 
@@ -31,6 +29,10 @@ fn time() -> f32 { return frame.time; }
 
 // The display's peak over its paper white: 1 unless the output is HDR.
 fn headroom() -> f32 { return frame.headroom; }
+
+// False in a draw that leaves out rarely used code, for a software rasteriser's sake. An effect that
+// puts code behind this must tell `Args::rare_options` when a frame needs that code.
+var<private> has_rare_options = true;
 
 // ---- One triangle that covers the viewport
 
@@ -151,21 +153,10 @@ fn store(light: vec3f) -> vec4f {
 
 // ---- Glow
 
-// How the bright part of a colour is chosen. `Bloom` gives the formula.
-struct Bright {
-    // Luminance weights, unless the brightest channel is what counts.
-    weights: vec3f,
-    by_brightest: u32,
-    threshold: f32,
-    knee: f32,
-    // 1 / (2 * knee), or 0 without a knee.
-    knee_curve: f32,
-    limit: f32,
-}
+// Any shader may also use `Bright`, `bright_part` and `before_exposure`, from bloom/prefilter.wgsl.
 
 // Far past any real light, and small enough that a product with a parameter stays finite.
 const BRIGHTEST_LIGHT = 1e20f;
-const SMALLEST_METRIC = 1e-30;
 
 // A colour as a source of light: NaN and negative channels give none, and +Inf gives 65504.
 fn sanitize_light(color: vec3f) -> vec3f {
@@ -174,14 +165,6 @@ fn sanitize_light(color: vec3f) -> vec3f {
     let finite = bitcast<vec3f>(min(bits, vec3u(bitcast<u32>(BRIGHTEST_LIGHT))));
     let stand_in = select(vec3f(0.0), vec3f(HALF_MAX), bits == vec3u(INFINITY_BITS));
     return select(stand_in, finite, bits < vec3u(INFINITY_BITS));
-}
-
-fn bright_part(light: vec3f, bright: Bright) -> vec3f {
-    let metric = select(dot(light, bright.weights), brightest(light), bright.by_brightest != 0u);
-    let over = max(metric - bright.threshold, 0.0);
-    let in_knee = min(over, bright.knee);
-    let excess = in_knee * in_knee * bright.knee_curve + (over - in_knee);
-    return light * (min(excess, bright.limit) / max(metric, SMALLEST_METRIC));
 }
 
 // The glow that has been added to this pixel.
@@ -198,10 +181,4 @@ fn add_glow(color: vec4f, glow: vec3f) -> vec4f {
 fn exposure_gain(exposure: texture_2d<f32>) -> f32 {
     let stops = textureLoad(exposure, vec2i(0), 0);
     return exp2(stops.r + stops.g);
-}
-
-// The same choice, for light that has yet to be multiplied by `gain`. That is cheaper than to
-// multiply every pixel read.
-fn before_exposure(b: Bright, gain: f32) -> Bright {
-    return Bright(b.weights, b.by_brightest, b.threshold / gain, b.knee / gain, b.knee_curve * gain, b.limit / gain);
 }

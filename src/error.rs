@@ -30,6 +30,13 @@ pub enum Error {
     )]
     UnsupportedEncoding { role: Role, encoding: Encoding },
 
+    /// A float surface whose colour space is left on `Auto`, on Vulkan.
+    #[error(
+        "on Vulkan, an Rgba16Float surface left on `Auto` may be scRGB or sRGB: \
+         set `color_space` in its configuration"
+    )]
+    UnknownColorSpace,
+
     /// A format that this device cannot draw to.
     #[error("this device cannot draw to the {role} format {format:?}: use Rgba16Float or an 8-bit format")]
     NotRenderable { role: Role, format: TextureFormat },
@@ -101,10 +108,7 @@ pub enum Error {
     NotPrepared,
 
     /// `BloomPass::prepare` with a [`Fit`](crate::Fit) that needs the viewport's size.
-    #[error(
-        "`prepare` cannot fit the picture to a viewport that it does not know: leave the fit at Stretch \
-         and set the viewport from `Fit::place`, or use a PostChain"
-    )]
+    #[error("`prepare` cannot fit the picture to a viewport that it does not know: call `set_viewport_size`")]
     UnknownViewport,
 
     /// The query set cannot take this frame's timestamps.

@@ -4,10 +4,11 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod bloom_pass;
+mod bloom;
+mod camera;
 mod chain;
+mod color;
 pub mod effect;
-mod effects;
 mod error;
 mod gpu;
 pub mod lighting;
@@ -15,16 +16,20 @@ mod look;
 // Some of the manual's code needs serde, which the repository's own tests turn on.
 #[cfg(any(all(doc, not(doctest)), all(doctest, feature = "serde")))]
 pub mod manual;
+mod screen;
 mod version;
+mod wgsl;
 
-pub use bloom_pass::BloomPass;
-pub use chain::{EffectId, Fit, Handle, Placement, PostChain};
-pub use effect::{AnyEffect, Effect, Parameter, Scaling, Value};
-pub use effects::*;
+pub use bloom::{Alpha, Bloom, BloomPass, Composite, Glow, Kernel, Metric, Quality};
+pub use camera::*;
+pub use chain::{EffectId, Handle, PostChain};
+pub use color::*;
+pub use effect::{AnyEffect, Custom, Effect, Parameter, Value};
 pub use error::{Error, Role};
 pub use gpu::{
     Cost, Encoding, Format, HdrDisplay, Layer, PassCost, Region, Target, Timestamps, Transparency,
     check_adapter,
 };
 pub use look::Look;
+pub use screen::*;
 pub use version::wgpu;

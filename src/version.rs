@@ -24,6 +24,15 @@ pub(crate) const POST_MULTIPLIED: Transparency =
         Transparency::Straight
     };
 
+/// Whether a surface can be given a colour space. Before that, a float surface on Vulkan was always scRGB.
+pub(crate) const HAS_COLOR_SPACES: bool = cfg!(any(feature = "wgpu-30", feature = "wgpu-31"));
+
+/// What naga must allow for WGSL that uses no extension. Before naga 31, `pack2x16float` needed asking for.
+#[cfg(feature = "wgpu-31")]
+pub(crate) const CORE_WGSL: naga::valid::Capabilities = naga::valid::Capabilities::empty();
+#[cfg(not(feature = "wgpu-31"))]
+pub(crate) const CORE_WGSL: naga::valid::Capabilities = naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+
 /// A plain 2D texture. wgpu 31 added a field, and the struct has no default.
 pub(crate) fn texture_descriptor(
     [width, height, depth_or_array_layers]: [u32; 3],
@@ -75,16 +84,21 @@ mod differences {
             Space::ExtendedDisplayP3 => Encoding::ExtendedDisplayP3,
             Space::ExtendedSrgbLinear => Encoding::ScRgb,
             Space::Bt2100Pq => Encoding::Pq,
+            // Nothing says what such a surface holds, but a window system takes 8 bits as sRGB.
+            #[cfg(feature = "wgpu-31")]
+            Space::PassThrough if crate::Format::from(config.format).codes() == Some(255.0) => Encoding::Srgb,
             _ => Encoding::Unsupported,
         })
     }
 
     /// From `Surface::display_hdr_info`. Only Windows tells its paper white, and only Windows and macOS
-    /// their headroom. What is not told stays as in the default.
+    /// their headroom. What is not told stays as in the default, except that a display
+    /// which says it is not HDR has sRGB's white of 80 nits.
     impl From<wgpu::DisplayHdrInfo> for crate::HdrDisplay {
         fn from(info: wgpu::DisplayHdrInfo) -> Self {
             let told = info.luminance.and_then(|nits| nits.sdr_white_nits);
-            let paper_white = told.unwrap_or(Self::default().paper_white);
+            let is_sdr = info.coarse.is_some_and(|coarse| coarse.high_dynamic_range == Some(false));
+            let paper_white = told.unwrap_or(if is_sdr { 80.0 } else { Self::default().paper_white });
             Self { paper_white, peak: paper_white * info.tone_map_headroom().unwrap_or(1.0) }
         }
     }
@@ -98,9 +112,14 @@ mod differences {
         error.notes().collect()
     }
 
-    /// A lost device ignores what it is given, so it needs no care.
-    pub fn is_unusable(_: &wgpu::Device) -> bool {
-        false
+    /// Tells whether using a device would panic. A lost device ignores what it is given, so it never does.
+    #[derive(Debug, Default)]
+    pub struct LossProbe(());
+
+    impl LossProbe {
+        pub fn is_unusable(&mut self, _: &wgpu::Device) -> bool {
+            false
+        }
     }
 
     pub(super) fn write_mapped(slice: wgpu::BufferSlice<'_>, bytes: &[u8]) -> Option<()> {
@@ -155,15 +174,24 @@ mod differences {
         Vec::new()
     }
 
-    /// wgpu panics at the use of anything that a lost device made. Such a device refuses at once to
-    /// map a buffer, which is the only way to tell.
-    pub fn is_unusable(device: &wgpu::Device) -> bool {
-        let _quiet = device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let usage = wgpu::BufferUsages::MAP_WRITE;
-        let descriptor = wgpu::BufferDescriptor { label: None, size: 8, usage, mapped_at_creation: false };
-        let (probe, (sender, answer)) = (device.create_buffer(&descriptor), std::sync::mpsc::channel());
-        probe.map_async(wgpu::MapMode::Write, .., move |result| _ = sender.send(result));
-        matches!(answer.try_recv(), Ok(Err(_)))
+    /// Tells whether using a device would panic, as wgpu does at anything that a lost device made.
+    /// Such a device refuses at once to map a buffer, which is the only way to tell.
+    #[derive(Debug, Default)]
+    pub struct LossProbe(Option<wgpu::Buffer>);
+
+    impl LossProbe {
+        pub fn is_unusable(&mut self, device: &wgpu::Device) -> bool {
+            let _quiet = device.push_error_scope(wgpu::ErrorFilter::Validation);
+            let usage = wgpu::BufferUsages::MAP_WRITE;
+            let descriptor =
+                wgpu::BufferDescriptor { label: None, size: 8, usage, mapped_at_creation: false };
+            let buffer = self.0.get_or_insert_with(|| device.create_buffer(&descriptor));
+            let (sender, answer) = std::sync::mpsc::channel();
+            buffer.map_async(wgpu::MapMode::Write, .., move |result| _ = sender.send(result));
+            let is_refused = matches!(answer.try_recv(), Ok(Err(_)));
+            buffer.unmap();
+            is_refused
+        }
     }
 
     pub(super) fn write_mapped(slice: wgpu::BufferSlice<'_>, bytes: &[u8]) -> Option<()> {

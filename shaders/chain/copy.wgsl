@@ -1,7 +1,7 @@
 // Copies an image as it is stored. A chain that runs in place draws to a spare texture, and this
 // puts the result back.
 
-@group(0) @binding(0) var image: texture_2d<f32>;
+var image: texture_2d<f32>;
 
 @fragment
 fn copy(in: Fragment) -> @location(0) vec4f {

@@ -1,27 +1,26 @@
-//! Effects in the order given, fused into as few draws as they allow. It knows no effect by name.
+//! Effects in the order given, in as few full-size draws as they allow. It knows no effect by name.
 
-mod fit;
-mod fuse;
+mod compile;
+mod draw;
 mod handle;
-mod link;
+mod host;
 mod list;
 mod plan;
 mod program;
 mod render;
-mod stage;
+mod slot;
+mod step;
 
-pub use fit::{Fit, Placement};
 pub use handle::{EffectId, Handle};
 
 pub(crate) use render::Destination;
 
-use self::fuse::Fused;
-use self::link::Link;
+use self::compile::Compiled;
 use self::render::Renderer;
-use crate::Scaling;
+use self::slot::Slot;
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Format, HALF_FLOAT, HdrDisplay, Target, Timestamps};
-use crate::wgpu;
+use crate::{Fit, Scaling, wgpu};
 
 /// Bloom, tone mapping and looks, in any order.
 ///
@@ -36,8 +35,9 @@ use crate::wgpu;
 /// pipelines, and has its own textures and state.
 #[derive(Clone, Debug)]
 pub struct PostChain {
-    links: Vec<Link>,
-    fused: Fused,
+    slots: Vec<Slot>,
+    compiled: Compiled,
+    context: Context,
     scene: Format,
     output: Target,
     options: Options,
@@ -62,15 +62,15 @@ impl PostChain {
     /// Pass a [`Format`] if a texture holds something unusual, and a [`Target`] to
     /// [`composite`](Self::composite) in a pass with depth or MSAA.
     pub fn new(device: &wgpu::Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
-        let (scene, output) = (scene.into(), output.into().on(device));
+        let scene = scene.into();
         scene.check_readable(device, Role::Scene)?;
         HALF_FLOAT.check_renderable(device, Role::Output).or(Err(Error::UnsupportedAdapter))?;
-        output.check(device)?;
         Ok(Self {
-            links: Vec::new(),
-            fused: Fused::default(),
+            output: output.into().checked(device)?,
             scene,
-            output,
+            slots: Vec::new(),
+            compiled: Compiled::default(),
+            context: Context::new(device),
             options: Options {
                 scaling: Scaling::default(),
                 fit: Fit::default(),
@@ -78,7 +78,7 @@ impl PostChain {
                 display: None,
             },
             time: None,
-            renderer: Renderer::new(Context::new(device)),
+            renderer: Renderer::default(),
         })
     }
 
@@ -107,12 +107,13 @@ impl PostChain {
     /// The linear value that the output shows as paper white. Multiply by it the colours of a HUD that
     /// you draw after the chain. It is 1, except on scRGB and PQ outputs.
     pub fn paper_white(&self) -> f32 {
-        HdrDisplay::levels(self.options.display, self.output.format).0
+        HdrDisplay::levels(self.options.display, self.output.format).white
     }
 
     /// Forgets what the effects remember, for a camera cut. Auto exposure then starts at its goal.
     pub fn reset(&mut self) {
-        self.links = self.links.clone();
+        // A clone of an effect has none of its state.
+        self.slots = self.slots.clone();
     }
 
     /// Times each pass on the GPU, from the next frame on. A clone starts without.

@@ -1,18 +1,31 @@
-//! The WGSL and the pipelines of a full-size draw. `stage.wgsl` explains how effects are joined.
+//! The WGSL and the pipelines of the full-size draws. `draw.wgsl` explains how effects are joined.
 
-use super::fuse::Member;
-use crate::effect::{Change, Footprint, PRELUDE, PRELUDE_BINDINGS};
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use super::step::Step;
+use crate::effect::Change;
 use crate::error::Result;
-use crate::gpu::{Binding, Context, Encoding, Format, Pipeline, PipelineSource, Target, wgsl};
+use crate::gpu::{
+    Binding, Context, Encoding, EntryPoint, Format, HALF_FLOAT, HALF_MAX, Owner, Pipeline, SHARED_BINDINGS,
+    Source, Target, Transparency,
+};
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
+use crate::wgsl::{Declaration, Footprint, declarations, link, wgsl};
 
-/// What `stage.wgsl` declares, and then the effects' parameters.
-const STAGE_BINDINGS: [Binding; 4] = [
-    Binding::Uniform,
-    Binding::Texture(TextureDimension::D2, FilterMode::Nearest),
-    Binding::Texture(TextureDimension::D2, FilterMode::Nearest),
-    Binding::Uniform,
-];
+pub(super) static DRAW: LazyLock<Vec<Declaration>> =
+    LazyLock::new(|| declarations(concat!(wgsl!("chain/draw"), wgsl!("chain/read"), wgsl!("chain/encode"))));
+
+/// `draw`, `source`, `source_glow` and `parameters`. The effects' own bindings follow.
+const DRAW_BINDINGS: [Binding; 4] = [Binding::Uniform, SOURCE, SOURCE, Binding::Uniform];
+const SOURCE: Binding = Binding::Texture(TextureDimension::D2, FilterMode::Nearest);
+
+/// What WebGL2 leaves for the effects, of 16 kB of uniforms, 16 textures and 16 samplers.
+const MAX_ROWS: usize = 1024;
+const MAX_BINDINGS: usize = 14;
+/// A longer program spends most of its time in its effects, so a lean entry point is not worth compiling.
+const MAX_LEAN_STEPS: usize = 4;
 
 /// `target = fragment + constant · target`
 const KEEP: BlendComponent = BlendComponent {
@@ -21,139 +34,193 @@ const KEEP: BlendComponent = BlendComponent {
     operation: BlendOperation::Add,
 };
 
-/// A program's pipelines. Parameters pick among them, so all are built ahead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Variant {
-    /// The usual frame: each pixel reads the source pixel under it.
-    Direct,
-    /// As `Direct`, with what the effects keep behind `FULL`.
-    Full,
-    /// For scaling and warps.
-    Resampled,
-    /// All of those, and fades and transparency.
-    General,
-    /// Blends onto the source itself.
+/// The entry points of `draw.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Entry {
+    ToTexture,
+    ToOutput,
+    Lean,
     Blend,
 }
 
-#[derive(Debug)]
+/// What a frame's draws start from and end in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Formats {
+    pub scene: Format,
+    pub output: Target,
+}
+
+impl Formats {
+    /// The format of the picture between two draws. For a scene that may be brighter than a half float,
+    /// the sRGB curve compresses it.
+    pub fn texture(self) -> Format {
+        let encoding = if self.scene.brightest() > HALF_MAX { Encoding::Srgb } else { Encoding::Linear };
+        Format { encoding, ..HALF_FLOAT }
+    }
+
+    pub fn is_opaque(self) -> bool {
+        self.output.transparency == Transparency::Opaque
+    }
+}
+
+/// Some steps in one module, in the chain's order. Any of them that can share a draw do so by its switches.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Program {
-    pub members: Vec<Member>,
-    body: String,
-    bindings: Vec<Binding>,
+    pub steps: Vec<Step>,
 }
 
 impl Program {
-    pub fn new(members: &[&Member]) -> Self {
-        let mut bindings = [&PRELUDE_BINDINGS[..], &STAGE_BINDINGS].concat();
-        let [mut body, mut on_source, mut asks, mut reads, mut on_output] = [const { String::new() }; 5];
-        let mut slot = 0;
-        for (place, member) in members.iter().enumerate() {
-            let name = format!("wgpubloom{place}");
-            body += &link(&name, member, slot, bindings.len());
-            bindings.extend(&member.entry.bindings);
-            let (is_on, weights) =
-                (format!("slots[{slot}].x != 0u"), format!("bitcast<vec4f>(slots[{slot}])"));
-            slot += 1 + member.shader.interface().layout.slots;
+    /// Whether one draw can bind all of these.
+    pub fn can_hold<'a>(steps: impl Iterator<Item = &'a Step>) -> bool {
+        let (mut rows, mut bindings) = (0, 0);
+        for step in steps {
+            rows += 1 + step.shaders[0].interface().layout.rows;
+            bindings += step.function.bindings.iter().filter(|binding| **binding != Binding::Unused).count();
+        }
+        rows <= MAX_ROWS && bindings <= MAX_BINDINGS
+    }
 
-            // A NaN stops at the effect that made it, as it would between passes.
-            let check = if member.change == Change::Any { "sanitize" } else { "" };
-            let call =
-                |uv: &str| format!("begin_effect({weights}); end_effect({check}({name}({uv})), {weights});");
-            if member.runs_on_source() {
-                on_source += &format!("    if {is_on} {{ {} }}\n", call("uv"));
-            } else if member.properties.footprint == Footprint::Neighbours {
-                reads = format!(
-                    "    if {is_on} {{ current_color = read_source(sample_uv); {} return current_color; }}\n",
-                    call("sample_uv")
-                );
-            } else {
-                let uv = format!("{name}uv");
-                if member.properties.footprint == Footprint::Warp {
-                    let warp = format!(
-                        "_ = {name}(sample_uv); sample_uv = fade_warp({uv}, sample_uv, {weights}.x);"
-                    );
-                    asks = format!("    if {is_on} {{ {warp} }}\n{asks}");
-                }
-                asks = format!("    {uv} = sample_uv;\n{asks}");
-                body += &format!("var<private> {uv}: vec2f;\n");
-                on_output += &format!("    if {is_on} {{ {} }}\n", call(&uv));
+    pub fn has(&self, step: &Step) -> bool {
+        self.steps.iter().any(|own| own.id == step.id)
+    }
+
+    pub fn has_entry(&self, entry: Entry, formats: Formats) -> bool {
+        match entry {
+            Entry::ToTexture => !self.steps.is_empty(),
+            Entry::ToOutput => true,
+            Entry::Lean => formats.is_opaque() && self.steps.len() <= MAX_LEAN_STEPS,
+            Entry::Blend => {
+                formats.is_opaque() && formats.scene.blends_light() && formats.output.format == formats.scene
             }
         }
-        body += &format!(
-            "@group(0) @binding(6) var<uniform> slots: array<vec4u, {}>;
-fn on_source(color: vec4f, uv: vec2f) -> vec4f {{\n    current_color = color;\n{on_source}    return current_color;\n}}
-fn read_picture(uv: vec2f) -> vec4f {{\n    sample_uv = uv;\n{asks}{reads}    return read_source(sample_uv);\n}}
-fn on_output(color: vec4f) -> vec4f {{\n    current_color = color;\n{on_output}    return current_color;\n}}\n",
-            slot.max(1)
-        );
-        Self { members: members.iter().copied().cloned().collect(), body, bindings }
     }
 
-    pub fn has(&self, members: &[&Member]) -> bool {
-        members.iter().all(|member| self.members.iter().any(|own| own.index == member.index))
+    pub fn pipeline(&self, context: &Context, formats: Formats, entry: Entry) -> Result<Pipeline> {
+        let effect_bindings = self.steps.iter().flat_map(|step| &step.function.bindings);
+        let bindings: Vec<_> = DRAW_BINDINGS.iter().chain(effect_bindings).copied().collect();
+        // Every kind of transparency has the same pipelines.
+        let output = Target { transparency: Transparency::Opaque, ..formats.output };
+        let target = if entry == Entry::ToTexture { HALF_FLOAT.into() } else { output };
+        let blend = (entry == Entry::Blend).then_some(BlendState { color: KEEP, alpha: KEEP });
+        let entry_point = EntryPoint { name: entry.name(), bindings: &bindings, target, blend };
+        context.pipeline(&Module { program: self, formats }, &entry_point)
     }
 
-    pub fn pipeline(
-        &self,
-        context: &Context,
-        source: Format,
-        target: Target,
-        variant: Variant,
-    ) -> Result<Pipeline> {
-        let shaders: Vec<_> = self
-            .members
-            .iter()
-            .map(|member| (member.shader.id(), member.runs_on_source(), member.change))
-            .collect();
-        let decoding = (source.shader_converts(), source.hardware_converts(), source.codes().is_some());
-        let target = Target { transparency: Default::default(), ..target };
-        context.pipeline((shaders, decoding, target, variant), || PipelineSource {
-            label: self.members.iter().map(|member| member.shader.name()).collect::<Vec<_>>().join(" + "),
-            wgsl: self.wgsl(source, target.format, variant),
-            entry_point: "fragment".into(),
-            bindings: self.bindings.clone(),
-            target,
-            blend: (variant == Variant::Blend).then_some(BlendState { color: KEEP, alpha: KEEP }),
-        })
-    }
+    /// The effects, and the functions that call them.
+    fn effects_wgsl(&self) -> String {
+        let [mut code, mut light_calls, mut color_calls, mut lean_calls] = [const { String::new() }; 4];
+        let (mut row, mut binding) = (0, SHARED_BINDINGS.len() + DRAW_BINDINGS.len());
+        for (place, step) in self.steps.iter().enumerate() {
+            let (name, layout) = (format!("wgpubloom{place}"), &step.shaders[0].interface().layout);
+            let input = match step.function.footprint {
+                Footprint::Pointwise => "effect_input",
+                Footprint::Warp => "read_warped(uv)",
+                Footprint::Neighbours => "read(uv, true)",
+            };
+            let params = if step.function.has_params { &layout.constructor } else { "" };
+            // A NaN stops at the effect that made it, as it would between draws.
+            let check = if step.change == Change::Any { "sanitize" } else { "" };
+            let glue = format!(
+                "const {name}_1st_row = {row} + 1;
+fn {name}_input(uv: vec2f) -> vec4f {{ return {input}; }}
+fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}"
+            );
+            code += &step.shaders[0].code(&format!("{name}_"), binding, &glue);
 
-    pub fn wgsl(&self, source: Format, target: Format, variant: Variant) -> String {
-        let switches = [
-            ("RESAMPLES", matches!(variant, Variant::Resampled | Variant::General)),
-            ("FULL", matches!(variant, Variant::Full | Variant::General)),
-            ("GENERAL", variant == Variant::General),
-            ("BLENDS", variant == Variant::Blend),
-            ("DECODES", source.shader_converts()),
-            ("HARDWARE_DECODES", source.hardware_converts() && source.codes().is_some()),
-            ("ENCODES", target.shader_converts()),
-            ("HARDWARE_ENCODES", target.hardware_converts()),
-            ("IS_EXTENDED", matches!(target.encoding, Encoding::ExtendedSrgb | Encoding::ExtendedDisplayP3)),
-            ("IS_P3", matches!(target.encoding, Encoding::DisplayP3 | Encoding::ExtendedDisplayP3)),
-            ("IS_SCRGB", target.encoding == Encoding::ScRgb),
-            ("IS_PQ", target.encoding == Encoding::Pq),
-        ];
-        let numbers = [("LARGEST", target.largest()), ("CODES", target.codes().unwrap_or(0.0))];
-        let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
-        let numbers = numbers.map(|(name, number)| format!("const {name} = {number:e}f;\n")).concat();
-        [PRELUDE, &switches, &numbers, wgsl!("chain/stage"), wgsl!("chain/output"), &self.body].concat()
+            let calls = if step.moves_light() { &mut light_calls } else { &mut color_calls };
+            _ = writeln!(calls, "    if is_on({row}) {{ begin_effect({row}); end_effect({name}(uv)); }}");
+            if step.is_pointwise() {
+                _ = writeln!(
+                    lean_calls,
+                    "    if is_on({row}) {{ effect_input = current_color; current_color = {name}(uv); }}"
+                );
+            }
+            row += 1 + layout.rows;
+            binding += step.function.bindings.len();
+        }
+        format!(
+            "{code}@group(0) @binding(6) var<uniform> parameters: array<vec4u, max({row}, 1)>;
+fn run_light_effects(uv: vec2f) {{\n{light_calls}}}
+fn run_color_effects(uv: vec2f) {{\n{color_calls}}}
+fn run_lean_effects(uv: vec2f) {{\n{lean_calls}}}\n"
+        )
     }
 }
 
-/// One effect as `fn {name}(uv)`. Its weights are at `slot`, and its parameters come after that.
-fn link(name: &str, member: &Member, slot: usize, first_binding: usize) -> String {
-    let input = match member.properties.footprint {
-        Footprint::Pointwise => "current_color",
-        Footprint::Warp => "record_uv(uv)",
-        Footprint::Neighbours => "read_source(uv)",
+impl Entry {
+    pub const ALL: [Self; 4] = [Self::ToTexture, Self::ToOutput, Self::Lean, Self::Blend];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::ToTexture => "to_texture",
+            Self::ToOutput => "to_output",
+            Self::Lean => "lean",
+            Self::Blend => "blend",
+        }
+    }
+}
+
+struct Module<'a> {
+    program: &'a Program,
+    formats: Formats,
+}
+
+impl Source for Module<'_> {
+    fn id(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.formats.scene, self.formats.output.format, self.formats.is_opaque()).hash(&mut hasher);
+        for step in &self.program.steps {
+            (step.shaders[0].id(), step.reads, step.change).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    fn label(&self) -> String {
+        self.program.steps.iter().map(|step| step.shaders[0].name()).collect::<Vec<_>>().join(" + ")
+    }
+
+    fn wgsl(&self) -> String {
+        let alpha = if self.formats.is_opaque() { wgsl!("chain/opaque") } else { wgsl!("chain/transparent") };
+        let own = declarations(&[alpha, &formats_wgsl(self.formats), &self.program.effects_wgsl()].concat());
+        let entries = Entry::ALL.into_iter().filter(|entry| self.program.has_entry(*entry, self.formats));
+        link(&entries.map(Entry::name).chain(["vertex"]).collect::<Vec<_>>(), &[&DRAW, &own])
+    }
+
+    fn owners(&self) -> Vec<Owner> {
+        self.program.steps.iter().flat_map(|step| step.shaders[0].owners()).collect()
+    }
+}
+
+/// Picks, from `read.wgsl` and `encode.wgsl`, the conversions that these formats need.
+fn formats_wgsl(formats: Formats) -> String {
+    let (scene, texture, output) = (formats.scene, formats.texture(), formats.output.format);
+    let decode_scene = match scene {
+        _ if scene.shader_converts() => "from_codes",
+        _ if scene.hardware_converts() && scene.codes().is_some() => "from_hardware",
+        _ => "from_linear",
     };
-    let constructor =
-        if member.properties.has_params { &member.shader.interface().layout.constructor } else { "" };
-    let glue = format!(
-        "const {name}_1st_slot = {};
-fn {name}_input(uv: vec2f) -> vec4f {{ return {input}; }}
-fn {name}(uv: vec2f) -> vec4f {{ return {name}_effect(uv, {constructor}); }}",
-        slot + 1
-    );
-    member.shader.text(&format!("{name}_"), first_binding, &glue)
+    let (decode_texture, texture_signal) =
+        if texture.shader_converts() { ("from_srgb", "srgb_encode") } else { ("from_linear", "to_linear") };
+    let output_signal = match output.encoding {
+        Encoding::DisplayP3 => "to_display_p3",
+        Encoding::ExtendedSrgb => "to_extended_srgb",
+        Encoding::ExtendedDisplayP3 => "to_extended_display_p3",
+        Encoding::Pq => "to_pq",
+        Encoding::ScRgb if !output.hardware_converts() => "to_scrgb",
+        Encoding::Linear if !output.hardware_converts() => "to_linear",
+        _ => "srgb_encode",
+    };
+    format!(
+        "fn decode_scene(stored: vec4f) -> vec4f {{ return {decode_scene}(stored); }}
+fn decode_texture(stored: vec4f) -> vec4f {{ return {decode_texture}(stored); }}
+fn texture_signal(light: vec3f) -> vec3f {{ return {texture_signal}(light); }}
+fn output_signal(light: vec3f) -> vec3f {{ return {output_signal}(light); }}
+const BRIGHTEST_IN_TEXTURE = {:e}f;\nconst BRIGHTEST = {:e}f;\nconst LARGEST = {:e}f;\nconst CODES = {:e}f;
+const HARDWARE_ENCODES = {};\n",
+        texture.brightest(),
+        output.brightest(),
+        output.largest(),
+        output.codes().unwrap_or(0.0),
+        output.hardware_converts(),
+    )
 }

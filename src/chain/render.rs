@@ -1,19 +1,22 @@
 //! The ways into a host's frame.
 
+use std::sync::LazyLock;
+
 use glam::UVec2;
 
-use super::plan::plan;
-use super::program::Variant;
-use super::stage::{self, Sink};
+use super::draw::{Output, copy_shader};
+use super::host::HostViews;
+use super::plan::Planner;
+use super::program::{Entry, Formats};
 use super::{Fit, PostChain};
-use crate::effect::{FrameBuilder, FrameInfo, Shader};
+use crate::effect::FrameInfo;
 use crate::error::{Error, Result, Role};
 use crate::gpu::{
-    Context, Cost, Draw, DrawList, HALF_FLOAT, HdrDisplay, Layer, PassCost, Pool, Recorder, Region, Target,
-    Timestamps, texture_bytes,
+    Context, Cost, HdrDisplay, Layer, PassList, Pool, Recorder, Region, Target, Timestamps, Transparency,
 };
-use crate::version::is_unusable;
-use crate::wgpu::{Backend, CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
+use crate::version::LossProbe;
+use crate::wgpu::{CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
+use crate::wgsl::Layout;
 
 /// Where the host wants the picture.
 pub(crate) enum Destination {
@@ -23,69 +26,42 @@ pub(crate) enum Destination {
     HostPass(Option<UVec2>),
 }
 
-/// What a chain has on the GPU. A clone shares only the context.
-#[derive(Debug)]
+/// What a chain has on the GPU. A clone starts with none of it.
+#[derive(Debug, Default)]
 pub(super) struct Renderer {
-    context: Context,
     pub timestamps: Option<Timestamps>,
     recorder: Recorder,
     pool: Pool,
-    scene_view: Option<TextureView>,
-    /// On OpenGL, where a scene that is a layer of an array is copied to.
-    layer_copy: Option<TextureView>,
+    views: HostViews,
+    loss_probe: LossProbe,
     /// The last frame's scene and output sizes.
     sizes: [UVec2; 2],
-    passes: Vec<PassCost>,
-    /// After `prepare`: the draw that `composite` makes, unless the frame was empty.
-    prepared: Option<Option<Draw>>,
-    can_run_in_place: bool,
-}
-
-impl Renderer {
-    pub fn new(context: Context) -> Self {
-        Self {
-            recorder: Recorder::new(&context),
-            context,
-            timestamps: None,
-            pool: Pool::default(),
-            scene_view: None,
-            layer_copy: None,
-            sizes: Default::default(),
-            passes: Vec::new(),
-            prepared: None,
-            can_run_in_place: false,
-        }
-    }
+    is_prepared: bool,
 }
 
 impl Clone for Renderer {
     fn clone(&self) -> Self {
-        Self::new(self.context.clone())
+        Self::default()
     }
 }
 
 /// Drawing.
 impl PostChain {
-    /// Builds the pipelines for the present order now, instead of in its first frame. The 512
-    /// pipelines last used stay built, so several orders can be readied in turn.
+    /// Builds the pipelines for the present order now, instead of in its first frame.
+    ///
+    /// Several orders can be readied in turn: the 256 shaders last used stay built. One with a custom effect
+    /// stays for as long as that effect, or a clone of it, exists somewhere.
     pub fn compile(&mut self) {
         // An error is reported by the frame that meets it.
-        _ = self.update();
+        _ = self.build();
     }
 
     /// A texture of the scene's format to draw the game into, for a host that has only its surface.
     /// It can be copied to and from too. It is kept between frames, and replaced when the size
     /// changes. A size of 0 counts as 1.
     pub fn scene_view(&mut self, width: u32, height: u32) -> Result<TextureView> {
-        let Renderer { context, scene_view, .. } = &mut self.renderer;
         // A minimised window reports zero, which no texture can be.
-        let size = UVec2::new(width, height).max(UVec2::ONE);
-        if let Some(view) = scene_view.as_ref().filter(|view| Region::from(*view).size == size) {
-            return Ok(view.clone());
-        }
-        self.scene.check_renderable(&context.device, Role::Scene)?;
-        let copies = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        Ok(scene_view.insert(context.target(size, self.scene, copies)?).clone())
+        self.renderer.views.scene_view(&self.context, UVec2::new(width, height).max(UVec2::ONE), self.scene)
     }
 
     /// Draws `scene` through the effects to `output`, scaled to fit.
@@ -126,108 +102,93 @@ impl PostChain {
     ///
     /// It sets the pipeline and bind group 0, and leaves the viewport, scissor and depth alone.
     pub fn composite(&self, pass: &mut RenderPass<'_>) -> Result<()> {
-        if let Some(draw) = self.renderer.prepared.as_ref().ok_or(Error::NotPrepared)? {
-            self.renderer.recorder.draw(pass, draw);
-        }
+        self.prepared()?;
+        self.renderer.recorder.draw_for_host(pass);
         Ok(())
     }
 
     /// The last frame's passes, and the memory held.
     pub fn cost(&self) -> Cost {
-        let Renderer { passes, pool, scene_view, layer_copy, .. } = &self.renderer;
-        Cost {
-            passes: passes.clone(),
-            texture_bytes: pool.bytes() + scene_view.iter().chain(layer_copy).map(texture_bytes).sum::<u64>(),
-        }
+        let Renderer { recorder, pool, views, .. } = &self.renderer;
+        Cost { passes: recorder.costs.clone(), texture_bytes: pool.bytes() + views.bytes() }
     }
 
-    /// One black texel, once a frame is prepared.
-    pub(crate) fn blank_if_prepared(&self) -> Result<TextureView> {
-        self.renderer.prepared.as_ref().ok_or(Error::NotPrepared)?;
-        Ok(self.renderer.context.blank(TextureDimension::D2).clone())
+    /// The context, if the last call was a `prepare` that succeeded.
+    pub(crate) fn prepared(&self) -> Result<&Context> {
+        self.renderer.is_prepared.then_some(&self.context).ok_or(Error::NotPrepared)
     }
 
-    /// Checks the host's views, lists the draws, and records them.
+    /// Checks the host's views, lists the passes, and records them.
     pub(crate) fn run(&mut self, encoder: &mut CommandEncoder, scene: Region, to: Destination) -> Result<()> {
-        self.renderer.prepared = None;
+        self.renderer.is_prepared = false;
+        self.renderer.recorder.begin_frame();
         let scene = Layer { region: scene, format: self.scene };
-        let copy = self.check_scene(&scene)?;
-        let is_in_place = matches!(to, Destination::InPlace);
-        let sink = self.sink(&scene, to)?;
-        self.update()?;
-        if is_in_place && !std::mem::replace(&mut self.renderer.can_run_in_place, true) {
-            self.build(self.in_place_target(), &[Variant::Blend]);
+        let readable_scene = self.renderer.views.readable_scene(&self.context, &scene)?;
+        let output = self.checked_output(&scene, to)?;
+        self.build()?;
+        if output.region.as_ref() == Some(&scene.region) {
+            self.build_for_in_place(output.formats);
         }
 
-        let Renderer { context, pool, recorder, timestamps, sizes, .. } = &mut self.renderer;
-        let scene_size = scene.region.size;
-        let output_size = sink.place.map_or(scene_size, |(_, picture)| picture.size.into());
-        let mut list = DrawList::default();
-        if scene_size.min(output_size).min_element() > 0 && !is_unusable(&context.device) {
+        let (context, Renderer { pool, recorder, views, loss_probe, timestamps, sizes, .. }) =
+            (&self.context, &mut self.renderer);
+        let (scene_size, output_size) = (scene.region.size, output.placement.size.into());
+        if scene_size.min(output_size).min_element() > 0 && !loss_probe.is_unusable(&context.device) {
             if std::mem::replace(sizes, [scene_size, output_size]) != *sizes {
                 pool.expire();
             }
-            let (_, headroom) = HdrDisplay::levels(self.options.display, sink.target.format);
+            let headroom = HdrDisplay::levels(self.options.display, output.formats.output.format).headroom;
             let info = FrameInfo { scene_size, output_size, time: self.time, headroom };
-            let mut builder = FrameBuilder::new(context, pool, info)?;
-            builder.list.layer_copy =
-                copy.as_ref().map(|copy| (scene.region.clone(), copy.texture().clone()));
-            let scene = copy.map_or(scene, |copy| Layer::new(&copy, self.scene));
-            let runs = self.fused.runs(&self.links);
-            let planned = plan(&mut builder, &mut self.links, &runs, scene.into(), &sink, self.options);
-            list = builder.list;
-            pool.end_frame();
+            let mut list = PassList::new(context, pool, &frame_uniform(info)?);
+            let planner =
+                Planner::new(&mut list, info, &output, &self.compiled.programs, readable_scene.into());
+            let planned = planner.plan(&mut self.slots, &self.compiled.steps);
+            list.pool.get_mut().end_frame();
             planned?;
-            recorder.record(context, encoder, &list, timestamps.as_ref())?;
+            recorder.record(encoder, list, timestamps.as_ref(), |encoder| {
+                views.copy_layer(encoder, &scene.region)
+            })?;
         }
-        self.renderer.passes = list.costs();
-        self.renderer.prepared = sink.region.is_none().then(|| list.draws.pop());
+        self.renderer.is_prepared = output.region.is_none();
         Ok(())
     }
 
-    /// Returns the texture that the scene must be copied to, if it cannot be read where it is.
-    fn check_scene(&mut self, scene: &Layer) -> Result<Option<TextureView>> {
-        let (Renderer { context, layer_copy, .. }, array) = (&mut self.renderer, scene.region.view.texture());
-        let is_layer = scene.region.layer.is_some() && scene.region.is_in_array();
-        let must_copy = is_layer && context.device.adapter_info().backend == Backend::Gl;
-        let usage = if must_copy { TextureUsages::COPY_SRC } else { TextureUsages::TEXTURE_BINDING };
-        scene.check(&context.device, Role::Scene, TextureDimension::D2, usage)?;
-        layer_copy.take_if(|copy| !must_copy || Region::from(&*copy).size != scene.region.size);
-        Ok(must_copy.then(|| layer_copy.get_or_insert_with(|| context.layer_copy(array)).clone()))
-    }
-
-    fn sink(&self, scene: &Layer, destination: Destination) -> Result<Sink> {
-        let drawn = |layer: &Layer, role| {
-            layer.check(
-                &self.renderer.context.device,
-                role,
-                TextureDimension::D2,
-                TextureUsages::RENDER_ATTACHMENT,
-            )
-        };
-        let (target, region, size) = match destination {
+    fn checked_output(&mut self, scene: &Layer, destination: Destination) -> Result<Output> {
+        let (target, region, viewport) = match destination {
             Destination::Output(region) => {
-                drawn(&Layer { region: region.clone(), format: self.output.format }, Role::Output)?;
+                let region =
+                    self.renderer.views.drawable_output(&self.context, region, self.output.format)?;
                 if region.shares_texture_with(&scene.region) {
                     return Err(Error::Aliased { role: Role::Scene });
                 }
-                let region = region.drawn_as(&self.renderer.context.device, self.output.format.view)?;
                 (self.own_target(), Some(region.clone()), Some(region.size))
             }
             Destination::InPlace => {
-                drawn(scene, Role::Scene)?;
-                (self.in_place_target(), Some(scene.region.clone()), Some(scene.region.size))
+                scene.check(
+                    &self.context.device,
+                    Role::Scene,
+                    TextureDimension::D2,
+                    TextureUsages::RENDER_ATTACHMENT,
+                )?;
+                (
+                    Target { format: self.scene, ..self.own_target() },
+                    Some(scene.region.clone()),
+                    Some(scene.region.size),
+                )
             }
             Destination::HostPass(None) if self.options.fit != Fit::Stretch => {
                 return Err(Error::UnknownViewport);
             }
             Destination::HostPass(size) => {
-                self.renderer.context.check_size(size.unwrap_or_default())?;
+                self.context.check_size(size.unwrap_or_default())?;
                 (self.output, None, size)
             }
         };
-        let place = size.map(|size| (size, self.options.fit.place(scene.region.size.into(), size.into())));
-        Ok(Sink { target, region, place })
+        let placement =
+            self.options.fit.place(scene.region.size.into(), viewport.unwrap_or(scene.region.size).into());
+        let formats =
+            Formats { scene: self.scene, output: Target { transparency: self.transparency(), ..target } };
+        Ok(Output { region, viewport, placement, formats, options: self.options })
     }
 
     /// The output in a pass of the chain's own, which has one sample and no depth.
@@ -235,44 +196,48 @@ impl PostChain {
         Target { samples: 1, depth: None, ..self.output }
     }
 
-    fn in_place_target(&self) -> Target {
-        Target { format: self.scene, ..self.own_target() }
+    /// The output's transparency, or more if an effect asks for alpha to cover its glow.
+    fn transparency(&self) -> Transparency {
+        let covers_glow = self.effects().any(|effect| effect.shown() > 0.0 && effect.inner.covers_glow());
+        match self.output.transparency {
+            Transparency::Opaque if covers_glow => Transparency::Premultiplied,
+            Transparency::Masked if covers_glow => Transparency::Straight,
+            declared => declared,
+        }
     }
 
-    /// After a change of order, builds all that any parameters or switches could need.
-    fn update(&mut self) -> Result<()> {
-        if self.fused.update(&self.links)? {
+    /// Builds all that any parameters, switches or sizes could need, unless that is done.
+    fn build(&mut self) -> Result<()> {
+        if self.compiled.update(&self.slots)? {
             self.renderer.pool.expire();
-            self.renderer.can_run_in_place = false;
-            self.build(self.own_target(), &[]);
-            self.build(self.output, &[]);
+        }
+        for transparency in [self.output.transparency, self.transparency()] {
+            for target in [self.own_target(), self.output] {
+                let formats = Formats { scene: self.scene, output: Target { transparency, ..target } };
+                self.compiled.build(
+                    &self.context,
+                    formats,
+                    &[Entry::ToTexture, Entry::ToOutput, Entry::Lean],
+                );
+            }
         }
         Ok(())
     }
 
-    /// A pipeline that fails is remembered, and reported by a frame that needs it.
-    fn build(&self, output: Target, more: &[Variant]) {
-        const USUAL: [Variant; 4] = [Variant::Direct, Variant::Full, Variant::Resampled, Variant::General];
-        let context = &self.renderer.context;
-        let shaders: Vec<_> = self.links.iter().flat_map(|link| link.effect.inner.shaders()).collect();
-        for (shader, pass) in shaders.iter().flat_map(Shader::passes) {
-            _ = shader.pipeline(context, pass, HALF_FLOAT.into());
-        }
-        for program in &self.fused.programs {
-            let (may_follow, may_lead) = self.fused.neighbours(program);
-            for source in [self.scene].into_iter().chain(may_follow.then_some(HALF_FLOAT)) {
-                for target in [output].into_iter().chain(may_lead.then_some(HALF_FLOAT.into())) {
-                    USUAL.iter().for_each(|variant| _ = program.pipeline(context, source, target, *variant));
-                }
-            }
-            for variant in more.iter().filter(|_| self.scene.blends_light()) {
-                _ = program.pipeline(context, self.scene, output, *variant);
-            }
-        }
-        if !more.is_empty() {
-            stage::copy_shader()
-                .passes()
-                .for_each(|(copy, pass)| _ = copy.pipeline(context, pass, self.scene.into()));
-        }
+    fn build_for_in_place(&mut self, formats: Formats) {
+        self.compiled.build(&self.context, formats, &Entry::ALL);
+        let copy = copy_shader();
+        _ = copy.pipeline(&self.context, &copy.interface().passes[0], self.scene.into());
     }
+}
+
+/// The words of the prelude's `Frame`.
+fn frame_uniform(info: FrameInfo) -> Result<Vec<u32>> {
+    static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Frame", &[]));
+    LAYOUT.write(&[
+        ("source_size", &info.scene_size.as_vec2().to_array()),
+        ("output_size", &info.output_size.as_vec2().to_array()),
+        ("time", &[info.time.unwrap_or(0.0) as f32]),
+        ("headroom", &[info.headroom]),
+    ])
 }

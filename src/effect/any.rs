@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::fmt;
 
+use super::settings::sanitize;
 use super::{Args, Change, Effect, Frame, Parameter, Reads, Shader, Value, find};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::wgpu::WasmNotSendSync;
 
 /// An effect of any type, with its switch and its weight. Every [`Effect`] converts to this.
@@ -16,27 +17,38 @@ pub struct AnyEffect {
     pub weight: f32,
     /// Whether it is an alternative to the effect before it, so that both take the same input.
     pub(crate) cross_fades: bool,
+    pub(crate) reads: Reads,
+    pub(crate) change: Change,
+    pub(crate) kind: &'static str,
     pub(crate) inner: Box<dyn Erased>,
 }
 
 impl<E: Effect> From<E> for AnyEffect {
     fn from(effect: E) -> Self {
         let inner = Box::new(Instance { effect, state: E::State::default() });
-        Self { enabled: true, weight: 1.0, cross_fades: false, inner }
+        Self {
+            enabled: true,
+            weight: 1.0,
+            cross_fades: false,
+            reads: E::READS,
+            change: E::CHANGE,
+            kind: E::KIND,
+            inner,
+        }
     }
 }
 
 /// A clone has the settings, and none of the state.
 impl Clone for AnyEffect {
     fn clone(&self) -> Self {
-        Self { inner: self.inner.fresh().inner, ..*self }
+        Self { inner: self.inner.without_state(), ..*self }
     }
 }
 
 impl AnyEffect {
     /// Its type, in lower case with hyphens: `"bloom"`, `"tone-map"`, `"custom"`.
     pub fn kind(&self) -> &'static str {
-        self.inner.kind()
+        self.kind
     }
 
     /// Its kind, or the name that a custom effect was given.
@@ -80,8 +92,27 @@ impl AnyEffect {
         self.instance::<E>().map(|instance| &instance.state)
     }
 
-    /// The weight, between 0 and 1. An effect that is off has none.
-    pub(crate) fn share(&self) -> f32 {
+    /// Each parameter's value as the effect will take it, with every number finite.
+    pub(crate) fn sanitized_values(&self) -> Vec<Value<'static>> {
+        let values = self.inner.values();
+        values
+            .iter()
+            .zip(self.parameters())
+            .map(|(value, parameter)| sanitize(value, &parameter.default))
+            .collect()
+    }
+
+    /// Takes the other's settings, switch and weight, and keeps its own state. False if that is of another type.
+    pub(crate) fn assign(&mut self, other: &Self) -> bool {
+        let is_assigned = self.inner.assign(other);
+        if is_assigned {
+            (self.enabled, self.weight, self.cross_fades) = (other.enabled, other.weight, other.cross_fades);
+        }
+        is_assigned
+    }
+
+    /// How much of the effect shows, from 0 to 1: its weight, or 0 if it is off.
+    pub(crate) fn shown(&self) -> f32 {
         let weight = if self.weight.is_nan() { 1.0 } else { self.weight.clamp(0.0, 1.0) };
         if self.enabled { weight } else { 0.0 }
     }
@@ -93,21 +124,17 @@ impl AnyEffect {
 
 /// [`Effect`] in a form that a `Box` can hold.
 pub(crate) trait Erased: Any + fmt::Debug + WasmNotSendSync {
-    fn kind(&self) -> &'static str;
     fn name(&self) -> &str;
     fn parameters(&self) -> &[Parameter];
     fn presets(&self) -> Vec<&'static str>;
     fn values(&self) -> Vec<Value<'static>>;
-    /// The values as the effect will take them, all finite.
-    fn sanitized_values(&self) -> Vec<Value<'static>>;
     fn set(&mut self, name: &str, value: &Value<'_>) -> Result<()>;
-    fn contract(&self) -> (Reads, Change);
     fn shaders(&self) -> Vec<Shader>;
+    fn shaders_version(&self) -> u64;
     fn textures(&self) -> Vec<&str>;
     fn covers_glow(&self) -> bool;
     fn plan(&mut self, frame: &mut Frame<'_, '_>) -> Result<Option<Args>>;
-    fn fresh(&self) -> AnyEffect;
-    /// Takes the other's settings, and keeps its own state. False if that is of another type.
+    fn without_state(&self) -> Box<dyn Erased>;
     fn assign(&mut self, other: &AnyEffect) -> bool;
 }
 
@@ -117,10 +144,6 @@ struct Instance<E: Effect> {
 }
 
 impl<E: Effect> Erased for Instance<E> {
-    fn kind(&self) -> &'static str {
-        E::KIND
-    }
-
     fn name(&self) -> &str {
         self.effect.name()
     }
@@ -137,20 +160,16 @@ impl<E: Effect> Erased for Instance<E> {
         self.effect.values()
     }
 
-    fn sanitized_values(&self) -> Vec<Value<'static>> {
-        self.effect.sanitized().values()
-    }
-
     fn set(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
         self.effect.set_by_name(name, value)
     }
 
-    fn contract(&self) -> (Reads, Change) {
-        (E::READS, E::CHANGE)
-    }
-
     fn shaders(&self) -> Vec<Shader> {
         self.effect.shaders()
+    }
+
+    fn shaders_version(&self) -> u64 {
+        self.effect.shaders_version()
     }
 
     fn textures(&self) -> Vec<&str> {
@@ -162,17 +181,11 @@ impl<E: Effect> Erased for Instance<E> {
     }
 
     fn plan(&mut self, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let args = self.effect.sanitized().plan(&mut self.state, frame)?;
-        if E::READS == Reads::Nothing && frame.has_read_picture.get() {
-            let message =
-                "it calls `Frame::picture`, so it must declare `const READS: Reads = Reads::Picture`";
-            return Err(Error::shader(self.name(), None, message));
-        }
-        Ok(args)
+        self.effect.sanitized().plan(&mut self.state, frame)
     }
 
-    fn fresh(&self) -> AnyEffect {
-        self.effect.clone().into()
+    fn without_state(&self) -> Box<dyn Erased> {
+        AnyEffect::from(self.effect.clone()).inner
     }
 
     fn assign(&mut self, other: &AnyEffect) -> bool {

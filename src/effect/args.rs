@@ -2,35 +2,23 @@
 
 use std::borrow::Cow;
 
-use super::reflect::Entry;
-use super::{Shader, Value, built_in_choice};
+use super::{Scaling, Shader, Value};
 use crate::error::{Error, Result};
-use crate::gpu::{Binding, Context, Image, Layer, Resource};
+use crate::gpu::{Binding, Image, Pass, PassList, Resource};
 use crate::wgpu::FilterMode;
-
-pub(crate) type Name = Cow<'static, str>;
-
-built_in_choice! {
-    /// How a scene is enlarged to fit the output. Shrinking always averages every pixel.
-    pub enum Scaling {
-        /// Blend the four nearest pixels: smooth, for a render scale.
-        #[default]
-        Linear = "linear",
-        /// Take the nearest pixel: hard blocks, which are uneven unless the zoom is whole.
-        Nearest = "nearest",
-        /// Crisp and even blocks at any zoom, for pixel art. Only a pixel that an edge crosses is blended.
-        Sharp = "sharp",
-    }
-}
 
 /// The values and images for one pass, or for `fn effect`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Args {
-    pub(crate) values: Vec<(Name, Value<'static>)>,
-    images: Vec<(Name, Option<Image>)>,
+    values: Vec<(Cow<'static, str>, Value<'static>)>,
+    images: Vec<(Cow<'static, str>, Option<Image>)>,
     reads: Option<u32>,
-    pub(crate) needs_full: bool,
+    /// For a pass: if only so many rows at the top are worth drawing. The rest are left black.
+    pub(crate) rows: Option<u32>,
+    pub(crate) uses_rare_options: bool,
+    /// Whether `fn effect` gives the same picture before and after a bilinear scaling.
+    pub(crate) is_linear: bool,
     pub(crate) scaling: Option<Scaling>,
     pub(crate) keep: Option<[f32; 3]>,
 }
@@ -63,75 +51,93 @@ impl Args {
         Self { reads: Some(reads), ..self }
     }
 
-    /// Asks for the variant of `fn effect` in which the constant `FULL` is true. Both are built
-    /// ahead, so an effect can keep its rarely used code out of the usual frame.
-    pub fn full(self, needs_full: bool) -> Self {
-        Self { needs_full, ..self }
+    /// Says whether this frame needs the code that `fn effect` keeps behind the prelude's `has_rare_options`.
+    pub fn rare_options(self, uses_rare_options: bool) -> Self {
+        Self { uses_rare_options, ..self }
     }
 
-    /// Overrides how the draw of `fn effect` scales its source.
+    /// Overrides how the draw of `fn effect` scales the picture that it reads.
     pub fn scaling(self, scaling: Scaling) -> Self {
         Self { scaling: Some(scaling), ..self }
     }
 
-    /// Promises that `fn effect` gives `keep · input + light`, where the light is not negative and
-    /// does not depend on the input. In place, hardware blending can then do its draw.
+    /// Promises that `fn effect` gives `keep · input + light`, where the light does not depend on the
+    /// input and is not negative. In place, hardware blending can then do its draw.
     pub fn blendable(self, keep: Option<[f32; 3]>) -> Self {
         Self { keep, ..self }
-    }
-
-    /// Fills in a `View`.
-    pub(crate) fn view(self, name: &str, Layer { region, format }: &Layer) -> Self {
-        self.value(format!("{name}.origin"), region.origin.as_vec2().to_array())
-            .value(format!("{name}.size"), region.size.as_vec2().to_array())
-            .value(format!("{name}.is_encoded"), u32::from(format.shader_converts()))
-            .value(format!("{name}.is_grey"), u32::from(format.view.components() == 1))
     }
 
     pub(crate) fn reads_per_pixel(&self) -> u32 {
         self.reads.unwrap_or(self.images.iter().filter(|(_, image)| image.is_some()).count() as u32)
     }
 
-    /// The words of `Params`, and what to bind. With no `Args`, these are defaults and blanks.
-    pub(crate) fn bind(
-        args: Option<&Self>,
-        context: &Context,
+    /// The words of the shader's `Params`.
+    pub(crate) fn params(&self, shader: &Shader) -> Result<Vec<u32>> {
+        let layout = &shader.interface().layout;
+        let mut views = Vec::new();
+        for (name, image) in &self.images {
+            views.extend(
+                image.as_ref().filter(|_| layout.has_view(name)).map(|image| (&**name, image.view())),
+            );
+        }
+        let values = self.values.iter().map(|(name, value)| (&**name, value.numbers()));
+        layout.write(&views.iter().map(|(name, view)| (*name, &view[..])).chain(values).collect::<Vec<_>>())
+    }
+
+    /// What to bind for one of the shader's functions, which has these `bindings`.
+    pub(crate) fn resources(
+        &self,
+        list: &mut PassList<'_>,
         shader: &Shader,
-        entry: &Entry,
-    ) -> Result<(Vec<u32>, Vec<Resource>)> {
+        bindings: &[Binding],
+    ) -> Result<Vec<Resource>> {
         let interface = shader.interface();
-        let mut views = Self::new();
         let mut resources = Vec::new();
-        for (resource, &binding) in interface.resources.iter().zip(&entry.bindings) {
-            let name = resource.name.as_str();
-            let refuse = |problem| Err(Error::texture(shader.name(), name, problem));
-            let given = args.map(|args| args.images.iter().find(|(given, _)| given == name));
-            let has_view = interface.layout.has_view(name);
-            if let (true, Some(Some((_, Some(image))))) = (has_view, given) {
-                views = views.view(name, &image.layer);
-            }
+        for (global, &binding) in interface.globals.iter().zip(bindings) {
+            let refuse = |problem| Err(Error::texture(shader.name(), &global.name, problem));
+            let given = self.images.iter().find(|(name, _)| *name == global.name).map(|(_, image)| image);
             resources.push(match (binding, given) {
-                (Binding::Unused, _) => Resource::Unused,
-                (Binding::Uniform, _) => Resource::Uniform(16 * interface.layout.slots as u64),
-                (Binding::Sampler(filter), _) => Resource::Sampler(filter),
-                (Binding::Texture(_, filter), Some(Some((_, Some(Image { layer, .. }))))) => {
-                    if filter == FilterMode::Linear && !layer.format.is_filterable(&context.device) {
+                (Binding::Uniform, _) => list.add_uniform(&self.params(shader)?),
+                (Binding::Texture(..), None) => {
+                    return refuse("it is not set: call `set_texture`, or in `plan` give it to `Args::image`");
+                }
+                (Binding::Texture(_, filter), Some(Some(Image { layer, .. }))) => {
+                    if filter == FilterMode::Linear && !layer.format.is_filterable(&list.context.device) {
                         return refuse("its format cannot be filtered: use `textureLoad`, or Rgba16Float");
                     }
-                    if !has_view && !layer.region.is_whole() {
-                        return refuse(
-                            "it is a rectangle: give `Params` a `View` of this name, and read from its `origin`",
-                        );
+                    if !layer.region.is_whole() && !interface.layout.has_view(&global.name) {
+                        return refuse("it is a rectangle: give `Params` a `View` of this name, and read from its `origin`");
                     }
                     Resource::Texture(layer.region.view.clone())
                 }
-                (Binding::Texture(..), Some(None)) => {
-                    return refuse("it is not set: call `set_texture`, or in `plan` give it to `Args::image`");
-                }
-                (Binding::Texture(dimension, _), _) => Resource::Texture(context.blank(dimension).clone()),
+                _ => Resource::stand_in(binding),
             });
         }
-        views.values.extend(args.iter().flat_map(|args| args.values.iter().cloned()));
-        Ok((interface.layout.write(&views.values)?, resources))
+        Ok(resources)
+    }
+
+    /// The pass that draws the entry point `name` to `target`, with these arguments.
+    pub(crate) fn pass(
+        &self,
+        list: &mut PassList<'_>,
+        shaders: &[Shader],
+        name: &'static str,
+        target: &Image,
+    ) -> Result<Pass> {
+        for shader in shaders {
+            if let Some(pass) = shader.interface().passes.iter().find(|pass| pass.name == name) {
+                return Ok(Pass {
+                    label: name,
+                    pipeline: shader.pipeline(list.context, pass, target.layer.format.into())?,
+                    resources: self.resources(list, shader, &pass.bindings)?,
+                    target: Some(target.layer.region.clone()),
+                    rows: self.rows,
+                    keep: None,
+                    reads_per_pixel: self.reads_per_pixel(),
+                });
+            }
+        }
+        let effect = shaders.first().map_or("", Shader::name);
+        Err(Error::shader(effect, None, format!("none of its shaders has the entry point `{name}`")))
     }
 }

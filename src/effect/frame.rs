@@ -1,136 +1,64 @@
 //! What an effect sees of the frame, and how it adds passes to it.
 
-use std::cell::Cell;
-use std::sync::LazyLock;
+use std::cell::OnceCell;
 
 use glam::UVec2;
 
-use super::reflect::Entry;
-use super::shader::stand_ins;
-use super::{Args, Layout, PRELUDE, Shader};
-use crate::error::{Error, Result};
-use crate::gpu::{
-    Binding, Context, Draw, DrawList, Format, HALF_FLOAT, Image, Layer, Pipeline, PipelineSource, Pool,
-    Region, Resource, Target, Texels, Upload,
-};
-use crate::wgpu::FilterMode;
+use super::{Args, Shader};
+use crate::error::{Error, Result, Role};
+use crate::gpu::{Format, HALF_FLOAT, Image, Layer, PassList, Resource, Texels, Upload};
 
-/// What the prelude declares, at the start of every draw's bindings.
-pub(crate) const PRELUDE_BINDINGS: [Binding; 3] =
-    [Binding::Uniform, Binding::Sampler(FilterMode::Linear), Binding::Sampler(FilterMode::Nearest)];
-
-/// `Frame` in the prelude.
+/// What is the same for every effect in a frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FrameInfo {
     pub scene_size: UVec2,
+    /// The picture's size on the output, without any bars.
     pub output_size: UVec2,
     /// `None` until the host first moves the clock.
     pub time: Option<f64>,
     pub headroom: f32,
 }
 
-/// One frame's draws, as they are listed.
+/// A texture that the host has given to an effect.
+#[derive(Clone, Debug)]
+pub(crate) struct HostTexture {
+    pub name: String,
+    pub layer: Layer,
+    /// What an error calls it.
+    pub role: Role,
+}
+
+/// The picture so far. If the effects before this one have yet to be drawn, it gets a texture only when it is
+/// asked for, so that an effect with nothing to do costs no draw.
 #[derive(Debug)]
-pub(crate) struct FrameBuilder<'a> {
-    pub context: &'a Context,
-    pub pool: &'a mut Pool,
-    pub info: FrameInfo,
-    pub list: DrawList,
-    /// Where `info` is among the uniforms.
-    uniform: (u32, u64),
-}
-
-impl<'a> FrameBuilder<'a> {
-    pub fn new(context: &'a Context, pool: &'a mut Pool, info: FrameInfo) -> Result<Self> {
-        static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of(PRELUDE, "Frame"));
-        let args = Args::new()
-            .value("source_size", info.scene_size.as_vec2().to_array())
-            .value("output_size", info.output_size.as_vec2().to_array())
-            .value("time", info.time.unwrap_or(0.0))
-            .value("headroom", info.headroom);
-        let mut list = DrawList::default();
-        let uniform = list.uniform(context, &LAYOUT.write(&args.values)?);
-        Ok(Self { context, pool, info, list, uniform })
-    }
-
-    /// Starts a draw with the prelude's bindings. The caller adds the rest.
-    pub fn draw(&self, label: &'static str, pipeline: Pipeline, target: Option<Region>) -> Draw {
-        let (offset, size) = self.uniform;
-        let resources = vec![
-            Resource::Uniform(size),
-            Resource::Sampler(FilterMode::Linear),
-            Resource::Sampler(FilterMode::Nearest),
-        ];
-        Draw { label, pipeline, resources, offsets: vec![offset], target, keep: None, reads_per_pixel: 0 }
-    }
-
-    /// One pass of `shaders`, by its entry point's name. The caller gives it a target, and lists it.
-    pub fn pass(
-        &mut self,
-        shaders: &[Shader],
-        name: &'static str,
-        format: Format,
-        args: &Args,
-    ) -> Result<Draw> {
-        let mut passes = shaders.iter().flat_map(Shader::passes);
-        let Some((shader, entry)) = passes.find(|(_, entry)| entry.name == name) else {
-            let effect = shaders.first().map_or("", Shader::name);
-            return Err(Error::shader(
-                effect,
-                None,
-                format!("none of its shaders has the entry point `{name}`"),
-            ));
-        };
-        let mut draw = self.draw(name, shader.pipeline(self.context, entry, format.into())?, None);
-        let (words, resources) = Args::bind(Some(args), self.context, shader, entry)?;
-        if resources.iter().any(|resource| matches!(resource, Resource::Uniform(_))) {
-            draw.offsets.push(self.list.uniform(self.context, &words).0);
-        }
-        draw.resources.extend(resources);
-        Ok(Draw { reads_per_pixel: args.reads_per_pixel(), ..draw })
-    }
-
-    pub fn push(&mut self, draw: Draw, target: &Image) {
-        self.list.draws.push(Draw { target: Some(target.layer.region.clone()), ..draw });
-    }
-}
-
-impl Shader {
-    pub(crate) fn passes(&self) -> impl Iterator<Item = (&Self, &Entry)> {
-        self.interface().passes.iter().map(move |entry| (self, entry))
-    }
-
-    pub(crate) fn pipeline(&self, context: &Context, pass: &Entry, target: Target) -> Result<Pipeline> {
-        context.pipeline((self.id(), &pass.name, target), || PipelineSource {
-            label: self.name().into(),
-            wgsl: [PRELUDE, &self.text("pass_", PRELUDE_BINDINGS.len(), &stand_ins())].concat(),
-            entry_point: format!("pass_{}", pass.name),
-            bindings: PRELUDE_BINDINGS.into_iter().chain(pass.bindings.iter().copied()).collect(),
-            target,
-            blend: None,
-        })
-    }
+pub(crate) struct Picture {
+    pub image: OnceCell<Image>,
+    pub size: UVec2,
+    pub format: Format,
+    /// How many passes had been listed when the effect first asked for it.
+    pub asked_after: OnceCell<usize>,
 }
 
 /// The frame, as one effect sees it while it plans.
 #[derive(Debug)]
 pub struct Frame<'a, 'b> {
-    pub(crate) builder: &'a mut FrameBuilder<'b>,
+    pub(crate) list: &'a mut PassList<'b>,
+    pub(crate) info: FrameInfo,
     pub(crate) shaders: &'a [Shader],
-    pub(crate) textures: Vec<(&'a str, &'a Layer)>,
-    pub(crate) picture: &'a Image,
-    pub(crate) exposure: &'a mut Option<Image>,
+    pub(crate) textures: &'a [HostTexture],
+    pub(crate) picture: Picture,
+    pub(crate) exposure: Option<Image>,
     pub(crate) scene_exposure: Option<Image>,
     pub(crate) weight: f32,
-    pub(crate) has_read_picture: Cell<bool>,
 }
 
 impl Frame<'_, '_> {
     /// The picture, as [`Effect::READS`](super::Effect::READS) asks for it. It may be a rectangle of
-    /// the host's scene, in the scene's format, so read it with the prelude's `load` or `sample`.
+    /// the host's scene, or hold encoded values, so read it with the prelude's `load` or `sample`.
     pub fn picture(&self) -> Image {
-        self.has_read_picture.set(true);
-        self.picture.clone()
+        let Picture { image, size, format, asked_after } = &self.picture;
+        asked_after.get_or_init(|| self.list.passes.len());
+        image.get_or_init(|| self.list.take_image(*size, *format)).clone()
     }
 
     /// The exposure that [`picture`](Self::picture) has yet to get. The prelude's `exposure_gain` reads it.
@@ -145,32 +73,32 @@ impl Frame<'_, '_> {
 
     /// A texture that the host has given to this effect.
     pub fn texture(&self, name: &str) -> Option<Image> {
-        self.textures.iter().find(|(given, _)| *given == name).map(|(_, layer)| Layer::clone(layer).into())
+        self.textures.iter().find(|texture| texture.name == name).map(|texture| texture.layer.clone().into())
     }
 
     /// The scene's size. The picture's differs once an effect has needed the output's pixels.
     pub fn scene_size(&self) -> [u32; 2] {
-        self.builder.info.scene_size.into()
+        self.info.scene_size.into()
     }
 
     /// Whether a shader may read this image through a sampler.
     pub fn can_filter(&self, image: &Image) -> bool {
-        image.layer.format.is_filterable(&self.builder.context.device)
+        image.layer.format.is_filterable(&self.list.context.device)
     }
 
     /// The most pixels that an image may have along one side.
     pub fn largest_side(&self) -> u32 {
-        self.builder.context.device.limits().max_texture_dimension_2d
+        self.list.context.device.limits().max_texture_dimension_2d
     }
 
     /// The seconds that the host has given to `advance`, or `None` if it has never called that.
     pub fn time(&self) -> Option<f64> {
-        self.builder.info.time
+        self.info.time
     }
 
     /// The display's peak over its paper white: 1 unless the output is HDR.
     pub fn headroom(&self) -> f32 {
-        self.builder.info.headroom
+        self.info.headroom
     }
 
     /// How far the effect has faded in, from 0 to 1. The chain does the fading, except for an exposure.
@@ -180,46 +108,48 @@ impl Frame<'_, '_> {
 
     /// Tells later effects' passes what [`exposure`](Self::exposure) to apply.
     pub fn set_exposure(&mut self, exposure: Image) {
-        *self.exposure = Some(exposure);
+        self.exposure = Some(exposure);
     }
 
     /// Draws the entry point `name`, from one of the effect's shaders, to a half-float image. Once that
-    /// is dropped, a later pass may reuse its texture. If the frame already has this very pass, from
-    /// any effect, its result is shared.
+    /// is dropped, a later pass may reuse its texture.
     pub fn pass(&mut self, name: &'static str, size: [u32; 2], args: Args) -> Result<Image> {
-        let (builder, size) = (&mut *self.builder, UVec2::from(size).max(UVec2::ONE));
-        let draw = builder.pass(self.shaders, name, HALF_FLOAT, &args)?;
-        if let Some(shared) =
-            builder.list.find_result(&draw, size.into()).and_then(|it| builder.pool.find(it))
-        {
-            return Ok(shared);
-        }
-        let image = builder.pool.take(builder.context, size, HALF_FLOAT)?;
-        builder.push(draw, &image);
+        self.pass_from(self.shaders, name, size, args)
+    }
+
+    /// As `pass`, for a step that several effects share. Their own passes may have the same names as its.
+    pub(crate) fn pass_from(
+        &mut self,
+        shaders: &[Shader],
+        name: &'static str,
+        size: [u32; 2],
+        args: Args,
+    ) -> Result<Image> {
+        let image = self.list.take_image(self.checked(size)?, HALF_FLOAT);
+        let pass = args.pass(self.list, shaders, name, &image)?;
+        self.list.passes.push(pass);
         Ok(image)
     }
 
     /// The image that an effect keeps in `slot` from frame to frame. It starts as zeros, and again
     /// if its size changes.
     pub fn kept(&mut self, slot: &mut Option<Image>, size: [u32; 2]) -> Result<Image> {
-        let size = UVec2::from(size).max(UVec2::ONE);
-        match slot.take_if(|image| image.layer.region.size == size) {
-            Some(image) => Ok(slot.insert(image).clone()),
-            None => {
-                Ok(slot.insert(self.builder.pool.create(self.builder.context, size, HALF_FLOAT)?).clone())
-            }
-        }
+        let size = self.checked(size)?;
+        slot.take_if(|image| image.layer.region.size != size);
+        Ok(slot
+            .get_or_insert_with(|| self.list.pool.get_mut().create(self.list.context, size, HALF_FLOAT))
+            .clone())
     }
 
     /// As [`pass`](Self::pass), but to a [`kept`](Self::kept) image, which the pass must not read.
     /// If the host drops the frame, that image simply stays as it was.
     pub fn pass_to(&mut self, name: &'static str, kept: &Image, args: Args) -> Result<()> {
-        let draw = self.builder.pass(self.shaders, name, HALF_FLOAT, &args)?;
-        let is_read = draw.resources.contains(&Resource::Texture(kept.layer.region.view.clone()));
-        if is_read || self.builder.pool.find(&kept.layer.region).is_none() {
+        let pass = args.pass(self.list, self.shaders, name, kept)?;
+        let is_read = pass.resources.contains(&Resource::Texture(kept.layer.region.view.clone()));
+        if is_read || !self.list.pool.get_mut().can_draw_to(kept) {
             return Err(Error::shader(name, None, "a pass draws only to a kept image that it does not read"));
         }
-        self.builder.push(draw, kept);
+        self.list.passes.push(pass);
         Ok(())
     }
 
@@ -227,11 +157,16 @@ impl Frame<'_, '_> {
     pub fn upload(&mut self, slot: &mut Option<Upload>, texels: impl FnOnce() -> Texels) -> Result<Image> {
         let upload = match slot {
             Some(upload) => upload,
-            None => slot.insert(Upload::new(self.builder.context, self.builder.pool, texels())?),
+            None => slot.insert(Upload::new(self.list.context, self.list.pool.get_mut(), texels())?),
         };
         if upload.is_pending() {
-            self.builder.list.uploads.push(upload.clone());
+            self.list.uploads.push(upload.clone());
         }
         Ok(upload.image.clone())
+    }
+
+    fn checked(&self, size: [u32; 2]) -> Result<UVec2> {
+        self.list.context.check_size(size.into())?;
+        Ok(UVec2::from(size).max(UVec2::ONE))
     }
 }

@@ -1,8 +1,8 @@
 //! The effect contract, for an effect with passes or state of its own. For one WGSL function,
 //! [`Custom`](crate::Custom) is enough.
 //!
-//! An effect lists some passes, and ends in one WGSL function that the chain fuses with its
-//! neighbours'. Every built-in effect is written this way. Its WGSL may call anything in the
+//! An effect lists some passes, and ends in one WGSL function that the chain runs in a full-size draw.
+//! Every built-in effect is written this way. Its WGSL may call anything in the
 //! [prelude](#the-prelude), which is printed below the example.
 //!
 //! ```
@@ -17,7 +17,7 @@
 //!     }
 //! }
 //!
-//! static SHADER: std::sync::LazyLock<Shader> = std::sync::LazyLock::new(|| Shader::new("haze", "
+//! const WGSL: &str = "
 //!     struct Params { amount: f32, image: View }
 //!     var<uniform> pass_params: Params;
 //!     var image: texture_2d<f32>;
@@ -28,14 +28,14 @@
 //!
 //!     fn effect(uv: vec2f, params: Params) -> vec4f {
 //!         return mix(input(uv), sample(image, params.image, uv), params.amount);
-//!     }").unwrap());
+//!     }";
 //!
 //! impl Effect for Haze {
 //!     type State = ();
 //!     const READS: Reads = Reads::Picture;
 //!
 //!     fn shaders(&self) -> Vec<Shader> {
-//!         vec![SHADER.clone()]
+//!         vec![Shader::new("haze", WGSL).expect("the WGSL is valid")]
 //!     }
 //!
 //!     fn plan(&self, _: &mut (), frame: &mut Frame) -> Result<Option<Args>, Error> {
@@ -46,43 +46,41 @@
 //! # Haze::default().shaders();
 //! ```
 //!
+//! For a threshold or a wide blur, call [`Bloom::draw_bright_part`](crate::Bloom::draw_bright_part) or
+//! [`Bloom::draw_glow`](crate::Bloom::draw_glow) from `plan`. To save the effect in look files, call
+//! `Look::register`, which needs the `serde` feature.
+//!
 //! # The prelude
 //!
 #![doc = concat!("```wgsl\n", include_str!("../../shaders/prelude.wgsl"), "```")]
 
 mod any;
 mod args;
-mod footprint;
+mod custom;
 mod frame;
-mod layout;
-mod reflect;
-mod rewrite;
 mod settings;
-mod shader;
-#[cfg(feature = "serde")]
-pub(crate) mod stored;
 mod value;
 
 use std::fmt::Debug;
 
 pub use any::AnyEffect;
-pub use args::{Args, Scaling};
+pub use args::Args;
+pub use custom::Custom;
 pub use frame::Frame;
 pub use settings::{Field, Parameter, Settings};
-pub use shader::Shader;
 pub use value::Value;
 
+pub use crate::bloom::Level;
 pub use crate::gpu::{Image, Texels, Upload};
+pub use crate::screen::Scaling;
+pub use crate::wgsl::Shader;
 #[doc(inline)]
 pub use crate::{__choice as choice, __settings as settings};
 
-pub(crate) use args::Name;
-pub(crate) use footprint::Footprint;
-pub(crate) use frame::{FrameBuilder, FrameInfo, PRELUDE_BINDINGS};
-pub(crate) use layout::Layout;
-pub(crate) use reflect::{Entry, Properties, SIGNATURE};
-pub(crate) use settings::{HUGE, built_in, built_in_choice, find, parse};
-pub(crate) use shader::{PRELUDE, shader};
+pub(crate) use frame::{FrameInfo, HostTexture, Picture};
+pub(crate) use settings::{built_in, built_in_choice, find, parse};
+
+pub(crate) use crate::wgsl::{HUGE, shader};
 
 use crate::error::Result;
 use crate::wgpu::WasmNotSendSync;
@@ -95,11 +93,18 @@ pub trait Effect: Settings + Debug + Send + Sync {
     /// What its passes read. This decides whether the effects before it must be drawn first.
     const READS: Reads = Reads::Nothing;
 
-    /// What it does to the picture. This decides whether a later effect's passes can look past it.
+    /// What it does to the picture. This decides whether a later effect's passes need it to be drawn first.
     const CHANGE: Change = Change::Any;
 
     /// Its WGSL. The first defines `fn effect`. Any of them may have passes, as `@fragment` entry points.
+    /// A chain asks once, and keeps the answer.
     fn shaders(&self) -> Vec<Shader>;
+
+    /// For an effect whose WGSL can change, as in a hot reload: when this number changes, the chain asks
+    /// for its [`shaders`](Self::shaders) again.
+    fn shaders_version(&self) -> u64 {
+        0
+    }
 
     /// The textures that the host may give it with [`set_texture`](crate::PostChain::set_texture).
     fn textures(&self) -> Vec<&str> {
@@ -112,7 +117,7 @@ pub trait Effect: Settings + Debug + Send + Sync {
     }
 
     /// Lists this frame's passes, and returns the arguments of `fn effect`, or `None` if it would
-    /// change nothing. By default there are no passes, and each parameter is an argument.
+    /// change nothing, which is as good as being off. By default there are no passes, and each parameter is an argument.
     /// Every number in `self` is finite here.
     fn plan(&self, _state: &mut Self::State, _frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         Ok(Some(self.args()))
@@ -143,16 +148,4 @@ pub enum Change {
     Glow,
     /// Anything else. Only this kind may return NaN or infinity, which the chain then replaces.
     Any,
-}
-
-impl Reads {
-    /// Whether such passes can do without an earlier effect's change.
-    pub(crate) fn looks_past(self, change: Change) -> bool {
-        matches!(
-            (self, change),
-            (Self::Nothing, _)
-                | (Self::Unexposed | Self::Lights, Change::Exposure)
-                | (Self::Lights, Change::Glow)
-        )
-    }
 }

@@ -2,11 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Args, Value};
+use super::{Args, HUGE, Value};
 use crate::error::{Error, Result};
-
-/// Finite parameters stop here, far past any visible effect, so that products stay finite.
-pub(crate) const HUGE: f32 = 1e12;
 
 /// One of an effect's parameters: what a console or a slider needs to know of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,13 +90,14 @@ pub trait Settings: Clone + 'static {
 
     /// Each parameter as the argument of that name. A word becomes its place among the words.
     fn args(&self) -> Args {
-        let add = |args: Args, (parameter, value): (&Parameter, Value<'static>)| {
-            let place = parameter.words.iter().position(|word| value == Value::Word(word));
-            let value =
-                place.map_or_else(|| sanitize(&value, &parameter.default), |place| (place as u32).into());
-            args.value(parameter.name.clone(), value)
-        };
-        self.parameters().iter().zip(self.values()).fold(Args::new(), add)
+        let mut args = Args::new();
+        for (parameter, value) in self.parameters().iter().zip(self.values()) {
+            args = match parameter.words.iter().position(|word| value == Value::Word(word)) {
+                Some(place) => args.value(parameter.name.clone(), place as u32),
+                None => args.value(parameter.name.clone(), sanitize(&value, &parameter.default)),
+            };
+        }
+        args
     }
 
     /// A copy with every number finite. A NaN becomes its parameter's default.
@@ -112,7 +110,7 @@ pub trait Settings: Clone + 'static {
     }
 }
 
-fn sanitize(value: &Value<'static>, default: &Value<'static>) -> Value<'static> {
+pub(super) fn sanitize(value: &Value<'static>, default: &Value<'static>) -> Value<'static> {
     match (value.numbers(), default.numbers()) {
         ([], _) => value.clone(),
         (numbers, []) if numbers.iter().any(|number| number.is_nan()) => default.clone(),
@@ -272,7 +270,7 @@ macro_rules! built_in {
     ($($declaration:tt)+) => {
         $crate::effect::settings!($($declaration)+);
         #[cfg(feature = "serde")]
-        $crate::effect::stored::stored!($($declaration)+);
+        $crate::look::stored::stored!($($declaration)+);
     };
 }
 pub(crate) use built_in;

@@ -38,6 +38,16 @@ pub struct Timestamps {
     pub first: u32,
 }
 
+impl Timestamps {
+    pub(super) fn of_pass(&self, index: u32) -> wgpu::RenderPassTimestampWrites<'_> {
+        wgpu::RenderPassTimestampWrites {
+            query_set: &self.query_set,
+            beginning_of_pass_write_index: Some(self.first + 2 * index),
+            end_of_pass_write_index: Some(self.first + 2 * index + 1),
+        }
+    }
+}
+
 pub(crate) fn texture_bytes(view: &wgpu::TextureView) -> u64 {
     view.texture().format().theoretical_memory_footprint(view.texture().size())
 }

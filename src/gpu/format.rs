@@ -5,6 +5,11 @@ use crate::error::{Error, Result, Role};
 use crate::version::{self, texture_descriptor};
 use crate::wgpu::{self, TextureFormat, TextureSampleType};
 
+/// The largest finite half float.
+pub(crate) const HALF_MAX: f32 = 65504.0;
+/// The format of the textures that passes draw to.
+pub(crate) const HALF_FLOAT: Format = Format { view: TextureFormat::Rgba16Float, encoding: Encoding::Linear };
+
 /// How the numbers in a texture relate to light. A scene or a layer is `Linear` or `Srgb`.
 /// The others are for outputs, and follow from a `&SurfaceConfiguration`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +29,8 @@ pub enum Encoding {
     ScRgb,
     /// BT.2100's perceptual quantiser on Rec. 2020's primaries: HDR10.
     Pq,
-    /// What a float surface is when left on `Auto`: `Srgb` on WebGPU and OpenGL, and elsewhere `ScRgb`.
+    /// What a float surface is when left on `Auto`: `Srgb` on WebGPU and OpenGL, and `ScRgb` on Metal and
+    /// Direct3D. On Vulkan it may be either, so it is refused from wgpu 30 on.
     Auto,
     /// A surface's colour space that is none of these, such as HLG. It is refused.
     Unsupported,
@@ -50,8 +56,8 @@ impl HdrDisplay {
     /// PQ ends here.
     const MAX_NITS: f32 = 10_000.0;
 
-    /// What paper white is multiplied by before it is encoded, and the headroom above it.
-    pub(crate) fn levels(display: Option<Self>, output: Format) -> (f32, f32) {
+    /// `display` is `None` until the host has given one.
+    pub(crate) fn levels(display: Option<Self>, output: Format) -> Levels {
         let nits = |nits: f32| {
             if nits.is_nan() { Self::default().paper_white } else { nits.clamp(1.0, Self::MAX_NITS) }
         };
@@ -59,13 +65,21 @@ impl HdrDisplay {
         let (white, headroom) = (nits(paper_white), (nits(peak) / nits(paper_white)).max(1.0));
         let is_float = Format::from(output.view).encoding == Encoding::Linear && !output.is_16_bit_unorm();
         let is_absolute = display.is_some() && !cfg!(any(target_vendor = "apple", target_os = "android"));
-        match output.encoding {
+        let (white, headroom) = match output.encoding {
             Encoding::Pq => (white / Self::MAX_NITS, headroom),
             Encoding::ScRgb if is_float && is_absolute => (white / 80.0, headroom),
             Encoding::Srgb | Encoding::DisplayP3 => (1.0, 1.0),
             _ => (1.0, if is_float { headroom } else { 1.0 }),
-        }
+        };
+        Levels { white, headroom }
     }
+}
+
+pub(crate) struct Levels {
+    /// What the light is multiplied by before it is encoded, so that 1 shows as paper white.
+    pub white: f32,
+    /// How many times brighter than paper white the output can go.
+    pub headroom: f32,
 }
 
 /// A view's format, and what it holds.
@@ -96,10 +110,12 @@ impl From<TextureFormat> for Format {
 }
 
 impl Format {
+    /// Whether the GPU itself applies the sRGB curve, on every read and write.
     pub(crate) fn hardware_converts(self) -> bool {
         self.view != self.view.remove_srgb_suffix()
     }
 
+    /// Whether it is encoded by a curve that a shader must apply.
     pub(crate) fn shader_converts(self) -> bool {
         !matches!(self.encoding, Encoding::Linear | Encoding::ScRgb) && !self.hardware_converts()
     }
@@ -118,13 +134,22 @@ impl Format {
         }
     }
 
-    /// The largest value that stays finite when written.
+    /// The largest number that stays finite when written.
     pub(crate) fn largest(self) -> f32 {
         use TextureFormat::*;
         match self.view {
             R32Float | Rg32Float | Rgba32Float => 3e38,
             Rg11b10Ufloat => 64512.0,
-            _ => 65504.0,
+            _ => HALF_MAX,
+        }
+    }
+
+    /// The most light that it holds. The sRGB curve lets a float hold far more than its largest number.
+    pub(crate) fn brightest(self) -> f32 {
+        if self.shader_converts() && self.codes().is_none() {
+            self.largest().max(3e11)
+        } else {
+            self.largest()
         }
     }
 
@@ -133,7 +158,7 @@ impl Format {
             == Some(TextureSampleType::Float { filterable: true })
     }
 
-    /// Whether hardware blending onto it adds light, and is sure to be there.
+    /// Whether every device can blend onto it, and does so in linear light.
     pub(crate) fn blends_light(self) -> bool {
         (self.codes().is_some() || self.view == TextureFormat::Rgba16Float) && !self.shader_converts()
     }
@@ -221,23 +246,21 @@ impl From<&wgpu::SurfaceConfiguration> for Target {
 }
 
 impl Target {
-    /// The same, with [`Encoding::Auto`] settled for this device.
-    pub(crate) fn on(mut self, device: &wgpu::Device) -> Self {
+    /// The same target, with [`Encoding::Auto`] settled, if this device can draw to it.
+    pub(crate) fn checked(mut self, device: &wgpu::Device) -> Result<Self> {
         if self.format.encoding == Encoding::Auto {
-            let is_encoded =
-                matches!(device.adapter_info().backend, wgpu::Backend::BrowserWebGpu | wgpu::Backend::Gl);
-            self.format.encoding = if is_encoded { Encoding::Srgb } else { Encoding::ScRgb };
+            self.format.encoding = match device.adapter_info().backend {
+                wgpu::Backend::BrowserWebGpu | wgpu::Backend::Gl => Encoding::Srgb,
+                wgpu::Backend::Vulkan if version::HAS_COLOR_SPACES => return Err(Error::UnknownColorSpace),
+                _ => Encoding::ScRgb,
+            };
         }
-        self
-    }
-
-    pub(crate) fn check(self, device: &wgpu::Device) -> Result<()> {
         let Self { format, samples, depth, .. } = self;
         format.check_renderable(device, Role::Output)?;
         let is_depth =
             |depth: TextureFormat| depth.is_depth_stencil_format() && accepts(device, depth, samples);
         if accepts(device, format.view, samples) && depth.is_none_or(is_depth) {
-            Ok(())
+            Ok(self)
         } else {
             Err(Error::UnsupportedTarget { format: format.view, samples, depth })
         }

@@ -1,9 +1,10 @@
 //! The plumbing under every effect: the host's textures, pipelines, a pool of textures, and a
-//! frame that is first listed as draws and then recorded. Nothing here knows an effect.
+//! frame that is first listed as passes and then recorded. Nothing here knows an effect.
 
 mod context;
 mod cost;
 mod format;
+mod pipeline;
 mod pool;
 mod recorder;
 mod region;
@@ -16,15 +17,11 @@ pub use pool::Image;
 pub use region::{Layer, Region};
 pub use upload::{Texels, Upload};
 
-pub(crate) use context::{Binding, Context, HALF_FLOAT, Pipeline, PipelineSource, with_compiler_stack};
+pub(crate) use context::{Context, catch};
 pub(crate) use cost::texture_bytes;
+pub(crate) use format::{HALF_FLOAT, HALF_MAX};
+pub(crate) use pipeline::{
+    Binding, EntryPoint, Owner, Pipeline, SHARED_BINDINGS, Source, with_compiler_stack,
+};
 pub(crate) use pool::Pool;
-pub(crate) use recorder::{Draw, DrawList, Recorder, Resource};
-
-/// A shader's text, by its path under `shaders/`.
-macro_rules! wgsl {
-    ($path:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"))
-    };
-}
-pub(crate) use wgsl;
+pub(crate) use recorder::{Pass, PassList, Recorder, Resource};

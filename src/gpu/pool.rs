@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::{Context, Format, Layer, Region};
-use crate::error::Result;
+use super::{Context, Format, Layer};
 use crate::wgpu::TextureUsages;
 
 /// A texture is freed after this many frames without use: long enough to outlast a pulsing effect.
@@ -37,6 +36,14 @@ impl Image {
         self.layer.format.shader_converts()
     }
 
+    /// The numbers of the prelude's `View`, in order.
+    pub(crate) fn view(&self) -> [f32; 10] {
+        let Layer { region, format } = &self.layer;
+        let (origin, size) = (region.origin.as_vec2(), region.size.as_vec2());
+        let is_grey = format.view.components() == 1;
+        [origin.x, origin.y, size.x, size.y, self.is_encoded().into(), is_grey.into(), 0.0, 0.0, 0.0, 0.0]
+    }
+
     /// An upload cannot be drawn to, so it is of no use once it is dropped.
     fn is_reusable(&self) -> bool {
         self.layer.region.view.texture().usage().contains(TextureUsages::RENDER_ATTACHMENT)
@@ -53,26 +60,21 @@ pub(crate) struct Pool(Vec<(Image, u32)>);
 
 impl Pool {
     /// An image that nobody holds. It has whatever was last drawn to it.
-    pub fn take(&mut self, context: &Context, size: UVec2, format: Format) -> Result<Image> {
-        let fits = |image: &Image| {
-            image.layer.region.size == size && image.layer.format == format && image.is_reusable()
-        };
-        let Some((image, idle)) = self.0.iter_mut().find(|(image, _)| fits(image) && !image.is_in_use())
-        else {
-            return self.create(context, size, format);
-        };
-        *idle = 0;
-        Ok(image.clone())
+    pub fn take(&mut self, context: &Context, size: UVec2, format: Format) -> Image {
+        for (image, idle) in &mut self.0 {
+            let fits = image.layer.region.size == size && image.layer.format == format;
+            if fits && image.is_reusable() && !image.is_in_use() {
+                *idle = 0;
+                return image.clone();
+            }
+        }
+        self.create(context, size, format)
     }
 
     /// A new image, which is all zeros.
-    pub fn create(&mut self, context: &Context, size: UVec2, format: Format) -> Result<Image> {
-        Ok(self.adopt(Layer::new(&context.target(size, format, TextureUsages::empty())?, format)))
-    }
-
-    /// The image that is this region, if it is the pool's.
-    pub fn find(&self, region: &Region) -> Option<Image> {
-        self.0.iter().map(|(image, _)| image).find(|image| image.layer.region == *region).cloned()
+    pub fn create(&mut self, context: &Context, size: UVec2, format: Format) -> Image {
+        let view = context.texture(size.extend(1), format.view, TextureUsages::RENDER_ATTACHMENT);
+        self.adopt(Layer::new(&view, format))
     }
 
     /// Counts a new texture among the pool's.
@@ -80,6 +82,11 @@ impl Pool {
         let image = Image::from(layer);
         self.0.push((image.clone(), 0));
         image
+    }
+
+    /// Whether a pass may draw to an image: it is the pool's, and neither the host's nor an upload.
+    pub fn can_draw_to(&self, image: &Image) -> bool {
+        image.is_reusable() && self.0.iter().any(|(own, _)| own == image)
     }
 
     /// Frees at the end of this frame whatever it does not use. After a resize, old sizes are waste.
@@ -95,6 +102,6 @@ impl Pool {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.0.iter().map(|(image, _)| super::cost::texture_bytes(&image.layer.region.view)).sum()
+        self.0.iter().map(|(image, _)| super::texture_bytes(&image.layer.region.view)).sum()
     }
 }

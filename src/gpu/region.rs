@@ -55,33 +55,12 @@ impl Region {
         Ok(Self { layer: Some(index), ..Self::from(&view) })
     }
 
-    /// The same pixels, to be drawn to in `format`. A view does not tell whether it has the `Srgb`
-    /// suffix, and a surface is often drawn to both ways. So this makes a view of its own.
-    pub(crate) fn drawn_as(self, device: &wgpu::Device, format: wgpu::TextureFormat) -> Result<Self> {
-        let (texture, found) = (self.view.texture(), self.view.texture().format());
-        let has_twin = format.add_srgb_suffix() != format.remove_srgb_suffix();
-        if !has_twin || texture.mip_level_count() > 1 || self.is_in_array() {
-            return Ok(self);
-        }
-        let usage = Some(TextureUsages::RENDER_ATTACHMENT);
-        let create = || {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                format: Some(format),
-                usage,
-                ..Default::default()
-            })
-        };
-        let view = if found == format { Ok(create()) } else { catch(device, create) };
-        let view = view.or(Err(Error::FormatMismatch { role: Role::Output, declared: format, found }))?;
-        Ok(Self { view, ..self })
-    }
-
     pub(crate) fn is_in_array(&self) -> bool {
         let texture = self.view.texture();
         texture.dimension() == TextureDimension::D2 && texture.depth_or_array_layers() > 1
     }
 
-    /// Checks that a view of an array is one layer, and can be used so. Only the device can tell.
+    /// Checks that a view of an array is a single layer. A view does not tell, so the device is asked to use it.
     fn check_layer(&self, device: &wgpu::Device, role: Role, usage: TextureUsages) -> Result<()> {
         let is_gl = device.adapter_info().backend == wgpu::Backend::Gl;
         let works = match usage {

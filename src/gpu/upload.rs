@@ -3,11 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::context::texture;
 use super::{Context, Image, Layer, Pool};
 use crate::error::{Error, Result};
 use crate::version::staging_buffer;
-use crate::wgpu::{self, TextureDimension, TextureFormat, TextureUsages};
+use crate::wgpu::{self, TextureFormat, TextureUsages};
 
 /// What to upload.
 #[derive(Debug)]
@@ -36,10 +35,8 @@ impl Upload {
         Texels { size, format, bytes }: Texels,
     ) -> Result<Self> {
         let (limits, rows) = (context.device.limits(), size[1] as usize * size[2] as usize);
-        let (dimension, limit) = match size[2] {
-            1 => (TextureDimension::D2, limits.max_texture_dimension_2d),
-            _ => (TextureDimension::D3, limits.max_texture_dimension_3d),
-        };
+        let limit =
+            if size[2] == 1 { limits.max_texture_dimension_2d } else { limits.max_texture_dimension_3d };
         if size.iter().any(|side| *side > limit) {
             return Err(Error::TooLarge { size: [size[0], size[1]], limit });
         }
@@ -54,12 +51,11 @@ impl Upload {
 
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
         let mut contents = vec![0; padded * rows];
-        contents
-            .chunks_mut(padded)
-            .zip(bytes.chunks(row))
-            .for_each(|(to, from)| to[..row].copy_from_slice(from));
+        for (to, from) in contents.chunks_mut(padded).zip(bytes.chunks(row)) {
+            to[..row].copy_from_slice(from);
+        }
         let staging = staging_buffer(&context.device, &contents);
-        let view = texture(&context.device, size.into(), dimension, format.into(), TextureUsages::COPY_DST);
+        let view = context.texture(size.into(), format, TextureUsages::COPY_DST);
         Ok(Self { image: pool.adopt(Layer::new(&view, format)), staging, has_run: Arc::default() })
     }
 

@@ -16,7 +16,7 @@ impl Look {
         let t = if t.is_nan() { 0.0 } else { t.clamp(0.0, 1.0) };
         let (from, to) = (&self.effects[..], &other.effects[..]);
         let faded =
-            |effect: &AnyEffect, weight: f32| AnyEffect { weight: effect.share() * weight, ..effect.clone() };
+            |effect: &AnyEffect, weight: f32| AnyEffect { weight: effect.shown() * weight, ..effect.clone() };
 
         // The most pairs that can be made in order, from each two places on.
         let mut pairs = vec![vec![0; to.len() + 1]; from.len() + 1];
@@ -25,8 +25,6 @@ impl Look {
             pairs[i][j] = paired.max(pairs[i + 1][j]).max(pairs[i][j + 1]);
         }
 
-        let order: Vec<_> = AnyEffect::built_in().iter().map(AnyEffect::kind).collect();
-        let place = |effect: &AnyEffect| order.iter().position(|kind| *kind == effect.kind());
         let (mut effects, mut i, mut j) = (Vec::new(), 0, 0);
         while i < from.len() || j < to.len() {
             if i < from.len() && j < to.len() && can_pair(&from[i], &to[j]) {
@@ -44,7 +42,7 @@ impl Look {
                 continue;
             }
             // Where either could come next, they go in a camera's order: a bloom before a curve.
-            if may_leave && !(may_join && place(&to[j]) < place(&from[i])) {
+            if may_leave && !(may_join && to[j].place_in_camera() < from[i].place_in_camera()) {
                 effects.push(faded(&from[i], 1.0 - t));
                 i += 1;
             } else {
@@ -58,7 +56,7 @@ impl Look {
 
 /// Whether there is a straight line from one to the other.
 fn can_pair(from: &AnyEffect, to: &AnyEffect) -> bool {
-    let values = from.inner.sanitized_values().into_iter().zip(to.inner.sanitized_values());
+    let values = from.sanitized_values().into_iter().zip(to.sanitized_values());
     from.is_like(to)
         && values.zip(from.parameters()).all(|((from, to), parameter)| {
             from == to
@@ -71,11 +69,11 @@ fn between(from: &AnyEffect, to: &AnyEffect, t: f32) -> AnyEffect {
     let mix = |from: f32, to: f32| if from == to { from } else { from * (1.0 - t) + to * t };
     let mut effect = AnyEffect {
         enabled: from.enabled || to.enabled,
-        weight: mix(from.share(), to.share()),
+        weight: mix(from.shown(), to.shown()),
         cross_fades: from.cross_fades || to.cross_fades,
         ..from.clone()
     };
-    let values = from.inner.sanitized_values().into_iter().zip(to.inner.sanitized_values());
+    let values = from.sanitized_values().into_iter().zip(to.sanitized_values());
     for ((start, end), parameter) in values.zip(from.parameters()).filter(|((start, end), _)| start != end) {
         let numbers: Vec<_> = start.numbers().iter().zip(end.numbers()).map(|(a, b)| mix(*a, *b)).collect();
         // It is the effect's own parameter, with its own count of numbers.

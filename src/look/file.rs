@@ -1,18 +1,22 @@
 //! The look file. It is a stored format: whatever a release has written, every later one reads.
 
+use std::collections::HashMap;
+
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value as Json};
 
 use super::Look;
-use crate::effect::stored::apply;
+use super::kinds::Kind;
+use super::stored::set_all;
 use crate::error::{Error, Result};
-use crate::{AnyEffect, Custom, Lut, Value};
+use crate::{AnyEffect, Value};
 
 const VERSION: u32 = 1;
 
 impl Look {
-    /// The text of a look file. It fails only for an effect of your own type, which could not be loaded.
+    /// The text of a look file. It fails only for an effect of your own type that you have not
+    /// [registered](Self::register), since that could not be loaded.
     pub fn to_json(&self) -> Result<String> {
         let lines: serde_json::Result<Vec<_>> =
             self.effects.iter().map(|it| serde_json::to_string(&Entry(it))).collect();
@@ -66,39 +70,29 @@ fn read_effect(json: Json) -> Read<AnyEffect> {
     let mut entry = object(json, "an effect")?;
     let (enabled, weight) = (take(&mut entry, "enabled")?, take(&mut entry, "weight")?);
     let cross_fades = take(&mut entry, "cross_fades")?.unwrap_or(false);
-    let kind: String = take(&mut entry, "effect")?.ok_or("`effect` is missing")?;
-    let mut effect = if kind == "custom" {
-        let name: String = take(&mut entry, "name")?.unwrap_or(kind);
-        let wgsl: String = take(&mut entry, "wgsl")?.ok_or("`wgsl` is missing")?;
-        let params = take(&mut entry, "params")?.unwrap_or_default();
-        if let Some(name) = std::mem::replace(&mut entry, params).keys().next() {
-            return Err(format!(
-                "a custom effect has no `{name}`; it has: name, wgsl, params, enabled, weight"
-            ));
-        }
-        Custom::new(&name, &wgsl).map_err(|error| error.to_string())?.into()
-    } else {
-        let built_in = AnyEffect::built_in();
-        let kinds = built_in.iter().map(AnyEffect::kind).collect::<Vec<_>>().join(", ");
-        let found = built_in.into_iter().find(|effect| effect.kind() == kind);
-        found.ok_or_else(|| format!("there is no effect `{kind}`; there are: {kinds}, custom"))?
+    let name: String = take(&mut entry, "effect")?.ok_or("`effect` is missing")?;
+    let kinds = Kind::all();
+    let Some(kind) = kinds.iter().find(|kind| kind.name == name) else {
+        let names: Vec<_> = kinds.iter().map(|kind| kind.name).collect();
+        return Err(format!("there is no effect `{name}`; there are: {}", names.join(", ")));
     };
-    if let Some(lut) = effect.get_mut::<Lut>() {
-        if let Some(text) = take::<String>(&mut entry, "cube")? {
-            *lut = Lut::from_cube(&text).map_err(|error| error.to_string())?;
-        }
-        lut.file = take(&mut entry, "file")?;
+
+    let mut texts = HashMap::new();
+    for key in kind.text_keys {
+        texts.extend(take::<String>(&mut entry, key)?.map(|text| (*key, text)));
     }
-    let parameters = effect.parameters().to_vec();
-    if let Err(mut error) = apply(&entry, &parameters, |name, value| effect.set(name, value)) {
+    let mut effect = (kind.load)(&|key| texts.get(key).cloned())?;
+    let nested: Map<_, _> = take(&mut entry, "params")?.unwrap_or_default();
+    entry.extend(nested);
+    if let Err(mut error) = set_all(&mut effect, &entry) {
         if let Error::UnknownParameter { known, .. } = &mut error {
-            let own: &[_] = if effect.kind() == "lut" { &["file", "cube"] } else { &[] };
-            let preset = effect.presets().first().map(|_| &"preset");
-            known.extend(own.iter().chain(preset).chain(&["enabled", "weight"]).map(ToString::to_string));
+            known.extend(kind.text_keys.iter().chain(&["enabled", "weight"]).map(ToString::to_string));
         }
         return Err(error.to_string());
     }
-    Ok(AnyEffect { enabled: enabled.unwrap_or(true), weight: weight.unwrap_or(1.0), cross_fades, ..effect })
+    (effect.enabled, effect.weight, effect.cross_fades) =
+        (enabled.unwrap_or(true), weight.unwrap_or(1.0), cross_fades);
+    Ok(effect)
 }
 
 fn object(json: Json, what: &str) -> Read<Map<String, Json>> {
@@ -124,24 +118,28 @@ struct Entry<'a>(&'a AnyEffect);
 impl Serialize for Entry<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
         let Self(effect) = *self;
-        // Every value is written, so that a later release's defaults cannot change the picture.
-        let names = effect.parameters().iter().map(|parameter| parameter.name.as_str());
-        let values = Values(names.zip(effect.inner.sanitized_values()).collect());
+        let kind = Kind::all().into_iter().find(|kind| kind.name == effect.kind());
+        let Some(texts) = kind.and_then(|kind| (kind.texts)(effect)) else {
+            let message =
+                format!("a look cannot hold this `{}`: give its type to `Look::register`", effect.kind());
+            return Err(S::Error::custom(message));
+        };
         let mut map = to.serialize_map(None)?;
         map.serialize_entry("effect", effect.kind())?;
-        if let Some(custom) = effect.get::<Custom>() {
-            map.serialize_entry("name", effect.name())?;
-            map.serialize_entry("wgsl", custom.wgsl())?;
-            map.serialize_entry("params", &values)?;
-        } else if AnyEffect::built_in().iter().any(|known| known.kind() == effect.kind()) {
+
+        // Every value is written, so that a later release's defaults cannot change the picture.
+        let names = effect.parameters().iter().map(|parameter| parameter.name.as_str());
+        let values = Values(names.zip(effect.sanitized_values()).collect());
+        let is_built_in = Kind::is_built_in(effect);
+        if is_built_in {
             values.write(&mut map)?;
-        } else {
-            return Err(S::Error::custom(format!("`{}` is not a built-in or custom effect", effect.kind())));
         }
-        match effect.get::<Lut>() {
-            Some(Lut { file: Some(file), .. }) => map.serialize_entry("file", file)?,
-            Some(lut) if !lut.is_empty() => map.serialize_entry("cube", &lut.to_cube())?,
-            _ => {}
+        for (key, text) in &texts {
+            map.serialize_entry(key, text)?;
+        }
+        // A user's parameter may have the name of one of the file's own keys, such as `weight`.
+        if !is_built_in {
+            map.serialize_entry("params", &values)?;
         }
         if !effect.enabled {
             map.serialize_entry("enabled", &false)?;

@@ -3,7 +3,12 @@
 mod blend;
 #[cfg(feature = "serde")]
 mod file;
+mod kinds;
 mod ready_made;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
+
+pub(crate) use kinds::{HasTexts, Texts};
 
 use crate::{AnyEffect, Custom, Lut, PostChain};
 

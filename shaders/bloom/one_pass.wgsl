@@ -1,0 +1,44 @@
+// `Kernel::RingOnePass`: the ring's 17 taps, taken from the picture itself, and each thresholded as it is read.
+// Once the radius passes a light's size, the light shows 17 copies of itself.
+
+const TAPS = 17;
+
+struct Params {
+    source: View,
+    bright: Bright,
+    // Each tap's offset in pixels, and its weight.
+    taps: array<vec3f, TAPS>,
+}
+
+var<uniform> params: Params;
+var source: texture_2d<f32>;
+var exposure: texture_2d<f32>;
+
+// Keeps a tap's second texel inside the rectangle, whatever the rounding.
+const INSET = 0.5 + 1.0 / 512.0;
+
+@fragment
+fn ring_one_pass(in: Fragment) -> @location(0) vec4f {
+    let gain = exposure_gain(exposure);
+    let bright = before_exposure(params.bright, gain);
+    let size = vec2f(params.source.size);
+    let texel = 1.0 / vec2f(textureDimensions(source));
+    var sum = vec3f(0.0);
+    for (var i = 0; i < TAPS; i++) {
+        let position = mirror(in.position.xy + params.taps[i].xy, size);
+        let inside = max(min(position, size - INSET), min(vec2f(INSET), size / 2.0));
+        var light = sanitize_light(tap(source, (vec2f(params.source.origin) + inside) * texel));
+        if params.source.is_encoded != 0u {
+            light = srgb_decode(light);
+        }
+        sum += bright_part(light, bright) * params.taps[i].z;
+    }
+    return store(sum * gain);
+}
+
+// An exposed copy of a picture that cannot be filtered, in a format that can.
+@fragment
+fn to_half_float(in: Fragment) -> @location(0) vec4f {
+    let light = sanitize_light(load(source, params.source, vec2i(in.position.xy)).rgb);
+    return store(light * exposure_gain(exposure));
+}

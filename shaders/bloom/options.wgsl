@@ -1,0 +1,30 @@
+// The composite with the options that need more than one tap of the glow. It follows composite.wgsl.
+
+struct Options {
+    // The share of the kernel that is narrower than a pixel, and so never left its place.
+    unspread: vec3f,
+    are_used: u32,
+    has_selective: u32,
+    dirt_amount: f32,
+}
+
+var selective: texture_2d<f32>;
+var dirt: texture_2d<f32>;
+var exposure: texture_2d<f32>;
+
+fn composite_with_options(scene: vec4f, blurred: vec3f, uv: vec2f, params: Params) -> vec4f {
+    var light = scene.rgb;
+    if params.options.has_selective != 0u {
+        light = sample(selective, params.selective, uv).rgb * exposure_gain(exposure);
+    }
+    let bright = bright_part(sanitize_light(light), params.bright);
+    var spread = mix(blurred, bright, params.options.unspread);
+
+    if params.options.dirt_amount != 0.0 {
+        let specks = sanitize_light(sample(dirt, params.dirt, uv).rgb);
+        spread *= 1.0 + params.options.dirt_amount * select(specks, specks.rrr, params.dirt.is_grey != 0u);
+    }
+    // A selective source may hold light that the scene has not got to give.
+    let given = min(bright, scene.rgb);
+    return add_glow(vec4f(scene.rgb - params.taken * given, scene.a), params.gain * spread);
+}

@@ -1,0 +1,131 @@
+// A full-size draw: it reads one picture, runs some effects on each pixel, and writes the result.
+//
+// One module has all of a chain's effects, each behind a switch, and a draw turns on those that it runs.
+// So switching an effect, or splitting the chain in another place, compiles nothing.
+//
+//   read.wgsl                          reads the picture, and scales it
+//   opaque.wgsl or transparent.wgsl    says what alpha means
+//   encode.wgsl                        makes the output's signal
+//
+// The chain writes the rest: `parameters`, the effects, the functions that call them, and the functions
+// that depend on the textures' formats.
+
+struct Draw {
+    // The rectangle of `source` that holds the picture.
+    // (The alignment pads the struct to a multiple of 16 bytes, as WebGL2 needs.)
+    @align(16) source_origin: vec2i,
+    source_size: vec2f,
+    // From the viewport's UV to the picture's. They differ where there are bars.
+    picture_corner: vec2f,
+    picture_scale: vec2f,
+    // When enlarging, a read averages a box of x source pixels plus y drawn ones.
+    enlarging_box: vec2f,
+    // What the light is multiplied by, for an output in nits.
+    white: f32,
+    // These are 0 for no, and 1 for yes.
+    source_is_scene: u32,
+    scales: u32,
+    reads_own_pixel: u32,
+    dithers: u32,
+    draws_glow_alone: u32,
+    // In the order of `Transparency`.
+    transparency: u32,
+}
+
+@group(0) @binding(3) var<uniform> draw: Draw;
+@group(0) @binding(4) var source: texture_2d<f32>;
+
+// The pixel that is being drawn, and its colour after the effects so far.
+var<private> own_uv: vec2f;
+var<private> current_color: vec4f;
+
+// ---- Entry points
+
+// Any draw but the last.
+@fragment
+fn to_texture(in: Fragment) -> @location(0) vec4f {
+    start_pixel(in.uv);
+    return finish_for_texture();
+}
+
+// The last draw.
+@fragment
+fn to_output(in: Fragment) -> @location(0) vec4f {
+    start_pixel((in.uv - draw.picture_corner) * draw.picture_scale);
+    let is_in_picture = all(saturate(own_uv) == own_uv);
+    return for_hardware(select(BAR_COLOR, finish_for_output(in.position.xy), is_in_picture));
+}
+
+// The same for the usual frame, which is opaque, has one draw, and neither scales nor fades. It is
+// for a software rasteriser, which runs both sides of every branch.
+@fragment
+fn lean(in: Fragment) -> @location(0) vec4f {
+    has_rare_options = false;
+    current_color = decode_scene(load_pixel(source, vec2i(in.uv * draw.source_size)));
+    run_lean_effects(in.uv);
+    return for_hardware(dither(encode(current_color), in.position.xy));
+}
+
+// In place. The hardware adds the scene's own share, so only the effect's light is drawn.
+@fragment
+fn blend(in: Fragment) -> @location(0) vec4f {
+    has_rare_options = false;
+    current_color = vec4f(0.0);
+    run_lean_effects(in.uv);
+    return current_color;
+}
+
+// Reads the pixel, and runs the effects that move or spread light. Those are always first in a draw.
+fn start_pixel(uv: vec2f) {
+    own_uv = uv;
+    choose_box(uv);
+    if draw.reads_own_pixel != 0u {
+        current_color = read(uv, draw.scales != 0u);
+    }
+    run_light_effects(uv);
+}
+
+// ---- Switching and fading effects
+//
+// Each effect has a row of `parameters` before its own. That row holds its weight, which is 0 if it is off,
+// and whether it cross-fades: if so, it is given the same input as the effect before it.
+
+var<private> effect_weight: f32;
+var<private> effect_input: vec4f;
+
+fn is_on(row: i32) -> bool {
+    return parameters[row].x != 0u;
+}
+
+fn cross_fades(row: i32) -> bool {
+    return parameters[row].y != 0u;
+}
+
+fn choose_input(row: i32) {
+    effect_weight = bitcast<f32>(parameters[row].x);
+    effect_input = select(current_color, effect_input, cross_fades(row));
+}
+
+// A warp's `input`. A warp fades in by moving its read, and fades from the colour that it finds there.
+fn read_warped(uv: vec2f) -> vec4f {
+    current_color = read(select(mix(own_uv, uv, effect_weight), uv, effect_weight >= 1.0), true);
+    return current_color;
+}
+
+// A fade mixes c / (c + FADE_KNEE) instead of c. In a plain mix, a lamp would stay white until the very end.
+const FADE_KNEE = 0.5;
+
+// How much of an effect's result each channel takes.
+fn share_of(result: vec4f) -> vec4f {
+    let towards = effect_weight * (abs(current_color.rgb) + FADE_KNEE);
+    let away = (1.0 - effect_weight) * (abs(result.rgb) + FADE_KNEE);
+    return vec4f(towards / (towards + away), effect_weight);
+}
+
+fn fade_in(result: vec4f) {
+    if effect_weight < 1.0 {
+        current_color = mix(current_color, result, share_of(result));
+    } else {
+        current_color = result;
+    }
+}

@@ -1,0 +1,72 @@
+// The last step of a full-size draw: from linear light to the numbers that its target holds.
+//
+// The chain writes these constants for the output: CODES, which is 255 for 8 bits and 0 for a float;
+// LARGEST, the largest finite number; BRIGHTEST, the most light that this stands for; and HARDWARE_ENCODES.
+
+fn encode(color: vec4f) -> vec4f {
+    // A format of codes clips each channel at 1 anyway.
+    if CODES > 0.0 {
+        return vec4f(output_signal(max(color.rgb, vec3f(-LARGEST))), color.a);
+    }
+    let signal = vec4f(output_signal(cap(color.rgb, BRIGHTEST / max(draw.white, 1.0))), color.a);
+    return clamp(signal, vec4f(-LARGEST), vec4f(LARGEST));
+}
+
+fn encode_for_texture(color: vec4f) -> vec4f {
+    let signal = vec4f(texture_signal(cap(color.rgb, BRIGHTEST_IN_TEXTURE)), color.a);
+    return clamp(signal, vec4f(-HALF_MAX), vec4f(HALF_MAX));
+}
+
+// Just short of a whole code, so that an exact code survives the rounding of earlier passes.
+const DITHER_WIDTH = 0.72;
+// The R2 sequence (Roberts, 2018): its values spread evenly over any small patch.
+const R2 = vec2f(0.7548776662, 0.5698402910);
+
+// Rounds a signal to the output's codes, up or down by a pattern that hides the bands.
+fn dither(signal: vec4f, pixel: vec2f) -> vec4f {
+    if CODES == 0.0 {
+        return signal;
+    }
+    let noise = select(0.0, fract(dot(floor(pixel), R2)) - 0.5, draw.dithers != 0u);
+    return vec4f(round(signal.rgb * CODES + noise * DITHER_WIDTH) / CODES, signal.a);
+}
+
+// An `Srgb` view encodes whatever is written to it, so it must be given linear light again.
+fn for_hardware(signal: vec4f) -> vec4f {
+    return select(signal, from_srgb(signal), HARDWARE_ENCODES);
+}
+
+// ---- The chain makes `output_signal` and `texture_signal` each one of these, or `srgb_encode`
+
+// From Rec. 709's primaries, by column.
+const TO_DISPLAY_P3 = mat3x3f(0.822462, 0.033194, 0.017083, 0.177538, 0.966806, 0.072397, 0.0, 0.0, 0.910520);
+const TO_REC_2020 = mat3x3f(0.627404, 0.069097, 0.016391, 0.329283, 0.919540, 0.088013, 0.043313, 0.011362, 0.895595);
+
+fn to_linear(light: vec3f) -> vec3f {
+    return light;
+}
+
+fn to_scrgb(light: vec3f) -> vec3f {
+    return light * draw.white;
+}
+
+fn to_display_p3(light: vec3f) -> vec3f {
+    return srgb_encode(TO_DISPLAY_P3 * light);
+}
+
+fn to_extended_srgb(light: vec3f) -> vec3f {
+    return sign(light) * srgb_encode(abs(light));
+}
+
+fn to_extended_display_p3(light: vec3f) -> vec3f {
+    return to_extended_srgb(TO_DISPLAY_P3 * light);
+}
+
+// SMPTE ST 2084, where 1 is 10,000 nits.
+fn to_pq(light: vec3f) -> vec3f {
+    const M1 = 2610.0 / 16384.0;
+    const M2 = 2523.0 / 32.0;
+    const C = vec3f(3424.0, 2413.0 * 32.0, 2392.0 * 32.0) / 4096.0;
+    let y = pow(clamp(TO_REC_2020 * light * draw.white, vec3f(1e-30), vec3f(1.0)), vec3f(M1));
+    return pow((C.x + C.y * y) / (1.0 + C.z * y), vec3f(M2));
+}

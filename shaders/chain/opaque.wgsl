@@ -1,0 +1,30 @@
+// A draw for an opaque output, where alpha passes through and changes no colour.
+// transparent.wgsl defines the same names.
+
+const BAR_COLOR = vec4f(0.0, 0.0, 0.0, 1.0);
+
+fn from_codes(stored: vec4f) -> vec4f {
+    return from_srgb(stored);
+}
+
+fn read(uv: vec2f, filters: bool) -> vec4f {
+    return read_image(source, uv, filters);
+}
+
+fn begin_effect(row: i32) {
+    choose_input(row);
+}
+
+fn end_effect(result: vec4f) {
+    fade_in(result);
+}
+
+fn finish_for_texture() -> vec4f {
+    run_color_effects(own_uv);
+    return encode_for_texture(current_color);
+}
+
+fn finish_for_output(pixel: vec2f) -> vec4f {
+    run_color_effects(own_uv);
+    return dither(encode(current_color), pixel);
+}

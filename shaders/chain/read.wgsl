@@ -1,0 +1,73 @@
+// Reading a draw's source, as linear light. Scaling is only a read that averages some pixels.
+//
+// Every scaling is a box filter. A box of one source pixel is bilinear filtering, one of no size
+// takes the nearest pixel, and one as large as the drawn pixel gives each source pixel its exact share.
+
+// Past this, shrinking skips pixels rather than stall the GPU.
+const WIDEST_BOX = 128.0;
+
+// In source pixels.
+var<private> box: vec2f;
+
+fn choose_box(uv: vec2f) {
+    // The host's viewport may be of any size. The step to the next pixel tells.
+    let drawn_pixel = abs(vec2f(dpdx(uv.x), dpdy(uv.y))) * draw.source_size;
+    let enlarging = draw.enlarging_box.x + draw.enlarging_box.y * drawn_pixel;
+    let is_shrinking = snap(drawn_pixel) > vec2f(1.0);
+    box = min(select(enlarging, drawn_pixel, is_shrinking), vec2f(WIDEST_BOX));
+}
+
+fn read_image(image: texture_2d<f32>, uv: vec2f, filters: bool) -> vec4f {
+    if filters {
+        return average_box(image, saturate(uv) * draw.source_size);
+    }
+    return read_pixel(image, vec2i(uv * draw.source_size));
+}
+
+// Each pixel counts by how much of it is in the box.
+fn average_box(image: texture_2d<f32>, centre: vec2f) -> vec4f {
+    let low = snap(centre - box / 2.0);
+    let high = max(snap(centre + box / 2.0), low + 1.0 / SUBPIXEL_STEPS);
+    let area = (high.x - low.x) * (high.y - low.y);
+    var sum = vec4f(0.0);
+    var corner = low;
+    loop {
+        let pixel = floor(corner);
+        let next = min(pixel + 1.0, high);
+        let weight = (next.x - corner.x) * (next.y - corner.y) / area;
+        sum += read_pixel(image, vec2i(clamp(pixel, vec2f(0.0), draw.source_size - 1.0))) * weight;
+        // Step along the row, and then down. The test is written so that a NaN ends the loop too.
+        corner = select(vec2f(low.x, next.y), vec2f(next.x, corner.y), next.x < high.x);
+        if !(corner.y < high.y) {
+            break;
+        }
+    }
+    return sum;
+}
+
+fn read_pixel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
+    let stored = load_pixel(image, pixel);
+    if draw.source_is_scene != 0u {
+        return decode_scene(stored);
+    }
+    return decode_texture(stored);
+}
+
+fn load_pixel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
+    return sanitize(textureLoad(image, draw.source_origin + pixel, 0));
+}
+
+// ---- The chain makes `decode_scene` and `decode_texture` each one of these, or `from_codes`
+
+fn from_linear(stored: vec4f) -> vec4f {
+    return stored;
+}
+
+fn from_srgb(stored: vec4f) -> vec4f {
+    return vec4f(srgb_decode(stored.rgb), stored.a);
+}
+
+// The hardware may decode an 8-bit texture half a code out, which dither would show. This finds the code again.
+fn from_hardware(decoded: vec4f) -> vec4f {
+    return vec4f(srgb_decode(round(srgb_encode(decoded.rgb) * 255.0) / 255.0), decoded.a);
+}

@@ -1,0 +1,103 @@
+// A draw for an output whose alpha is coverage. opaque.wgsl defines the same names.
+//
+// The picture is premultiplied, and a curve must not see premultiplied colour. So a partly covered
+// pixel is taken as two areas: one shows the surface under the glow, and the other the glow alone.
+// The colour effects run on each by itself. For that, the glow is kept apart from the first draw to the last.
+
+const BAR_COLOR = vec4f(0.0);
+
+// In the order of `Transparency`.
+const PREMULTIPLIED = 1u;
+const STRAIGHT = 2u;
+const MASKED = 3u;
+
+const MIN_ALPHA = 1e-6;
+// A surface is taken to be no brighter than this. Any more light is a flame or a glow.
+const BRIGHTEST_SURFACE = 16.0;
+
+// The part of `source` that earlier draws added as glow.
+@group(0) @binding(5) var source_glow: texture_2d<f32>;
+
+// The host blended such a scene as codes, so it is the codes that are premultiplied.
+fn from_codes(stored: vec4f) -> vec4f {
+    let coverage = max(stored.a, brightest(stored.rgb));
+    return vec4f(srgb_decode(stored.rgb / max(coverage, MIN_ALPHA)) * coverage, stored.a);
+}
+
+fn read(uv: vec2f, filters: bool) -> vec4f {
+    if draw.source_is_scene == 0u {
+        added_glow = read_image(source_glow, uv, filters).rgb;
+    }
+    return read_image(source, uv, filters);
+}
+
+// ---- The glow fades in with the effect that adds it
+
+var<private> glow_in_input: vec3f;
+var<private> glow_so_far: vec3f;
+
+fn begin_effect(row: i32) {
+    choose_input(row);
+    glow_so_far = added_glow;
+    glow_in_input = select(added_glow, glow_in_input, cross_fades(row));
+    added_glow = glow_in_input;
+}
+
+fn end_effect(result: vec4f) {
+    if effect_weight < 1.0 {
+        added_glow = mix(glow_so_far, added_glow, share_of(result).rgb);
+    }
+    fade_in(result);
+}
+
+// ---- The two areas
+
+struct Areas {
+    covered: vec4f,
+    uncovered: vec4f,
+    // The share of the pixel that is covered.
+    coverage: f32,
+}
+
+fn run_on_each_area() -> Areas {
+    let light = current_color.rgb;
+    let coverage = saturate(current_color.a);
+    let surface = cap(light - min(added_glow, light), BRIGHTEST_SURFACE * coverage);
+    let glow = light - surface;
+
+    current_color = vec4f(surface / max(coverage, MIN_ALPHA) + glow, 1.0);
+    run_color_effects(own_uv);
+    let covered = current_color;
+
+    current_color = vec4f(glow, 0.0);
+    run_color_effects(own_uv);
+    return Areas(covered, current_color, coverage);
+}
+
+// The chain draws twice: once for the picture, and once for the glow in it.
+fn finish_for_texture() -> vec4f {
+    let areas = run_on_each_area();
+    let coverage = select(areas.coverage, 0.0, draw.draws_glow_alone != 0u);
+    return encode_for_texture(mix(areas.uncovered, areas.covered, coverage));
+}
+
+fn finish_for_output(pixel: vec2f) -> vec4f {
+    let areas = run_on_each_area();
+    let covered = encode(areas.covered);
+    let mixed = mix(encode(areas.uncovered), covered, areas.coverage);
+    // A compositor takes no premultiplied colour above its alpha, so alpha rises to cover the glow.
+    let alpha = max(mixed.a, saturate(brightest(mixed.rgb)));
+
+    var signal = vec4f(mixed.rgb, alpha);
+    if draw.transparency == STRAIGHT {
+        signal = vec4f(mixed.rgb / max(alpha, MIN_ALPHA), alpha);
+    } else if draw.transparency == MASKED {
+        signal = vec4f(covered.rgb, mixed.a);
+    }
+    signal = dither(signal, pixel);
+    if CODES > 0.0 && draw.transparency == PREMULTIPLIED {
+        // Dither must not lift a channel above alpha either.
+        signal = vec4f(min(signal.rgb, vec3f(round(alpha * CODES) / CODES)), alpha);
+    }
+    return signal;
+}

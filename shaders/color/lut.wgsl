@@ -1,0 +1,58 @@
+// A lookup table: a 1D table for each channel, a 3D table, or the one and then the other.
+//
+// The 3D table usually holds how far each colour moves, not where it ends. Hardware filtering is coarse, and
+// this way its error is a share of the move: an identity table changes nothing at all.
+
+struct Params {
+    amount: f32,
+    is_encoded: u32,
+    // 0 if there is no 1D table.
+    shaper_size: f32,
+    // The inputs that each table's first and last entries stand for.
+    shaper_min: vec3f,
+    shaper_max: vec3f,
+    cube_min: vec3f,
+    cube_max: vec3f,
+    // From an input to the 3D table's UV.
+    cube_scale: vec3f,
+    cube_offset: vec3f,
+    // 1 if the 3D table holds moves, and 0 if it holds colours.
+    input_weight: f32,
+}
+
+var shaper: texture_2d<f32>;
+var cube: texture_3d<f32>;
+
+// The 1D table is folded into rows of this many entries.
+const SHAPER_WIDTH = 256;
+
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    let color = input(uv);
+    // A table ends where its inputs do. On an HDR display, a brighter colour is dimmed to fit the
+    // table, and brightened again afterwards.
+    var excess = 1.0;
+    if has_rare_options {
+        let end = select(params.cube_max, params.shaper_max, params.shaper_size > 0.0);
+        let end_light = select(end, srgb_decode(end), params.is_encoded != 0u);
+        excess = clamp(brightest(color.rgb / max(end_light, vec3f(1.0))), 1.0, headroom());
+    }
+    var value = select(color.rgb / excess, srgb_encode(color.rgb / excess), params.is_encoded != 0u);
+    if has_rare_options && params.shaper_size > 0.0 {
+        let at = saturate((value - params.shaper_min) / (params.shaper_max - params.shaper_min));
+        let index = at * (params.shaper_size - 1.0);
+        value = vec3f(lookup_1d(index.r).r, lookup_1d(index.g).g, lookup_1d(index.b).b);
+    }
+    value = clamp(value, params.cube_min, params.cube_max);
+    let at = value * params.cube_scale + params.cube_offset;
+    value = value * params.input_weight + textureSampleLevel(cube, bilinear, at, 0.0).rgb;
+    let light = excess * select(value, srgb_decode(value), params.is_encoded != 0u);
+    return vec4f(mix(color.rgb, light, params.amount), color.a);
+}
+
+fn lookup_1d(index: f32) -> vec3f {
+    return mix(entry(i32(index)), entry(i32(ceil(index))), fract(index));
+}
+
+fn entry(index: i32) -> vec3f {
+    return textureLoad(shaper, vec2i(index % SHAPER_WIDTH, index / SHAPER_WIDTH), 0).rgb;
+}

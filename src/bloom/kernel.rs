@@ -1,0 +1,76 @@
+//! Any kernel at any radius: which prefilter it starts from, and the Gaussians that the pyramid sums for it.
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::pyramid::{Mixture, Pyramid};
+use super::{Bloom, Blurred, Kernel, Prefilter, Quality, gaussian, glare, ring};
+use crate::effect::Frame;
+use crate::error::Result;
+use crate::gpu::Image;
+
+impl Bloom {
+    /// The radius along each axis, in pixels of the image that gives the light.
+    pub(super) fn radius_on(&self, light: &Image, frame: &Frame<'_, '_>) -> Vec2 {
+        let stretch = Vec2::new(self.stretch.max(0.0), 1.0);
+        self.radius.max(0.0) * stretch * pixel_scale(frame, light, self.reference_height)
+    }
+
+    /// A glow that is too wide to have any fine detail can start at quarter size.
+    pub(super) fn prefilter(&self, radius: Vec2) -> Prefilter {
+        let smooth_radius = match self.kernel {
+            // A ring is about as wide as a Gaussian of 0.8 times its radius.
+            Kernel::Ring | Kernel::RingOnePass => gaussian::SMOOTH_RADIUS / 0.8,
+            Kernel::Gaussian => gaussian::SMOOTH_RADIUS,
+            Kernel::Glare => glare::smooth_radius(self.falloff.into()),
+        };
+        match self.quality {
+            Quality::Fast => Prefilter::QUARTER_BOX,
+            Quality::High if radius.min_element() < smooth_radius => Prefilter::HALF,
+            Quality::High => Prefilter::QUARTER,
+        }
+    }
+
+    pub(super) fn blur_on_pyramid(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        bright: Image,
+        radius: Vec2,
+        pyramid: Pyramid,
+    ) -> Result<Blurred> {
+        let longer_side = pyramid.longer_side();
+        // With mirrored edges, a blur much wider than the view gives a constant, so the radius can stop there.
+        let radius = radius.min(Vec2::splat(4.0 * longer_side));
+        let mut mixture = match self.kernel {
+            Kernel::Ring | Kernel::RingOnePass => ring::mixture(radius),
+            Kernel::Gaussian => gaussian::mixture(radius),
+            Kernel::Glare => glare::mixture(radius, self.falloff.into(), longer_side),
+        };
+        if (self.kernel, self.quality) == (Kernel::Glare, Quality::Fast) {
+            glare::skip_blur_at_base(&mut mixture);
+        }
+        let unspread = take_out_unspread(&mut mixture, pyramid.variance_of(0));
+        Ok(Blurred { image: pyramid.blur(frame, bright, &mixture)?, uv_scale: pyramid.uv_scale(), unspread })
+    }
+}
+
+/// From a length in the scene's pixels, or in those of `reference_height`, to the pixels of `image`.
+pub(crate) fn pixel_scale(frame: &Frame<'_, '_>, image: &Image, reference_height: Option<f32>) -> Vec2 {
+    let [image, scene] = [image.size(), frame.scene_size()].map(|size| UVec2::from(size).as_vec2());
+    let to_scene =
+        reference_height.filter(|height| *height > 0.0).map_or(1.0, |height| scene.y / height.max(1e-3));
+    image / scene * to_scene
+}
+
+/// Takes out of a mixture the share that is narrower than the pyramid can blur, and returns that share.
+/// The composite leaves that light where it is, so a glow shrinks smoothly to nothing with its radius.
+fn take_out_unspread(mixture: &mut Mixture, min_variance: f32) -> Vec3 {
+    /// Less than this is not worth the longer composite.
+    const NEGLIGIBLE: f32 = 0.002;
+    for term in &mut mixture.terms {
+        // A trace stays, so that there is always something to scale back up to 1.
+        term.share *= (term.variance.max_element() / min_variance).clamp(1e-9, 1.0);
+    }
+    let spread: Vec3 = mixture.terms.iter().map(|term| term.share).sum();
+    mixture.terms.iter_mut().for_each(|term| term.share /= spread);
+    if spread.min_element() < 1.0 - NEGLIGIBLE { 1.0 - spread } else { Vec3::ZERO }
+}

@@ -1,0 +1,31 @@
+//! The one-pass ring: the 17 taps straight from the picture, with no prefilter. `one_pass.wgsl` draws it.
+
+use glam::{Vec2, Vec3};
+
+use super::{Bloom, Blurred, Light, ring};
+use crate::effect::{Args, Frame, Shader, shader};
+use crate::error::Result;
+
+/// Any wider, and a tap's position loses its fraction.
+const WIDEST: f32 = 65536.0;
+
+pub(super) fn shader() -> Shader {
+    shader!("bloom/one_pass")
+}
+
+pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> Result<Blurred> {
+    let size = light.image.size();
+    let mut args = Args::new().image("source", &light.image).image("exposure", &light.exposure);
+    // Averaging codes is close enough for 8 bits, but not for a float, where a light may be any brightness.
+    let is_encoded_float = light.image.is_encoded() && light.image.layer.format.codes().is_none();
+    if is_encoded_float || !frame.can_filter(&light.image) {
+        let exposed = frame.pass_from(&[shader()], "to_half_float", size, args)?;
+        args = Args::new().image("source", &exposed).image("exposure", None);
+    }
+
+    let radius = bloom.radius_on(&light.image, frame).min(Vec2::splat(WIDEST));
+    let taps = ring::taps().flat_map(|tap| (radius * tap.offset).extend(tap.weight).to_array());
+    let args = bloom.threshold().add_to(args).value("taps", &taps.collect::<Vec<_>>()[..]);
+    let image = frame.pass_from(&[shader()], "ring_one_pass", size, args.reads(ring::TAPS as u32))?;
+    Ok(Blurred { image, uv_scale: [1.0; 2], unspread: Vec3::ZERO })
+}

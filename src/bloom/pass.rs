@@ -1,0 +1,190 @@
+//! Bloom on its own: a chain of one effect, under the names that a host wants for it.
+
+use super::options::{DIRT, SELECTIVE};
+use crate::chain::Destination;
+use crate::error::Result;
+use crate::wgpu::{CommandEncoder, Device, RenderPass, TextureDimension, TextureView};
+use crate::{
+    Bloom, Cost, Fit, Format, Handle, HdrDisplay, Layer, PostChain, Region, Role, Scaling, Target, Timestamps,
+};
+
+/// Adds a glow to the bright parts of a frame.
+///
+/// It records into the host's encoder, and never submits, polls or blocks. It follows the size of
+/// the views that it is given. A render uses the parameters that were set when it was recorded.
+///
+/// Give each camera its own pass: a clone copies the parameters and layers, shares the pipelines,
+/// and has its own textures.
+#[derive(Clone, Debug)]
+pub struct BloomPass {
+    params: Bloom,
+    chain: PostChain,
+    handle: Handle<Bloom>,
+    viewport_size: Option<[u32; 2]>,
+}
+
+impl BloomPass {
+    /// Builds the pipelines, for views of these formats, and starts at [`Bloom::ARCADE`].
+    ///
+    /// The formats are given as for [`PostChain::new`].
+    pub fn new(device: &Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
+        let params = Bloom::default();
+        let mut chain = PostChain::new(device, scene, output)?;
+        let handle = chain.add(params);
+        chain.compile();
+        Ok(Self { params, chain, handle, viewport_size: None })
+    }
+
+    /// The current parameters.
+    pub fn params(&self) -> &Bloom {
+        &self.params
+    }
+
+    /// The parameters, to change on any frame.
+    pub fn params_mut(&mut self) -> &mut Bloom {
+        &mut self.params
+    }
+
+    /// Sets [`Bloom::strength`].
+    pub fn set_strength(&mut self, strength: f32) {
+        self.params.strength = strength;
+    }
+
+    /// Sets [`Bloom::threshold`].
+    pub fn set_threshold(&mut self, threshold: f32) {
+        self.params.threshold = threshold;
+    }
+
+    /// Sets [`Bloom::radius`].
+    pub fn set_radius(&mut self, radius: f32) {
+        self.params.radius = radius;
+    }
+
+    /// Takes the glow from this layer instead of the scene: an emissive target, or chosen sprites.
+    /// It is stretched over the scene, so it may have any size. The threshold still applies.
+    pub fn set_selective_source(&mut self, layer: Option<Layer>) {
+        self.chain.set_selective_source(self.handle, layer);
+    }
+
+    /// Sets the specks and smears that the glow lights up, by [`Bloom::dirt_amount`].
+    /// They are stretched over the scene, and a one-channel texture counts as grey.
+    pub fn set_lens_dirt(&mut self, layer: Option<Layer>) {
+        self.chain.set_lens_dirt(self.handle, layer);
+    }
+
+    /// As [`PostChain::set_dither`].
+    pub fn set_dither(&mut self, dither: bool) {
+        self.chain.set_dither(dither);
+    }
+
+    /// As [`PostChain::set_scaling`].
+    pub fn set_scaling(&mut self, scaling: Scaling) {
+        self.chain.set_scaling(scaling);
+    }
+
+    /// As [`PostChain::set_fit`]. In your own pass, it needs [`set_viewport_size`](Self::set_viewport_size).
+    pub fn set_fit(&mut self, fit: Fit) {
+        self.chain.set_fit(fit);
+    }
+
+    /// Tells [`prepare`](Self::prepare) the size of the viewport that [`composite`](Self::composite) will fill.
+    /// The two then cost what [`render`](Self::render) does. With none, `composite` is ready for any viewport.
+    pub fn set_viewport_size(&mut self, size: Option<[u32; 2]>) {
+        self.viewport_size = size;
+    }
+
+    /// As [`PostChain::set_display`].
+    pub fn set_display(&mut self, display: HdrDisplay) {
+        self.chain.set_display(display);
+    }
+
+    /// As [`PostChain::set_timestamps`].
+    pub fn set_timestamps(&mut self, timestamps: Option<Timestamps>) {
+        self.chain.set_timestamps(timestamps);
+    }
+
+    /// As [`PostChain::scene_view`]: a texture to draw the game into.
+    pub fn scene_view(&mut self, width: u32, height: u32) -> Result<TextureView> {
+        self.chain.scene_view(width, height)
+    }
+
+    /// Draws `scene` and its glow to `output`, as [`PostChain::render`] does.
+    pub fn render(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        scene: impl Into<Region>,
+        output: impl Into<Region>,
+    ) -> Result<()> {
+        self.chain().render(encoder, scene, output)
+    }
+
+    /// Adds the glow to `scene` itself, as [`PostChain::render_in_place`] does.
+    pub fn render_in_place(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
+        self.chain().render_in_place(encoder, scene)
+    }
+
+    /// Records everything but the last draw. Follow it with [`composite`](Self::composite) or
+    /// [`glow`](Self::glow).
+    pub fn prepare(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
+        let destination = Destination::HostPass(self.viewport_size.map(Into::into));
+        self.chain().run(encoder, scene.into(), destination)
+    }
+
+    /// Draws the prepared scene and its glow in the host's own pass, as [`PostChain::composite`] does.
+    pub fn composite(&self, pass: &mut RenderPass<'_>) -> Result<()> {
+        self.chain.composite(pass)
+    }
+
+    /// The prepared glow, for the host's own final shader.
+    pub fn glow(&self) -> Result<Glow> {
+        let black = self.chain.prepared()?.blank(TextureDimension::D2).clone();
+        let none = Glow { view: black, uv_scale: [1.0; 2], gain: [0.0; 3] };
+        Ok(self.chain.state(self.handle).cloned().flatten().unwrap_or(none))
+    }
+
+    /// The last frame's passes, and the memory held.
+    pub fn cost(&self) -> Cost {
+        self.chain.cost()
+    }
+
+    /// The chain, with the current parameters.
+    fn chain(&mut self) -> &mut PostChain {
+        if let Some(bloom) = self.chain.get_mut(self.handle) {
+            *bloom = self.params;
+        }
+        &mut self.chain
+    }
+}
+
+/// The glow alone, for a host's own final shader.
+///
+/// ```wgsl
+/// let color = scene + gain * textureSample(view, linear_clamp, uv * uv_scale).rgb;
+/// ```
+///
+/// That is [`Composite::Add`]. The rest of the composite (conserving, lens dirt, alpha, and radii
+/// under a texel) is then the host's to do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Glow {
+    /// `G` of [`Bloom`]'s formula, in `Rgba16Float` with an alpha of 0. Sample it bilinearly, clamped to the edge.
+    /// The view changes with the size and the parameters, so compare it before reusing a bind group.
+    pub view: TextureView,
+    /// From the frame's UV to the view's, which has a margin on the right and at the bottom.
+    pub uv_scale: [f32; 2],
+    /// `strength · tint`
+    pub gain: [f32; 3],
+}
+
+/// Bloom's layers.
+impl PostChain {
+    /// As [`BloomPass::set_selective_source`].
+    pub fn set_selective_source(&mut self, bloom: Handle<Bloom>, layer: Option<Layer>) {
+        self.put_texture(bloom.into(), SELECTIVE, layer, Role::SelectiveSource);
+    }
+
+    /// As [`BloomPass::set_lens_dirt`].
+    pub fn set_lens_dirt(&mut self, bloom: Handle<Bloom>, layer: Option<Layer>) {
+        self.put_texture(bloom.into(), DIRT, layer, Role::LensDirt);
+    }
+}

@@ -1,0 +1,75 @@
+//! The pyramid along one axis: each level's size, and the blur that it brings with it.
+//! Variances are in the picture's pixels squared.
+
+/// The texels that a level keeps past the view's far edge, as far as any filter between levels reaches.
+pub(crate) const MARGIN: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Edges {
+    /// Light that reaches an edge is reflected, so all of it stays in view.
+    Mirrored,
+    /// Light that reaches an edge is gone. Each level has a margin before the view too.
+    Open,
+}
+
+/// Level `k` has texels exactly `2^k` pixels apart, counted from the view's near edge. So a change
+/// of the view's size moves no texel.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis {
+    /// The view's length.
+    pub pixels: u32,
+    /// The level that the prefilter writes and the composite reads.
+    pub base: u32,
+    pub edges: Edges,
+    pub prefilter_variance: f32,
+    /// The way up from this level and any finer one is a bilinear tap, not a cubic B-spline.
+    /// It shimmers more, but the largest levels are where reads cost the most.
+    pub bilinear_up_to: u32,
+}
+
+impl Axis {
+    /// The view's length in texels, which is seldom whole.
+    pub fn extent(self, level: u32) -> f32 {
+        self.pixels as f32 / texel_size(level)
+    }
+
+    pub fn size(self, level: u32) -> u32 {
+        let inside = self.extent(level).ceil() as u32;
+        match self.edges {
+            Edges::Mirrored => (inside + MARGIN).min(self.pixels),
+            Edges::Open => inside + 2 * MARGIN,
+        }
+    }
+
+    /// The texels before the view's near edge.
+    pub fn near_margin(self) -> f32 {
+        if self.edges == Edges::Open { MARGIN as f32 } else { 0.0 }
+    }
+
+    pub fn upsamples_with_spline(self, level: u32) -> bool {
+        level > self.bilinear_up_to
+    }
+
+    /// The blur of the way down to a level. A cubic B-spline's variance is a third of a texel squared.
+    pub fn variance_down(self, level: u32) -> f32 {
+        self.prefilter_variance + (self.base + 1..=level).map(|k| texel_size(k).powi(2) / 3.0).sum::<f32>()
+    }
+
+    /// The blur of the way from a level back up to the picture.
+    pub fn variance_up(self, level: u32) -> f32 {
+        let composite = texel_size(self.base).powi(2) / 6.0 + 1.0 / 12.0;
+        let step =
+            |k| texel_size(k).powi(2) * if self.upsamples_with_spline(k) { 1.0 / 3.0 } else { 3.0 / 16.0 };
+        composite + (self.base + 1..=level).map(step).sum::<f32>()
+    }
+
+    /// The blur of a round trip to a level: the least that it can give.
+    pub fn variance(self, level: u32) -> f32 {
+        self.variance_down(level) + self.variance_up(level)
+    }
+}
+
+/// A texel's size in pixels.
+pub(super) fn texel_size(level: u32) -> f32 {
+    2f32.powi(level as i32)
+}

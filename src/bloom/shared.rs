@@ -1,0 +1,73 @@
+//! Bloom's first two steps, for effects written outside the crate.
+
+use super::{Bloom, Blurred, Light, Prefilter};
+use crate::effect::{Frame, Image, Settings};
+use crate::error::Result;
+use crate::gpu::{HALF_FLOAT, Layer};
+use crate::wgpu::TextureDimension;
+
+/// A small copy of a picture's light, from [`Bloom::draw_bright_part`] or [`Bloom::draw_glow`].
+///
+/// ```wgsl
+/// let light = tap(image, uv * uv_scale);
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// Linear light, in half floats, with an alpha of 0.
+    pub image: Image,
+    /// From the picture's UV to the image's, which has a margin on the right and at the bottom.
+    pub uv_scale: [f32; 2],
+}
+
+/// For [`Effect::plan`](crate::Effect::plan) in an effect of your own.
+///
+/// `image` is the picture, or any other image of light. `exposure` is what it has yet to be multiplied by,
+/// such as [`Frame::exposure`]. Add `Bloom::default().shaders()` after your effect's own shaders, so that
+/// their pipelines are built ahead with yours.
+///
+/// ```
+/// use wgpu_bloom::effect::{Args, Frame, Level};
+/// use wgpu_bloom::{Bloom, Error, Kernel};
+///
+/// fn plan_soft_focus(frame: &mut Frame, radius: f32) -> Result<Option<Args>, Error> {
+///     let blur = Bloom { kernel: Kernel::Gaussian, radius, threshold: 0.0, ..Bloom::default() };
+///     let Level { image, uv_scale, .. } = blur.draw_glow(frame, &frame.picture(), None)?;
+///     Ok(Some(Args::new().image("soft", &image).value("soft_scale", uv_scale)))
+/// }
+/// ```
+impl Bloom {
+    /// Draws `B` of the formula at half size: what passes this bloom's `threshold`, `knee`, `limit` and `metric`.
+    pub fn draw_bright_part(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        image: &Image,
+        exposure: Option<&Image>,
+    ) -> Result<Level> {
+        let light = light(frame, image, exposure);
+        let uv_scale = Prefilter::HALF.pyramid(&light.image).uv_scale();
+        Ok(Level { image: Prefilter::HALF.draw(frame, &light, self.sanitized().threshold())?, uv_scale })
+    }
+
+    /// Draws `G` of the formula: that bright part, blurred by this bloom's kernel. With a threshold of 0 it
+    /// is a plain blur, of any width from about a pixel up. `strength` and `tint` are not applied.
+    pub fn draw_glow(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        image: &Image,
+        exposure: Option<&Image>,
+    ) -> Result<Level> {
+        let light = light(frame, image, exposure);
+        let Blurred { image, uv_scale, .. } = self.sanitized().blur_bright_part(frame, &light)?;
+        Ok(Level { image, uv_scale })
+    }
+}
+
+/// An empty rectangle gives no light, like one black texel.
+fn light(frame: &Frame<'_, '_>, image: &Image, exposure: Option<&Image>) -> Light {
+    let black = || Layer::new(frame.list.context.blank(TextureDimension::D2), HALF_FLOAT).into();
+    Light {
+        image: if image.size().contains(&0) { black() } else { image.clone() },
+        exposure: exposure.cloned(),
+    }
+}

@@ -1,0 +1,24 @@
+use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// Chromatic aberration: colour fringes that grow from the centre. It reads its neighbours, so
+    /// the effects before it are drawn first.
+    pub struct Aberration = "aberration" {
+        /// How far red and blue part, as a share of the distance from the centre. 0 is off, 0.003 a
+        /// real lens, and 0.03 a blow to the head.
+        pub strength: f32 = 0.003, -0.05..=0.05;
+    }
+}
+
+impl Effect for Aberration {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("camera/aberration")]
+    }
+
+    fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Ok((self.strength != 0.0).then(|| self.args().reads(4)))
+    }
+}

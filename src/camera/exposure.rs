@@ -1,0 +1,94 @@
+//! Exposure, fixed or automatic. `exposure.wgsl` explains the passes.
+
+use crate::effect::{Args, Change, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// Brightens or darkens the scene, by a fixed amount or as an eye adapts.
+    ///
+    /// ```text
+    /// L    = the mean of log2(luminance) over the pixels between the two percentiles
+    /// goal = clamp(auto · (log2 0.18 - L), range)
+    /// out  = input · 2^(stops + adapted)        `adapted` follows `goal` at `speed`
+    /// ```
+    ///
+    /// Black pixels do not count. Until the first [`advance`](crate::PostChain::advance), and after a
+    /// [`reset`](crate::PostChain::reset), `adapted` is `goal` at once.
+    ///
+    /// Put it first. Thresholds then see exposed light, and it costs no full-size pass.
+    pub struct Exposure = "exposure" {
+        /// Each stop doubles the light, on top of any adaptation.
+        pub stops: f32 = 0.0, -8.0..=8.0;
+        /// 0 is a fixed exposure, and at 1 every scene becomes middle grey. Between them, night stays
+        /// darker than day.
+        pub auto: f32 = 0.0;
+        /// The least and most stops by which it adapts.
+        pub range: [f32; 2] = [-16.0, 16.0], -16.0..=16.0;
+        /// The darkest and brightest shares of the picture that the meter ignores: it counts what lies
+        /// between these.
+        pub percentiles: [f32; 2] = [0.1, 0.9];
+        /// Stops a second, on going into light and on going into dark.
+        pub speed: [f32; 2] = [3.0, 1.0], 0.0..=10.0;
+        /// 0 meters the whole picture evenly, and 1 mostly its middle.
+        pub center_weight: f32 = 0.0;
+    }
+    presets { "auto" => AUTO }
+}
+
+impl Exposure {
+    /// Adapts fully to any scene.
+    pub const AUTO: Self = Self { auto: 1.0, ..Self::DEFAULT };
+}
+
+/// As in `exposure.wgsl`.
+const METER: [u32; 2] = [64, 36];
+const HISTOGRAM: [u32; 2] = [40, 6];
+
+/// What [`Exposure`] remembers.
+#[derive(Debug, Default)]
+pub struct Adaptation {
+    /// One texel with `adapted`. It stays on the GPU, so nothing is read back.
+    stops: Option<Image>,
+    /// The clock at the last frame.
+    time: Option<f64>,
+}
+
+impl Effect for Exposure {
+    type State = Adaptation;
+    const READS: Reads = Reads::Picture;
+    const CHANGE: Change = Change::Exposure;
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("camera/exposure")]
+    }
+
+    fn plan(&self, state: &mut Adaptation, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        // A second render of the same moment, as for the other eye, moves nothing.
+        let elapsed = frame.time().map(|now| now - state.time.replace(now).unwrap_or(0.0));
+        let low = self.percentiles[0].clamp(0.0, 0.999);
+        let args = Args::new()
+            .value("stops", self.stops)
+            .value("weight", frame.weight())
+            .value("adapts_by", self.auto)
+            .value("range", [self.range[0], self.range[1].max(self.range[0])])
+            .value("percentiles", [low, self.percentiles[1].clamp(low + 0.001, 1.0)])
+            .value("center_weight", self.center_weight.clamp(0.0, 1.0))
+            .value("max_step", self.speed.map(|speed| speed.max(0.0) * elapsed.unwrap_or(0.0) as f32))
+            .value("is_instant", u32::from(elapsed.is_none()));
+
+        let mut histogram = None;
+        if self.auto != 0.0 {
+            let samples =
+                frame.pass("meter", METER, args.clone().image("picture", &frame.picture()).reads(4))?;
+            let reads = METER[0] * METER[1] / HISTOGRAM[1];
+            histogram =
+                Some(frame.pass("count", HISTOGRAM, args.clone().image("samples", &samples).reads(reads))?);
+        }
+        let kept = frame.kept(&mut state.stops, [1, 1])?;
+        let adapt = args.clone().image("histogram", &histogram).image("kept", &kept);
+        let exposure = frame.pass("adapt", [2, 1], adapt.reads(2 * HISTOGRAM[0] * HISTOGRAM[1]))?;
+        frame.pass_to("remember", &kept, Args::new().image("exposure", &exposure))?;
+        frame.set_exposure(exposure.clone());
+        Ok(Some(Args::new().image("exposure", &exposure)))
+    }
+}

@@ -1,0 +1,30 @@
+use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
+use crate::error::Result;
+
+/// The largest prime that an `f32` holds exactly.
+const LARGEST_EXACT_PRIME: u64 = 16_777_213;
+
+built_in! {
+    /// Film grain. It is new whenever [`advance`](crate::PostChain::advance) has moved the clock.
+    /// Put it after tone mapping.
+    pub struct Grain = "grain" {
+        /// 0 is off, 0.05 a fine film, and 0.3 a fast one.
+        pub strength: f32 = 0.05, 0.0..=0.5;
+        /// A grain's width in the output's pixels, from 1 up.
+        pub size: f32 = 1.5, 1.0..=6.0;
+    }
+}
+
+impl Effect for Grain {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("camera/grain")]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        // The shader's `time()` is too coarse after some hours, so the seed comes from the exact clock.
+        let seed = frame.time().unwrap_or(0.0).to_bits() % LARGEST_EXACT_PRIME;
+        Ok((self.strength != 0.0).then(|| self.args().value("seed", seed as u32)))
+    }
+}

@@ -1,0 +1,133 @@
+//! Lens flare: ghosts and a halo. `lens_flare.wgsl` explains the passes.
+
+use glam::{UVec2, Vec3};
+
+use crate::bloom::pyramid::Pyramid;
+use crate::bloom::{Light, Metric, Prefilter, Threshold};
+use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// Tinted ghosts of each bright light, along the line from it through the centre, and a halo round it.
+    ///
+    /// A ghost has the shape of a six-bladed aperture. A light's flare fades out as the light nears the
+    /// edge. It takes its light from the picture as it was before any bloom, starburst or flare
+    /// directly ahead of it, and shares their draw.
+    pub struct LensFlare = "lens-flare" {
+        /// About the share of the bright part's light that is added as flare. 0 is off.
+        pub strength: f32 = 0.003, 0.0..=0.05;
+        /// Multiplies the flare, per channel.
+        pub tint: [f32; 3] = [1.0; 3];
+        /// The radius of the largest ghost, as a share of the view's shorter side. It acts from 0.04 to 0.2.
+        pub size: f32 = 0.12, 0.04..=0.2;
+        /// Of the aperture's first corner, in degrees anticlockwise from the horizontal.
+        pub angle: f32 = 15.0, 0.0..=60.0;
+        /// Scales the row of ghosts about the centre. It acts from 0.25 to 4.
+        pub spacing: f32 = 1.0, 0.25..=2.0;
+        /// How wide the colour fringes are. 0 is none.
+        pub dispersion: f32 = 0.6, 0.0..=2.0;
+        /// The halo's light, beside the ghosts'. 0 is none.
+        pub halo: f32 = 0.25, 0.0..=3.0;
+        /// As a share of the view's shorter side.
+        pub halo_radius: f32 = 0.4, 0.1..=0.6;
+        /// Only light above this flares.
+        pub threshold: f32 = 8.0, 0.0..=100.0;
+        /// How far above the threshold the flare eases in.
+        pub knee: f32 = 8.0, 0.0..=100.0;
+        /// The most that one pixel may contribute.
+        pub limit: Option<f32> = None, 0.0..=10000.0;
+    }
+    presets { "modern" => MODERN, "vintage" => VINTAGE, "sci-fi" => SCI_FI }
+}
+
+impl LensFlare {
+    /// The default: a well-coated lens, which flares only for the sun or a bare lamp.
+    pub const MODERN: Self = Self::DEFAULT;
+
+    /// An old lens with poor coatings: large, warm ghosts.
+    pub const VINTAGE: Self = Self {
+        strength: 0.01,
+        tint: [1.0, 0.65, 0.35],
+        size: 0.17,
+        dispersion: 0.3,
+        halo: 0.4,
+        ..Self::MODERN
+    };
+
+    /// Bold blue ghosts with wide fringes.
+    pub const SCI_FI: Self = Self {
+        strength: 0.012,
+        tint: [0.25, 0.6, 1.0],
+        spacing: 1.3,
+        dispersion: 1.1,
+        halo: 0.5,
+        ..Self::MODERN
+    };
+}
+
+/// The aperture is drawn on the level whose shorter side is nearest to this many texels.
+const SHORTER_SIDE: f32 = 135.0;
+/// The smaller hexagon's radius, over the larger one's.
+const SMALL: f32 = 0.4;
+/// As in `lens_flare.wgsl`, for three channels.
+const HALO_READS: u32 = 3 * 96;
+const GHOST_READS: u32 = 3 * 7;
+
+impl Effect for LensFlare {
+    type State = ();
+    const READS: Reads = Reads::Lights;
+    const CHANGE: Change = Change::Glow;
+
+    fn shaders(&self) -> Vec<Shader> {
+        let own = [shader!("camera/add_glow"), shader!("camera/lens_flare")];
+        own.into_iter().chain(Prefilter::shaders()).chain(Pyramid::shaders()).collect()
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let gain = self.strength * Vec3::from(self.tint);
+        if gain == Vec3::ZERO {
+            return Ok(None);
+        }
+        let light = Light::of_picture(frame);
+        let view = UVec2::from(light.image.size()).as_vec2();
+        let level = (view.min_element() / SHORTER_SIDE).log2().round().max(2.0) as u32;
+        let extent = view / (1 << level) as f32;
+        let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
+        let lights = Prefilter::QUARTER_BOX.draw(frame, &light, threshold)?;
+        let lights = Prefilter::QUARTER_BOX.pyramid(&light.image).shrink(frame, lights, level - 2)?;
+
+        let radius = self.size.clamp(0.04, 0.2) * extent.min_element();
+        // In coarse steps, so that an animated size needs few textures.
+        let border = (radius as u32 + 3).next_multiple_of(4);
+        let size = extent.ceil().as_uvec2() + 2 * border;
+        let args = Args::new()
+            .value("extent", extent.to_array())
+            .value("border", border)
+            .value("angle", (self.angle % 120.0).to_radians())
+            .value("spacing", self.spacing.clamp(0.25, 4.0))
+            .value("dispersion", self.dispersion.clamp(-4.0, 4.0))
+            .value("halo", self.halo.clamp(0.0, 1e3))
+            .value("halo_radius", self.halo_radius.clamp(0.0, 1.0));
+        let mut hexagon = |radius: f32| {
+            let (args, taps) = (args.clone().value("radius", radius.max(1.0)), radius.ceil() as u32);
+            let sides = frame.pass(
+                "sides",
+                [2 * size.x, size.y],
+                args.clone().image("source", &lights).reads(taps),
+            )?;
+            frame.pass("hexagon", size.into(), args.image("source", &sides).reads(3 * taps))
+        };
+        let (small, large) = (hexagon(SMALL * radius)?, hexagon(radius)?);
+
+        let args = args.image("small", &small);
+        let half = (extent / 2.0).ceil().as_uvec2().into();
+        let ring = (self.halo > 0.0)
+            .then(|| frame.pass("halo", half, args.clone().reads(HALO_READS)))
+            .transpose()?;
+        let args = args.image("large", &large).image("ring", &ring).reads(GHOST_READS + 1);
+        let flare = frame.pass("ghosts", (2.0 * extent).ceil().as_uvec2().into(), args)?;
+        Ok(Some(
+            Args::new().image("glow", &flare).value("gain", gain.to_array()).value("glow_scale", [1.0; 2]),
+        ))
+    }
+}

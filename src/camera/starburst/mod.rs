@@ -1,0 +1,116 @@
+//! Starburst: glare along a few thin lines. `starburst.wgsl` explains the passes.
+
+mod atlas;
+
+use glam::{UVec2, Vec3};
+
+use self::atlas::{Line, Star};
+use crate::bloom::pyramid::{MARGIN, Pyramid};
+use crate::bloom::{Light, Metric, Prefilter, Threshold, glare, pixel_scale};
+use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// The spikes that a lens's aperture diffracts out of a bright light.
+    ///
+    /// ```text
+    /// out = input + strength · tint · (K ∗ B)        B is the bright part, as for `Bloom`
+    /// K   = spikes / 2 thin lines through the light, evenly turned. Along each it is
+    ///       (1 + s²/length²)^-falloff, out to the view's longer side, and it sums to 1
+    /// ```
+    ///
+    /// Light that leaves the frame is gone. It takes its light from the picture as it was before any
+    /// bloom, starburst or flare directly ahead of it, and shares their draw.
+    pub struct Starburst = "starburst" {
+        /// How many spikes each light has: an even number, from 2 to 16.
+        pub spikes: u32 = 6, 2.0..=16.0;
+        /// Of the first spike, in degrees anticlockwise from the horizontal.
+        pub angle: f32 = 15.0, 0.0..=180.0;
+        /// The pixels over which a spike stays near its brightest. A bright light's reaches far beyond.
+        pub length: f32 = 32.0, 8.0..=200.0;
+        /// How fast a spike fades, per channel. At 1 it is diffraction's inverse square, so a brighter
+        /// light has longer spikes.
+        pub falloff: [f32; 3] = [1.0; 3], 0.6..=3.0;
+        /// The share of the bright part's light that is added as spikes. 0 is off.
+        pub strength: f32 = 0.02, 0.0..=0.2;
+        /// Multiplies the spikes, per channel.
+        pub tint: [f32; 3] = [1.0; 3];
+        /// Only light above this has spikes.
+        pub threshold: f32 = 4.0, 0.0..=100.0;
+        /// How far above the threshold the spikes ease in.
+        pub knee: f32 = 4.0, 0.0..=100.0;
+        /// The most that one pixel may contribute.
+        pub limit: Option<f32> = None, 0.0..=10000.0;
+        /// The scene height at which the length is meant. With none, the length counts real pixels.
+        pub reference_height: Option<f32> = Some(1080.0), 180.0..=2160.0;
+    }
+}
+
+/// As in `starburst.wgsl`.
+const MAX_LINES: u32 = 8;
+/// With more lines, a second atlas reuses the first one's textures.
+const MAX_ROWS: u32 = 4096;
+/// The atlas's columns are `2^level` pixels apart.
+const LEVELS: [f32; 2] = [2.0, 5.0];
+
+impl Effect for Starburst {
+    type State = ();
+    const READS: Reads = Reads::Lights;
+    const CHANGE: Change = Change::Glow;
+
+    fn shaders(&self) -> Vec<Shader> {
+        let own = [shader!("camera/add_glow"), shader!("camera/starburst")];
+        own.into_iter().chain(Prefilter::shaders()).chain(Pyramid::shaders()).collect()
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let count = self.spikes.div_ceil(2).clamp(1, MAX_LINES);
+        let gain = self.strength * Vec3::from(self.tint) / count as f32;
+        if gain == Vec3::ZERO {
+            return Ok(None);
+        }
+        let light = Light::of_picture(frame);
+        let view = UVec2::from(light.image.size()).as_vec2();
+        let length = self.length * pixel_scale(frame, &light.image, self.reference_height).y;
+        let (length, falloff) = (length.clamp(0.0, 4.0 * view.max_element()), Vec3::from(self.falloff));
+        let mixture = glare::line(length, falloff, view.max_element());
+        // A long spike is smooth, so its columns can be far apart.
+        let level =
+            (length / (2.0 * falloff.max_element().max(1.0))).log2().clamp(LEVELS[0], LEVELS[1]) as u32;
+        let spacing = (1 << level) as f32;
+
+        let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
+        let bright = Prefilter::HALF.draw(frame, &light, threshold)?;
+        let star = Star { lines: count, extent: view / 2.0, spacing };
+        let atlases = star.pack(self.angle, frame.largest_side().min(MAX_ROWS));
+        let size = bright.size();
+
+        let mut spikes = None;
+        // Once the last shear has dropped the bright part, the result can reuse its texture.
+        for (bright, atlas) in std::iter::repeat_n(bright, atlases.len()).zip(atlases) {
+            let mut numbers: Vec<_> = atlas.lines.iter().map(Line::numbers).collect();
+            numbers.resize(MAX_LINES as usize, [0.0; 7]);
+            let args = Args::new()
+                .value("extent", (view / 2.0).to_array())
+                .value("near_margin", MARGIN)
+                .value("count", atlas.lines.len() as u32)
+                .value("lines", numbers.as_flattened());
+            // Only a square view at the device's limit has more rows than that, and they are its very corners.
+            let [rows, rows_in_use] =
+                [atlas.size[1], atlas.rows_in_use()].map(|rows| rows.min(frame.largest_side()));
+            // The shear's tent and the unshear's spline together blur this much more than a bilinear tap.
+            let pyramid =
+                Pyramid::of_rows([atlas.size[0], rows], rows_in_use, level, spacing * spacing / 4.0 + 1.5);
+
+            let mut shear = args.clone().image("bright", &bright).reads(1 << level);
+            shear.rows = Some(rows_in_use);
+            let sheared = frame.pass("shear", pyramid.base_size(), shear)?;
+            drop(bright);
+            let blurred = pyramid.blur(frame, sheared, &mixture)?;
+            let args = args.image("atlas", &blurred).image("earlier", &spikes);
+            spikes = Some(frame.pass("unshear", size, args.reads(1 + 4 * atlas.lines.len() as u32))?);
+        }
+        let args = Args::new().image("glow", &spikes).value("gain", gain.to_array());
+        Ok(Some(args.value("glow_scale", Prefilter::HALF.pyramid(&light.image).uv_scale())))
+    }
+}

@@ -1,0 +1,23 @@
+use crate::effect::{Effect, Shader, built_in, shader};
+
+built_in! {
+    /// Fades the picture towards its corners. It is round at any aspect.
+    pub struct Vignette = "vignette" {
+        /// 0 is off; at 1 the picture fades all the way to the colour.
+        pub strength: f32 = 0.7;
+        /// Where the fade starts: 0 is the centre, 1 the corners.
+        pub radius: f32 = 0.35;
+        /// How far the fade runs, in the same units: 0 is a hard circle, 1 barely has an edge.
+        pub softness: f32 = 0.75, 0.0..=1.5;
+        /// In linear light. Black is a lens's falloff; red is the player getting hurt.
+        pub color: [f32; 3] = [0.0; 3];
+    }
+}
+
+impl Effect for Vignette {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("camera/vignette")]
+    }
+}

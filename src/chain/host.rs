@@ -1,0 +1,102 @@
+//! Checks the host's scene and output, and makes the textures and views that sometimes stand in for them.
+
+use glam::UVec2;
+
+use crate::error::{Error, Result, Role};
+use crate::gpu::{Context, Format, Layer, Region, catch, texture_bytes};
+use crate::wgpu::{self, Backend, TextureDimension, TextureUsages, TextureView};
+
+#[derive(Debug, Default)]
+pub(super) struct HostViews {
+    scene_view: Option<TextureView>,
+    /// OpenGL cannot read one layer of an array. There, such a scene is copied to this first.
+    layer_copy: Option<TextureView>,
+    /// The size and usage of the last output texture that proved to have views of only one format.
+    single_format: Option<(wgpu::Extent3d, TextureUsages)>,
+}
+
+impl HostViews {
+    pub fn scene_view(&mut self, context: &Context, size: UVec2, format: Format) -> Result<TextureView> {
+        if let Some(view) = self.scene_view.as_ref().filter(|view| Region::from(*view).size == size) {
+            return Ok(view.clone());
+        }
+        format.check_renderable(&context.device, Role::Scene)?;
+        context.check_size(size)?;
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        Ok(self.scene_view.insert(context.texture(size.extend(1), format.view, usage)).clone())
+    }
+
+    /// The scene, or the texture that [`copy_layer`](Self::copy_layer) will copy it to.
+    pub fn readable_scene(&mut self, context: &Context, scene: &Layer) -> Result<Layer> {
+        let Layer { region, format } = scene;
+        let must_copy = region.layer.is_some()
+            && region.is_in_array()
+            && context.device.adapter_info().backend == Backend::Gl;
+        let usage = if must_copy { TextureUsages::COPY_SRC } else { TextureUsages::TEXTURE_BINDING };
+        scene.check(&context.device, Role::Scene, TextureDimension::D2, usage)?;
+        self.layer_copy.take_if(|copy| !must_copy || Region::from(&*copy).size != region.size);
+        if !must_copy {
+            return Ok(scene.clone());
+        }
+        let create = || {
+            context.texture(region.size.extend(1), region.view.texture().format(), TextureUsages::COPY_DST)
+        };
+        Ok(Layer::new(&*self.layer_copy.get_or_insert_with(create), *format))
+    }
+
+    pub fn copy_layer(&self, encoder: &mut wgpu::CommandEncoder, scene: &Region) {
+        if let (Some(copy), Some(z)) = (self.layer_copy.as_ref().map(TextureView::texture), scene.layer) {
+            let origin = wgpu::Origin3d { z, ..wgpu::Origin3d::ZERO };
+            let layer = wgpu::TexelCopyTextureInfo { origin, ..scene.view.texture().as_image_copy() };
+            encoder.copy_texture_to_texture(layer, copy.as_image_copy(), copy.size());
+        }
+    }
+
+    /// The output, through a view that is sure to have the `declared` format.
+    ///
+    /// A surface is often drawn to both with and without the `Srgb` suffix, and a view does not tell which it has.
+    /// So a texture that allows both gets a new view. That cannot be kept, since it would keep a surface alive.
+    pub fn drawable_output(&mut self, context: &Context, output: Region, declared: Format) -> Result<Region> {
+        let (device, usage) = (&context.device, TextureUsages::RENDER_ATTACHMENT);
+        Layer { region: output.clone(), format: declared }.check(
+            device,
+            Role::Output,
+            TextureDimension::D2,
+            usage,
+        )?;
+        let (texture, declared) = (output.view.texture(), declared.view);
+        let (found, kind) = (texture.format(), (texture.size(), texture.usage()));
+        let other = if found == found.add_srgb_suffix() {
+            found.remove_srgb_suffix()
+        } else {
+            found.add_srgb_suffix()
+        };
+        let is_sure = other == found || (declared == found && self.single_format == Some(kind));
+        if is_sure || texture.mip_level_count() > 1 || output.is_in_array() {
+            return Ok(output);
+        }
+        let view_as = |format| {
+            let descriptor = wgpu::TextureViewDescriptor {
+                format: Some(format),
+                usage: Some(usage),
+                ..Default::default()
+            };
+            catch(device, || texture.create_view(&descriptor))
+        };
+        // A browser would not answer this question in time.
+        if declared == found
+            && device.adapter_info().backend != Backend::BrowserWebGpu
+            && view_as(other).is_err()
+        {
+            self.single_format = Some(kind);
+            return Ok(output);
+        }
+        let view =
+            view_as(declared).or(Err(Error::FormatMismatch { role: Role::Output, declared, found }))?;
+        Ok(Region { view, ..output })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.scene_view.iter().chain(&self.layer_copy).map(texture_bytes).sum()
+    }
+}

@@ -1,0 +1,119 @@
+use glam::{DMat3, DVec2, DVec3, Vec3};
+
+use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// A colour grade, in linear light and with no upper limit. Put it before tone mapping.
+    ///
+    /// ```text
+    /// white balance                          Bradford, from the white of `temperature` to that of 6500 K
+    /// c = max(c · slope + offset, 0)^power   the ASC CDL
+    /// c = 0.18 · (c / 0.18)^contrast
+    /// c = Y + saturation · (c - Y)           Y is Rec. 709 luminance
+    /// ```
+    ///
+    /// A negative channel passes through as long as its power and the contrast are 1.
+    pub struct Grade = "grade" {
+        /// The light that is to look white, in kelvin, from 2000 to 25000. Higher warms the picture.
+        pub temperature: f32 = 6500.0, 2000.0..=15000.0;
+        /// From -1, which is green, to 1, which is magenta.
+        pub tint: f32 = 0.0, -1.0..=1.0;
+        /// Multiplies each channel. It shows most in the highlights.
+        pub slope: [f32; 3] = [1.0; 3], 0.0..=2.0;
+        /// Is added to each channel. It shows most in the shadows.
+        pub offset: [f32; 3] = [0.0; 3], -0.05..=0.05;
+        /// Each channel's exponent. Above 1 darkens the mid-tones.
+        pub power: [f32; 3] = [1.0; 3], 0.5..=2.0;
+        /// Above 1, the tones move away from middle grey.
+        pub contrast: f32 = 1.0, 0.5..=2.0;
+        /// 0 is black and white, and above 1 is vivid.
+        pub saturation: f32 = 1.0, 0.0..=2.0;
+    }
+    presets { "warm" => WARM, "moonlight" => MOONLIGHT, "teal-and-orange" => TEAL_AND_ORANGE, "noir" => NOIR }
+}
+
+impl Grade {
+    /// Late sun.
+    pub const WARM: Self = Self { temperature: 8500.0, tint: 0.1, saturation: 1.1, ..Self::DEFAULT };
+
+    /// Night as films show it: dim, blue and nearly colourless.
+    pub const MOONLIGHT: Self =
+        Self { slope: [0.4, 0.55, 0.9], saturation: 0.6, temperature: 5000.0, ..Self::DEFAULT };
+
+    /// Cool shadows and warm highlights.
+    pub const TEAL_AND_ORANGE: Self = Self {
+        slope: [1.18, 1.0, 0.66],
+        offset: [0.0, 0.002, 0.002],
+        power: [1.13, 1.0, 0.84],
+        contrast: 1.08,
+        saturation: 1.1,
+        ..Self::DEFAULT
+    };
+
+    /// Hard black and white.
+    pub const NOIR: Self = Self { contrast: 1.4, saturation: 0.0, ..Self::DEFAULT };
+}
+
+const MIDDLE_GREY: f32 = 0.18;
+/// Past these, an exponent leaves only black and white.
+const EXPONENTS: [f32; 2] = [0.0, 16.0];
+
+impl Effect for Grade {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("color/grade")]
+    }
+
+    fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let [power, contrast] = [Vec3::from(self.power), Vec3::splat(self.contrast)]
+            .map(|exponent| exponent.clamp(Vec3::splat(EXPONENTS[0]), Vec3::splat(EXPONENTS[1])));
+        let balance = DMat3::from_diagonal(Vec3::from(self.slope).as_dvec3()) * self.white_balance();
+        let args = Args::new()
+            .value("balance", balance.as_mat3().to_cols_array())
+            .value("offset", self.offset)
+            .value("exponent", (power * contrast).to_array())
+            .value("gain", MIDDLE_GREY.powf(1.0 - contrast.x))
+            .value("saturation", self.saturation);
+        Ok((*self != Self::DEFAULT).then_some(args))
+    }
+}
+
+impl Grade {
+    fn white_balance(&self) -> DMat3 {
+        let rows = |rows| DMat3::from_cols_array_2d(&rows).transpose();
+        let bradford =
+            rows([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]]);
+        let to_xyz = rows([
+            [0.412391, 0.357584, 0.180481],
+            [0.212639, 0.715169, 0.072192],
+            [0.019331, 0.119195, 0.950532],
+        ]);
+        // A strong tint on a candle's light would leave no blue to scale up.
+        let cones = |kelvin, tint| (bradford * white(kelvin, tint)).max(DVec3::splat(0.03));
+        let scale =
+            cones(6500.0, 0.0) / cones(self.temperature.clamp(2000.0, 25000.0), self.tint.clamp(-1.0, 1.0));
+        (bradford * to_xyz).inverse() * DMat3::from_diagonal(scale) * bradford * to_xyz
+    }
+}
+
+/// The XYZ of a black body, moved off the locus towards green by `tint`.
+fn white(kelvin: f32, tint: f32) -> DVec3 {
+    /// How far a tint of 1 moves it, in CIE 1960 uv.
+    const MAX_TINT: f64 = 0.02;
+    // Krystek's approximation (1985).
+    let locus = |t: f64| {
+        let quadratic = |a: f64, b: f64, c: f64| a + (b + c * t) * t;
+        DVec2::new(
+            quadratic(0.860117757, 1.54118254e-4, 1.28641212e-7)
+                / quadratic(1.0, 8.42420235e-4, 7.08145163e-7),
+            quadratic(0.317398726, 4.22806245e-5, 4.20481691e-8)
+                / quadratic(1.0, -2.89741816e-5, 1.61456053e-7),
+        )
+    };
+    let t = f64::from(kelvin);
+    let towards_green = (locus(t) - locus(t + 1.0)).normalize().perp();
+    let DVec2 { x: u, y: v } = locus(t) + towards_green * MAX_TINT * f64::from(tint);
+    DVec3::new(1.5 * u / v, 1.0, (4.0 - u - 10.0 * v) / (2.0 * v))
+}

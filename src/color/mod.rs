@@ -1,0 +1,9 @@
+//! Grading, tone curves and lookup tables.
+
+mod grade;
+mod lut;
+mod tone_map;
+
+pub use grade::Grade;
+pub use lut::{Lut, LutSpace};
+pub use tone_map::{Curve, ToneMap};

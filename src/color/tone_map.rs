@@ -1,0 +1,61 @@
+use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, built_in_choice, shader};
+use crate::error::Result;
+
+built_in! {
+    /// Fits unbounded light into what the display shows: 0 to 1, or up to an HDR display's headroom.
+    /// Put it after bloom.
+    pub struct ToneMap = "tone-map" {
+        /// How highlights are compressed.
+        pub curve: Curve = Curve::AgX;
+        /// Multiplies the light first: 0.5 is a stop darker, 2 a stop brighter.
+        pub exposure: f32 = 1.0, 0.03..=32.0;
+    }
+    presets { "agx" => AGX, "blender-agx" => BLENDER_AGX, "neutral" => NEUTRAL, "aces" => ACES, "reinhard" => REINHARD, "none" => NONE }
+}
+
+built_in_choice! {
+    /// A tone curve. Each takes negative light as 0.
+    pub enum Curve {
+        /// AgX, as in three.js: bright colours fade to white, and their hue shifts a little as they do.
+        #[default]
+        AgX = "agx",
+        /// Khronos PBR Neutral: a matte material below about 0.8 keeps its base colour.
+        Neutral = "neutral",
+        /// The ACES fit that three.js uses: strong contrast.
+        Aces = "aces",
+        /// `c / (1 + c)` on each channel: soft and flat.
+        Reinhard = "reinhard",
+        /// Exposure alone.
+        None = "none",
+        /// AgX as in Blender 4, so that a game matches what its artists saw. It has more contrast than
+        /// three.js's, and holds hue better.
+        BlenderAgX = "blender-agx",
+    }
+}
+
+impl ToneMap {
+    /// [`Curve::AgX`] at exposure 1: the default.
+    pub const AGX: Self = Self::DEFAULT;
+    /// [`Curve::BlenderAgX`] at exposure 1.
+    pub const BLENDER_AGX: Self = Self { curve: Curve::BlenderAgX, ..Self::AGX };
+    /// [`Curve::Neutral`] at exposure 1.
+    pub const NEUTRAL: Self = Self { curve: Curve::Neutral, ..Self::AGX };
+    /// [`Curve::Aces`] at exposure 1.
+    pub const ACES: Self = Self { curve: Curve::Aces, ..Self::AGX };
+    /// [`Curve::Reinhard`] at exposure 1.
+    pub const REINHARD: Self = Self { curve: Curve::Reinhard, ..Self::AGX };
+    /// [`Curve::None`] at exposure 1.
+    pub const NONE: Self = Self { curve: Curve::None, ..Self::AGX };
+}
+
+impl Effect for ToneMap {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("color/tone_map")]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Ok(Some(self.args().rare_options(self.curve == Curve::BlenderAgX || frame.headroom() > 1.0)))
+    }
+}

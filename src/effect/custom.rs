@@ -1,0 +1,146 @@
+//! An effect that is one function in a user's own WGSL.
+
+use std::sync::Arc;
+
+use super::{Args, Effect, Frame, Parameter, Settings, Shader, Value};
+use crate::error::{Error, Result};
+use crate::gpu::Source;
+use crate::look::{HasTexts, Texts};
+use crate::wgsl::SIGNATURE;
+
+/// An effect written in your own WGSL.
+///
+/// ```
+/// # use wgpu_bloom::Custom;
+/// let mut flash = Custom::new("flash", "
+///     struct Params { to: vec3f, amount: f32 }
+///     const DEFAULTS = Params(vec3f(1.0), 0.0);
+///
+///     fn effect(uv: vec2f, params: Params) -> vec4f {
+///         let color = input(uv);
+///         return vec4f(mix(color.rgb, params.to, params.amount), color.a);
+///     }
+/// ")?;
+/// flash.set("amount", 0.5)?;
+/// # Ok::<(), wgpu_bloom::Error>(())
+/// ```
+///
+/// `input(uv)` is the picture so far, in linear light. An effect that reads only its own `uv`
+/// shares a draw with those before it. One that reads anywhere else starts a new draw.
+/// The manual's page on the chain lists what else it may call and declare.
+#[derive(Clone, Debug)]
+pub struct Custom {
+    wgsl: Arc<str>,
+    shader: Shader,
+    parameters: Arc<[Parameter]>,
+    /// Only those that have been set, so that a reload can change the others' defaults.
+    values: Vec<Option<Value<'static>>>,
+}
+
+impl Custom {
+    /// Checks the WGSL. Each parameter starts as in `DEFAULTS`, or else at 0. `name` is for error messages.
+    pub fn new(name: &str, wgsl: &str) -> Result<Self> {
+        let shader = Shader::new(name, wgsl)?;
+        let interface = shader.interface();
+        if !interface.passes.is_empty() {
+            return Err(Error::shader(name, None, format!("define {SIGNATURE}, and no entry point")));
+        }
+        let layout = &interface.layout;
+        let parameters: Arc<[_]> = (layout.members.iter().filter(|member| !member.is_view))
+            .map(|member| {
+                let default = &layout.defaults[member.scalars.clone()];
+                let [least, most] = [f32::min, f32::max].map(|pick| default.iter().copied().fold(0.0, pick));
+                Parameter {
+                    name: member.name.clone(),
+                    help: String::new(),
+                    count: default.len(),
+                    words: &[],
+                    is_whole: layout.is_whole(member),
+                    default: default.into(),
+                    range: 2.0 * least..=(2.0 * most).max(1.0),
+                }
+            })
+            .collect();
+        Ok(Self { values: vec![None; parameters.len()], parameters, shader, wgsl: wgsl.into() })
+    }
+
+    /// Swaps in new WGSL. A parameter that keeps its name keeps the value that it was given, and
+    /// after an error nothing has changed.
+    pub fn reload(&mut self, wgsl: &str) -> Result<()> {
+        let mut new = Self::new(self.name(), wgsl)?;
+        for (parameter, value) in self.parameters.iter().zip(&self.values) {
+            // One that is gone, or has another size now, is left behind.
+            _ = value.clone().map(|value| new.set(&parameter.name, value));
+        }
+        *self = new;
+        Ok(())
+    }
+
+    /// Sets a member of the effect's `Params`. Integers are exact up to 2²⁴.
+    pub fn set<'a>(&mut self, name: &str, value: impl Into<Value<'a>>) -> Result<()> {
+        self.set_by_name(name, &value.into())
+    }
+
+    /// The WGSL, as it was given.
+    pub fn wgsl(&self) -> &str {
+        &self.wgsl
+    }
+}
+
+impl Settings for Custom {
+    const KIND: &'static str = "custom";
+
+    fn name(&self) -> &str {
+        self.shader.name()
+    }
+
+    fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    fn values(&self) -> Vec<Value<'static>> {
+        let values = self.values.iter().zip(&*self.parameters);
+        values.map(|(value, parameter)| value.as_ref().unwrap_or(&parameter.default).clone()).collect()
+    }
+
+    fn put(&mut self, index: usize, value: Value<'static>) {
+        if let Some(slot) = self.values.get_mut(index) {
+            *slot = Some(value);
+        }
+    }
+}
+
+impl HasTexts for Custom {
+    const TEXT_KEYS: &'static [&'static str] = &["name", "wgsl"];
+
+    fn from_texts(text: &dyn Fn(&str) -> Option<String>) -> std::result::Result<Self, String> {
+        let wgsl = text("wgsl").ok_or("`wgsl` is missing")?;
+        Self::new(text("name").as_deref().unwrap_or(Self::KIND), &wgsl).map_err(|error| error.to_string())
+    }
+
+    fn texts(&self) -> Texts {
+        vec![("name", self.name().into()), ("wgsl", self.wgsl().into())]
+    }
+}
+
+impl Effect for Custom {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![self.shader.clone()]
+    }
+
+    fn shaders_version(&self) -> u64 {
+        self.shader.id()
+    }
+
+    fn textures(&self) -> Vec<&str> {
+        let textures = self.shader.interface().globals.iter().filter(|global| global.dimension.is_some());
+        textures.map(|texture| &*texture.name).collect()
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let given = self.textures().into_iter().filter_map(|name| Some((name, frame.texture(name)?)));
+        Ok(Some(given.fold(self.args(), |args, (name, image)| args.image(name.to_owned(), &image))))
+    }
+}

@@ -1,0 +1,216 @@
+//! Builds full-screen pipelines, and keeps them. Each module is parsed once for all of its entry points.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::{PoisonError, Weak};
+
+use super::{Context, Target, catch};
+use crate::error::{Error, Result};
+use crate::wgpu::{self, BindingType, FilterMode, TextureDimension};
+
+/// The most modules that stay built. The one that was used longest ago makes room.
+const MODULES_KEPT: usize = 256;
+
+/// What the prelude declares, before any shader's own bindings: the frame's uniform and two samplers.
+pub(crate) const SHARED_BINDINGS: [Binding; 3] =
+    [Binding::Uniform, Binding::Sampler(FilterMode::Linear), Binding::Sampler(FilterMode::Nearest)];
+
+/// What a shader declares at one binding.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Binding {
+    /// The entry point does not use it, so it counts against no limit.
+    Unused,
+    Uniform,
+    Sampler(FilterMode),
+    /// `Linear` if it is read through a filtering sampler, which not every format allows.
+    Texture(TextureDimension, FilterMode),
+}
+
+/// Something whose WGSL is part of a module.
+pub(crate) type Owner = Weak<dyn Any + Send + Sync>;
+
+/// The WGSL of a module. Only `id` is asked for once the module is built.
+pub(crate) trait Source {
+    /// Equal for equal WGSL.
+    fn id(&self) -> u64;
+    fn label(&self) -> String;
+    fn wgsl(&self) -> String;
+    /// Once one of these is dropped, as in a hot reload, the module is freed at the next compile.
+    fn owners(&self) -> Vec<Owner>;
+}
+
+/// One of a module's fragment shaders, and what it draws to.
+#[derive(Clone, Copy)]
+pub(crate) struct EntryPoint<'a> {
+    pub name: &'a str,
+    /// Those that follow the [`SHARED_BINDINGS`].
+    pub bindings: &'a [Binding],
+    pub target: Target,
+    pub blend: Option<wgpu::BlendState>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pipeline {
+    pub(super) raw: wgpu::RenderPipeline,
+    pub(super) layout: wgpu::BindGroupLayout,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Cache {
+    modules: HashMap<u64, Module>,
+    /// How many pipelines have been asked for. It serves as a clock.
+    requests: u64,
+}
+
+#[derive(Debug, Default)]
+struct Module {
+    raw: Option<wgpu::ShaderModule>,
+    /// By entry point and target. One that the backend refused is remembered too.
+    pipelines: Vec<(String, Target, Result<Pipeline>)>,
+    owners: Vec<Owner>,
+    last_request: u64,
+}
+
+impl Module {
+    fn has_lost_an_owner(&self) -> bool {
+        self.owners.iter().any(|owner| owner.strong_count() == 0)
+    }
+}
+
+impl Context {
+    /// The pipeline for an entry point. It is built on first use.
+    pub fn pipeline(&self, source: &(impl Source + Sync), entry_point: &EntryPoint<'_>) -> Result<Pipeline> {
+        let Cache { modules, requests } = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if !modules.contains_key(&source.id()) {
+            let oldest = modules.values().map(|module| module.last_request).min();
+            let evicted = oldest.filter(|_| modules.len() >= MODULES_KEPT);
+            modules.retain(|_, module| !module.has_lost_an_owner() && Some(module.last_request) != evicted);
+        }
+        let module = modules.entry(source.id()).or_default();
+        *requests += 1;
+        module.last_request = *requests;
+        if module.owners.is_empty() || module.has_lost_an_owner() {
+            module.owners = source.owners();
+        }
+
+        let (name, target) = (entry_point.name, entry_point.target);
+        if let Some((.., pipeline)) =
+            module.pipelines.iter().find(|built| built.0 == name && built.1 == target)
+        {
+            return pipeline.clone();
+        }
+        let (device, label) = (&self.device, source.label());
+        let build = || {
+            let raw = match &module.raw {
+                Some(raw) => raw,
+                None => module.raw.insert(catch(device, || parse(device, &label, source.wgsl()))?),
+            };
+            catch(device, || build(device, &label, raw, entry_point))
+        };
+        let pipeline = with_compiler_stack(build)
+            .and_then(|built| built)
+            .map_err(|why| Error::shader(&label, None, why));
+        module.pipelines.push((name.into(), target, pipeline.clone()));
+        pipeline
+    }
+}
+
+fn parse(device: &wgpu::Device, label: &str, wgsl: String) -> wgpu::ShaderModule {
+    log::trace!(target: "wgpu_bloom::wgsl", "{wgsl}");
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+fn build(
+    device: &wgpu::Device,
+    label: &str,
+    module: &wgpu::ShaderModule,
+    entry_point: &EntryPoint<'_>,
+) -> Pipeline {
+    let (label, EntryPoint { name, bindings, target, blend }) = (Some(label), *entry_point);
+    let bindings = SHARED_BINDINGS.iter().chain(bindings);
+    let entries: Vec<_> = (0..).zip(bindings).filter_map(|(number, binding)| binding.entry(number)).collect();
+    let layout =
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let raw = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(&layout)],
+            immediate_size: 0,
+        })),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vertex"),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        primitive: Default::default(),
+        depth_stencil: target.depth.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: format.has_depth_aspect().then_some(false),
+            depth_compare: format.has_depth_aspect().then_some(wgpu::CompareFunction::Always),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(name),
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::ColorTargetState { blend, ..target.format.view.into() })],
+        }),
+        multiview_mask: None,
+        cache: None,
+    });
+    Pipeline { raw, layout }
+}
+
+impl Binding {
+    pub(super) fn entry(self, binding: u32) -> Option<wgpu::BindGroupLayoutEntry> {
+        let ty = match self {
+            Self::Unused => return None,
+            Self::Uniform => BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Uniform,
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
+            Self::Sampler(FilterMode::Linear) => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            Self::Sampler(_) => BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
+            Self::Texture(dimension, filter) => BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: filter == FilterMode::Linear },
+                view_dimension: match dimension {
+                    TextureDimension::D3 => wgpu::TextureViewDimension::D3,
+                    _ => wgpu::TextureViewDimension::D2,
+                },
+                multisampled: false,
+            },
+        };
+        Some(wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        })
+    }
+}
+
+/// Compiles on a thread with a large stack, and waits for it. naga recurses for each operator in a row, so
+/// in a debug build a long sum takes several megabytes, where the host's thread may have only one.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn with_compiler_stack<T: Send>(
+    compile: impl FnOnce() -> T + Send,
+) -> std::result::Result<T, String> {
+    /// Twice what the deepest WGSL that we accept needs. Only the pages that are touched take memory.
+    const STACK_BYTES: usize = 32 << 20;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
+        let thread = thread.map_err(|error| format!("cannot start a thread to compile on: {error}"))?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn with_compiler_stack<T>(compile: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    Ok(compile())
+}

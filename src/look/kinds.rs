@@ -1,0 +1,107 @@
+//! Every type of effect that a look can name. This is the one list of the built-in ones.
+#![cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only look files use most of a kind"))]
+
+use std::sync::{PoisonError, RwLock};
+
+use crate::*;
+
+/// In the order that a camera has them.
+const BUILT_IN: [Kind; 14] = [
+    Kind::plain::<Aberration>(),
+    Kind::plain::<Distortion>(),
+    Kind::plain::<Exposure>(),
+    Kind::plain::<Bloom>(),
+    Kind::plain::<Starburst>(),
+    Kind::plain::<LensFlare>(),
+    Kind::plain::<Vignette>(),
+    Kind::plain::<Grade>(),
+    Kind::plain::<ToneMap>(),
+    Kind::with_texts::<Lut>(),
+    Kind::plain::<Fade>(),
+    Kind::plain::<Pixelate>(),
+    Kind::plain::<Crt>(),
+    Kind::plain::<Grain>(),
+];
+
+/// The host's own types, the latest first.
+static REGISTERED: RwLock<Vec<Kind>> = RwLock::new(Vec::new());
+
+/// An effect's settings that are text, such as its WGSL or a file's name, by their keys in a look file.
+pub(crate) type Texts = Vec<(&'static str, String)>;
+
+/// An effect that has more settings than its parameters.
+pub(crate) trait HasTexts: Effect {
+    const TEXT_KEYS: &'static [&'static str];
+
+    /// `text` gives the text that is stored under a key, if any is.
+    fn from_texts(text: &dyn Fn(&str) -> Option<String>) -> Result<Self, String>;
+    fn texts(&self) -> Texts;
+}
+
+type Load = fn(&dyn Fn(&str) -> Option<String>) -> Result<AnyEffect, String>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    pub name: &'static str,
+    pub text_keys: &'static [&'static str],
+    /// An effect with these texts, and its parameters at their defaults.
+    pub load: Load,
+    /// `None` if the effect is of another type.
+    pub texts: fn(&AnyEffect) -> Option<Texts>,
+}
+
+impl Kind {
+    const fn plain<E: Effect + Default>() -> Self {
+        Self {
+            name: E::KIND,
+            text_keys: &[],
+            load: |_| Ok(E::default().into()),
+            texts: |effect| effect.get::<E>().map(|_| Texts::new()),
+        }
+    }
+
+    const fn with_texts<E: HasTexts>() -> Self {
+        Self {
+            name: E::KIND,
+            text_keys: E::TEXT_KEYS,
+            load: |text| E::from_texts(text).map(Into::into),
+            texts: |effect| effect.get::<E>().map(E::texts),
+        }
+    }
+
+    /// Where two have one name, the first counts.
+    pub fn all() -> Vec<Self> {
+        let registered = REGISTERED.read().unwrap_or_else(PoisonError::into_inner);
+        registered.iter().copied().chain(BUILT_IN).chain([Self::with_texts::<Custom>()]).collect()
+    }
+
+    pub fn is_built_in(effect: &AnyEffect) -> bool {
+        BUILT_IN.iter().any(|kind| kind.name == effect.kind() && (kind.texts)(effect).is_some())
+    }
+}
+
+impl AnyEffect {
+    /// One of each built-in effect at its defaults, in the order that a camera has them.
+    pub fn built_in() -> Vec<Self> {
+        BUILT_IN.iter().filter_map(|kind| (kind.load)(&|_| None).ok()).collect()
+    }
+
+    /// Where a camera has this type of effect. `None` unless it is built in.
+    pub(super) fn place_in_camera(&self) -> Option<usize> {
+        BUILT_IN.iter().position(|kind| kind.name == self.kind())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Look {
+    /// Lets look files hold an effect of your own type, under the name that its `settings!` gives it.
+    /// Call it once, before you read or write any. It holds for the whole program.
+    ///
+    /// Your type takes the place of any other of that name. So your files still open if a later
+    /// release adds a built-in effect of the same name.
+    pub fn register<E: Effect + Default>() {
+        let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
+        registered.retain(|kind| kind.name != E::KIND);
+        registered.insert(0, Kind::plain::<E>());
+    }
+}

@@ -1,0 +1,11 @@
+//! What happens to the finished picture on its way to the screen.
+
+mod crt;
+mod fade;
+mod pixelate;
+mod scaling;
+
+pub use crt::Crt;
+pub use fade::Fade;
+pub use pixelate::Pixelate;
+pub use scaling::{Fit, Placement, Scaling};

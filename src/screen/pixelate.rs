@@ -1,0 +1,17 @@
+use crate::effect::{Effect, Shader, built_in, shader};
+
+built_in! {
+    /// Coarse square pixels, each the colour of its centre.
+    pub struct Pixelate = "pixelate" {
+        /// A block's side, rounded to whole pixels of the scene. 1 keeps every pixel; 32 is a mosaic.
+        pub size: f32 = 6.0, 1.0..=32.0;
+    }
+}
+
+impl Effect for Pixelate {
+    type State = ();
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("screen/pixelate")]
+    }
+}

@@ -1,0 +1,186 @@
+//! An effect's WGSL: checked by naga, reflected, and renamed so that any number of effects can share a draw.
+
+/// A shader's text, by its path under `shaders/`.
+macro_rules! wgsl {
+    ($path:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path, ".wgsl"))
+    };
+}
+pub(crate) use wgsl;
+
+/// A built-in effect's [`Shader`], from one or more files under `shaders/`. It is checked on first use.
+macro_rules! shader {
+    ($path:literal $(, $more:literal)*) => {{
+        use $crate::wgsl::{Shader, wgsl};
+        static SHADER: std::sync::LazyLock<Shader> = std::sync::LazyLock::new(|| {
+            Shader::built_in($path, concat!(wgsl!($path) $(, wgsl!($more))*))
+        });
+        SHADER.clone()
+    }};
+}
+pub(crate) use shader;
+
+mod depth;
+mod footprint;
+mod layout;
+mod limits;
+mod link;
+mod reflect;
+mod rename;
+mod tokens;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+pub(crate) use footprint::Footprint;
+pub(crate) use layout::{HUGE, Layout};
+pub(crate) use link::{Declaration, declarations, link};
+pub(crate) use reflect::{Function, Interface, SIGNATURE};
+
+use self::rename::{PREFIX, rename};
+use self::tokens::{tokens, without_comments};
+use crate::error::{Error, Result};
+use crate::gpu::{
+    Context, EntryPoint, Owner, Pipeline, SHARED_BINDINGS, Source, Target, with_compiler_stack,
+};
+use crate::version::naga::valid::{ModuleInfo, Validator};
+use crate::version::naga::{self, Module, Span};
+use crate::version::{CORE_WGSL, notes};
+
+/// Checked WGSL, with `fn effect`, passes as `@fragment` entry points, or both. A clone is cheap.
+#[derive(Clone, Debug)]
+pub struct Shader(Arc<Checked>);
+
+#[derive(Debug)]
+struct Checked {
+    name: String,
+    /// The author's code, with [`PREFIX`] before each of its names.
+    code: String,
+    hash: u64,
+    interface: Interface,
+}
+
+/// What is wrong with some WGSL, and where.
+struct Fault {
+    /// The last one that lies in the author's code gives the line.
+    spans: Vec<Span>,
+    message: String,
+}
+
+impl Shader {
+    /// Checks the WGSL. `name` is for error messages.
+    pub fn new(name: &str, wgsl: &str) -> Result<Self> {
+        let refuse = |message| Error::shader(name, None, message);
+        limits::check_length(wgsl).map_err(refuse)?;
+        // Windows editors add a byte order mark.
+        let wgsl = wgsl.trim_start_matches('\u{feff}');
+        limits::check_nesting(&without_comments(wgsl), &declarations(wgsl)).map_err(refuse)?;
+        with_compiler_stack(|| Self::check(name, wgsl)).map_err(refuse)?
+    }
+
+    pub(crate) fn built_in(name: &str, wgsl: &str) -> Self {
+        Self::check(name, wgsl).expect("built-in WGSL is valid")
+    }
+
+    fn check(name: &str, wgsl: &str) -> Result<Self> {
+        let mut code = rename(&without_comments(wgsl), &declarations(wgsl));
+        let mut words: Vec<_> = tokens(&code).iter().map(|token| token.word).collect();
+        words.push("depth_texture_sampler");
+        // The author's code goes last, so that an unclosed brace is reported at its end.
+        let header = link(&words, &[]) + &stand_ins();
+        let explain = |Fault { spans, message }, code: &str| {
+            let message = message.replace(PREFIX, "");
+            let line_of = |span: &Span| {
+                let start = span.to_range()?.start.checked_sub(header.len())?;
+                Some(code.get(..start)?.matches('\n').count() + 1)
+            };
+            let Some(line) = spans.iter().rev().find_map(line_of) else {
+                return Error::shader(name, None, message);
+            };
+            let text = wgsl.lines().nth(line - 1).unwrap_or_default().trim();
+            Error::shader(name, Some(line as u32), format!("line {line}: {message}\n    {text}"))
+        };
+
+        let (module, info) = validate(&[&*header, &code].concat()).map_err(|fault| explain(fault, &code))?;
+        let interface = reflect::interface(&module, &info).map_err(|fault| explain(fault, &code))?;
+        if code.contains("texture_depth_2d") {
+            let reads = depth::reads(&module, &info);
+            code = depth::as_color(&code, |start| reads.contains(&(header.len() + start)));
+            validate(&[&*header, &code].concat()).map_err(|fault| explain(fault, &code))?;
+        }
+        let mut hasher = DefaultHasher::new();
+        code.hash(&mut hasher);
+        Ok(Self(Arc::new(Checked { name: name.into(), code, hash: hasher.finish(), interface })))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(crate) fn interface(&self) -> &Interface {
+        &self.0.interface
+    }
+
+    /// The code and `more`, with `prefix` before their names, and the bindings numbered from `first_binding`.
+    pub(crate) fn code(&self, prefix: &str, first_binding: usize, more: &str) -> String {
+        format!("{}\nconst {PREFIX}1st_binding = {first_binding};\n{more}\n", self.0.code)
+            .replace(PREFIX, prefix)
+    }
+
+    /// The pipeline for one of its passes.
+    pub(crate) fn pipeline(
+        &self,
+        context: &Context,
+        pass: &reflect::Pass,
+        target: Target,
+    ) -> Result<Pipeline> {
+        let entry_point =
+            EntryPoint { name: &pass.entry_point, bindings: &pass.bindings, target, blend: None };
+        context.pipeline(self, &entry_point)
+    }
+}
+
+/// As a module, a shader is its passes.
+impl Source for Shader {
+    fn id(&self) -> u64 {
+        self.0.hash
+    }
+
+    fn label(&self) -> String {
+        self.0.name.clone()
+    }
+
+    fn wgsl(&self) -> String {
+        let passes = self.0.interface.passes.iter().map(|pass| &*pass.entry_point);
+        let roots: Vec<_> = passes.chain(["vertex"]).collect();
+        link(&roots, &[&declarations(&(stand_ins() + &self.0.code))])
+    }
+
+    fn owners(&self) -> Vec<Owner> {
+        vec![Arc::<Checked>::downgrade(&self.0)]
+    }
+}
+
+/// For a shader by itself, what the chain defines when it puts that shader in a draw.
+fn stand_ins() -> String {
+    let first_binding = SHARED_BINDINGS.len();
+    format!(
+        "const {PREFIX}1st_binding = {first_binding}; fn {PREFIX}input(uv: vec2f) -> vec4f {{ return vec4f(); }}"
+    )
+}
+
+fn validate(source: &str) -> std::result::Result<(Module, ModuleInfo), Fault> {
+    let module = naga::front::wgsl::parse_str(source).map_err(|error| {
+        let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
+        let parts: Vec<_> = [error.message()].into_iter().chain(labels).chain(notes(&error)).collect();
+        let mut spans: Vec<_> = error.labels().map(|(span, _)| span).collect();
+        spans.reverse();
+        Fault { spans, message: parts.join("; ") }
+    })?;
+    let info = Validator::new(Default::default(), CORE_WGSL).validate(&module).map_err(|error| {
+        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
+        let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+        Fault { spans: error.spans().map(|(span, _)| *span).collect(), message }
+    })?;
+    Ok((module, info))
+}
