@@ -1,6 +1,6 @@
 //! Measures each kernel and the starburst against its formula, and rewrites the figures and plots in docs/accuracy.md.
 
-#[path = "../tests/suite/reference.rs"]
+#[path = "../tests/suite/support/reference.rs"]
 mod reference;
 
 use std::path::Path;

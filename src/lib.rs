@@ -27,8 +27,7 @@ pub use color::*;
 pub use effect::{AnyEffect, Custom, Effect, Parameter, Value};
 pub use error::{Error, Role};
 pub use gpu::{
-    Cost, Encoding, Format, HdrDisplay, Layer, PassCost, Region, Target, Timestamps, Transparency,
-    check_adapter,
+    Cost, Encoding, Format, Layer, PassCost, Region, Target, Timestamps, Transparency, check_adapter,
 };
 pub use look::Look;
 pub use screen::*;

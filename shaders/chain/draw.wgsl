@@ -61,18 +61,15 @@ fn to_output(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn lean(in: Fragment) -> @location(0) vec4f {
     has_rare_options = false;
-    current_color = decode_scene(load_pixel(source, vec2i(in.uv * draw.source_size)));
-    run_lean_effects(in.uv);
-    return for_hardware(dither(encode(current_color), in.position.xy));
+    let scene = decode_scene(load_pixel(source, vec2i(in.uv * draw.source_size)));
+    return for_hardware(dither(encode(run_lean_effects(scene, in.uv)), in.position.xy));
 }
 
 // In place. The hardware adds the scene's own share, so only the effect's light is drawn.
 @fragment
 fn blend(in: Fragment) -> @location(0) vec4f {
     has_rare_options = false;
-    current_color = vec4f(0.0);
-    run_lean_effects(in.uv);
-    return current_color;
+    return run_lean_effects(vec4f(0.0), in.uv);
 }
 
 // Reads the pixel, and runs the effects that move or spread light. Those are always first in a draw.

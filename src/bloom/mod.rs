@@ -32,10 +32,10 @@ pub use settings::{Alpha, Bloom, Composite, Kernel, Quality};
 pub use shared::Level;
 
 pub(crate) use kernel::pixel_scale;
-pub(crate) use prefilter::{Light, Prefilter, Threshold};
+pub(crate) use prefilter::{Prefilter, Threshold};
 
 use self::pyramid::Pyramid;
-use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, shader};
+use crate::effect::{Args, Change, Effect, Frame, Light, Reads, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
 

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Bloom, Blurred, Light, ring};
-use crate::effect::{Args, Frame, Shader, shader};
+use super::{Bloom, Blurred, ring};
+use crate::effect::{Args, Frame, Light, Shader, shader};
 use crate::error::Result;
 
 /// Any wider, and a tap's position loses its fraction.

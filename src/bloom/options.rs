@@ -3,8 +3,8 @@
 
 use glam::Vec3;
 
-use super::{Bloom, Composite, Light};
-use crate::effect::{Args, Frame};
+use super::{Bloom, Composite};
+use crate::effect::{Args, Frame, Light};
 use crate::gpu::{HALF_MAX, Image};
 
 /// The host's textures, as `options.wgsl` calls them.
@@ -15,7 +15,7 @@ pub(super) const DIRT: &str = "dirt";
 pub(super) fn light(frame: &Frame<'_, '_>) -> Option<Light> {
     match frame.texture(SELECTIVE) {
         Some(image) => has_pixels(&image).then(|| Light { image, exposure: frame.scene_exposure() }),
-        None => Some(Light::of_picture(frame)),
+        None => Some(frame.light()),
     }
 }
 
@@ -46,7 +46,7 @@ pub(super) fn add_to(
 
     // `sample` makes four reads.
     let reads = 1 + 4 * (u32::from(selective.is_some()) + u32::from(dirt.is_some()));
-    let mut args = (bloom.threshold().add_to(args).reads(reads))
+    (bloom.threshold().add_to(args).reads(reads))
         .image("exposure", &light.exposure)
         .image(SELECTIVE, &selective)
         .image(DIRT, &dirt)
@@ -56,9 +56,7 @@ pub(super) fn add_to(
         .value("options.has_selective", u32::from(selective.is_some()))
         .value("options.dirt_amount", if dirt.is_some() { bloom.dirt_amount } else { 0.0 })
         .rare_options(uses_options)
-        .blendable(can_blend.then(|| (1.0 - taken).to_array()));
-    args.is_linear = !needs_bright_part;
-    args
+        .blendable(can_blend.then(|| (1.0 - taken).to_array()))
 }
 
 fn has_pixels(image: &Image) -> bool {

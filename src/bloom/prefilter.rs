@@ -4,22 +4,9 @@ use glam::Vec3;
 
 use super::Metric;
 use super::pyramid::Pyramid;
-use crate::effect::{Args, Frame, Shader, shader};
+use crate::effect::{Args, Frame, Light, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{HALF_MAX, Image};
-
-/// An image that gives light to a glow.
-pub(crate) struct Light {
-    pub image: Image,
-    /// The exposure that it has yet to get. The threshold applies to the exposed light.
-    pub exposure: Option<Image>,
-}
-
-impl Light {
-    pub fn of_picture(frame: &Frame<'_, '_>) -> Self {
-        Self { image: frame.picture(), exposure: frame.exposure() }
-    }
-}
 
 /// Chooses the bright part of a colour. [`Bloom`](crate::Bloom) gives the formula.
 #[derive(Clone, Copy)]

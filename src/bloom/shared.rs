@@ -1,7 +1,7 @@
 //! Bloom's first two steps, for effects written outside the crate.
 
-use super::{Bloom, Blurred, Light, Prefilter};
-use crate::effect::{Frame, Image, Settings};
+use super::{Bloom, Blurred, Prefilter};
+use crate::effect::{Frame, Image, Light, Settings};
 use crate::error::Result;
 use crate::gpu::{HALF_FLOAT, Layer};
 use crate::wgpu::TextureDimension;

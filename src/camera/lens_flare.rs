@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec3};
 
 use crate::bloom::pyramid::Pyramid;
-use crate::bloom::{Light, Metric, Prefilter, Threshold};
+use crate::bloom::{Metric, Prefilter, Threshold};
 use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
@@ -88,7 +88,7 @@ impl Effect for LensFlare {
         if gain == Vec3::ZERO {
             return Ok(None);
         }
-        let light = Light::of_picture(frame);
+        let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
         let level = (view.min_element() / SHORTER_SIDE).log2().round().max(2.0) as u32;
         let extent = view / (1 << level) as f32;

@@ -2,15 +2,14 @@
 
 use std::sync::LazyLock;
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::Options;
 use super::program::{DRAW, Entry, Formats, Program};
 use super::step::Step;
-use crate::effect::{Args, Change, Shader, shader};
+use crate::effect::{Args, Change, FrameInfo, Light, Shader, shader};
 use crate::error::Result;
-use crate::gpu::{HdrDisplay, Image, Pass, PassList, Region, Resource};
-use crate::wgpu::TextureDimension;
+use crate::gpu::{Image, Pass, PassList, Region, Resource};
 use crate::wgsl::Layout;
 
 /// Where a frame ends, and how.
@@ -19,7 +18,9 @@ pub(super) struct Output {
     pub region: Option<Region>,
     /// The size that is drawn, bars and all. `None` if the host has not told.
     pub viewport: Option<UVec2>,
-    pub placement: crate::Placement,
+    /// The picture's top left corner in the viewport.
+    pub corner: UVec2,
+    pub frame: FrameInfo,
     pub formats: Formats,
     pub options: Options,
 }
@@ -35,21 +36,20 @@ pub(super) struct PlannedEffect<'a> {
 }
 
 pub(super) struct Draw<'a> {
+    pub output: &'a Output,
     pub program: &'a Program,
     pub effects: Vec<PlannedEffect<'a>>,
-    pub source: Image,
     /// The size that its effects run at.
     pub size: UVec2,
-    source_is_scene: bool,
+    /// The picture that it reads, with the exposure that is among its effects.
+    pub source: Light,
+    /// The picture from before the glows that were last added, even if an earlier draw added them.
+    pub lights: Light,
+    /// The last exposure in this draw or an earlier one.
+    pub scene_exposure: Option<Image>,
     /// For a transparent output: the part of the source that earlier draws added as glow.
     source_glow: Option<Image>,
-}
-
-/// What a draw writes.
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Picture,
-    GlowAlone,
+    source_is_scene: bool,
 }
 
 pub(super) fn copy_shader() -> Shader {
@@ -57,108 +57,109 @@ pub(super) fn copy_shader() -> Shader {
 }
 
 impl<'a> Draw<'a> {
-    pub fn new(program: &'a Program, scene: Image) -> Self {
-        let size = scene.size().into();
-        Self { program, effects: Vec::new(), source: scene, size, source_is_scene: true, source_glow: None }
+    pub fn first(program: &'a Program, scene: Image, output: &'a Output) -> Self {
+        let source = Light { image: scene, exposure: None };
+        Self {
+            output,
+            program,
+            effects: Vec::new(),
+            size: source.image.size().into(),
+            lights: source.clone(),
+            source,
+            scene_exposure: None,
+            source_glow: None,
+            source_is_scene: true,
+        }
     }
 
     pub fn accepts(&self, step: &Step) -> bool {
         self.program.has(step) && self.effects.iter().all(|earlier| step.can_follow(earlier.step))
     }
 
-    /// Whether its effects only expose the picture and add glows, so that the picture's own lights are as before.
-    pub fn keeps_lights(&self) -> bool {
-        self.effects.iter().all(|effect| effect.step.change != Change::Any)
+    pub fn uses_rare_options(&self) -> bool {
+        self.effects.iter().any(|effect| effect.args.uses_rare_options)
     }
 
-    /// Lists this draw, to a texture, and returns a draw that reads that. `given` is as for `Planner::close`.
-    pub fn list_to_texture(
-        &self,
-        list: &mut PassList<'_>,
-        output: &Output,
-        given: Option<(Image, usize)>,
-    ) -> Result<Self> {
-        let format = output.formats.texture();
-        let (picture, place) =
-            given.unwrap_or_else(|| (list.take_image(self.size, format), list.passes.len()));
-        let pass = self.pass(list, output, Entry::ToTexture, Part::Picture)?;
-        list.passes.insert(place, pass.to(&picture));
-
-        let source_glow = (!output.formats.is_opaque()).then(|| list.take_image(self.size, format));
-        if let Some(glow) = &source_glow {
-            let pass = self.pass(list, output, Entry::ToTexture, Part::GlowAlone)?;
-            list.passes.push(pass.to(glow));
-        }
-        Ok(Self { source_is_scene: false, source_glow, ..Self::new(self.program, picture) })
-    }
-
-    /// Lists this draw, to the output.
-    pub fn list_last(&self, list: &mut PassList<'_>, output: &Output) -> Result<()> {
-        let (scene, is_lean) = (&self.source.layer, self.is_lean(output));
-        let entry = if is_lean && self.program.has_entry(Entry::Lean, output.formats) {
-            Entry::Lean
-        } else {
-            Entry::ToOutput
+    /// Lists this draw, to a texture, and returns an empty draw that reads that texture.
+    pub fn list_to_texture(&self, list: &mut PassList<'_>) -> Result<Self> {
+        let mut list_one = |entry| -> Result<Image> {
+            let image = list.pool.take(list.context, self.size, self.output.formats.texture());
+            let pass = self.pass(list, entry, Some(&image.layer.region))?;
+            list.passes.push(pass);
+            Ok(image)
         };
-        if !output.region.as_ref().is_some_and(|region| region.shares_texture_with(&scene.region)) {
-            let pass = self.pass(list, output, entry, Part::Picture)?;
-            list.passes.push(Pass { target: output.region.clone(), ..pass });
-            return Ok(());
+        let mut next = Self::first(self.program, list_one(Entry::ToTexture)?, self.output);
+        next.source_is_scene = false;
+        next.scene_exposure.clone_from(&self.scene_exposure);
+        if !self.output.formats.is_opaque() {
+            next.source_glow = Some(list_one(Entry::GlowToTexture)?);
         }
+        if self.effects.iter().all(|effect| effect.step.change != Change::Any) {
+            next.lights = self.lights.clone();
+        }
+        Ok(next)
+    }
 
-        // In place, and no draw can read the texture that it writes.
-        let must_dither = output.options.dither && scene.format.codes().is_some();
-        let can_blend = is_lean && !must_dither && self.program.has_entry(Entry::Blend, output.formats);
-        match &self.effects[..] {
-            [] if is_lean => {}
+    pub fn list_to_output(&self, list: &mut PassList<'_>) -> Result<()> {
+        let Output { region, formats, options, .. } = self.output;
+        let is_lean = self.is_lean();
+        let has_entry = |entry| is_lean && self.program.has_entry(entry, *formats);
+        let entry = if has_entry(Entry::Lean) { Entry::Lean } else { Entry::ToOutput };
+        // In place, the only draw cannot read the texture that it writes. It must blend, or go by a spare one.
+        let reads_its_target = formats.is_in_place && self.source_is_scene;
+        let can_blend = has_entry(Entry::Blend) && !(options.dither && formats.scene.codes().is_some());
+
+        let passes = match &self.effects[..] {
+            _ if !reads_its_target => vec![self.pass(list, entry, region.as_ref())?],
+            [] if is_lean => Vec::new(),
             [only] if can_blend && only.args.keep.is_some() => {
-                let pass = self.pass(list, output, Entry::Blend, Part::Picture)?;
-                list.passes.push(Pass { keep: only.args.keep, ..pass.to(&self.source) });
+                vec![Pass { keep: only.args.keep, ..self.pass(list, Entry::Blend, region.as_ref())? }]
             }
             _ => {
-                let spare = list.take_image(self.size, scene.format);
-                let pass = self.pass(list, output, entry, Part::Picture)?;
-                let copy =
-                    Args::new().image("image", &spare).pass(list, &[copy_shader()], "copy", &self.source)?;
-                list.passes.extend([pass.to(&spare), copy]);
+                let spare = list.pool.take(list.context, self.size, formats.scene);
+                let copy = Args::new().image("image", &spare).pass(
+                    list,
+                    &[copy_shader()],
+                    "copy",
+                    &self.source.image,
+                )?;
+                vec![
+                    self.pass(list, entry, Some(&spare.layer.region))?,
+                    Pass { target: region.clone(), ..copy },
+                ]
             }
-        }
+        };
+        list.passes.extend(passes);
         Ok(())
     }
 
-    /// Whether this is the usual frame's only draw, which needs none of the code that `fn lean` leaves out.
-    fn is_lean(&self, output: &Output) -> bool {
-        let is_plain = |effect: &PlannedEffect<'_>| {
-            effect.step.is_pointwise()
-                && effect.weight >= 1.0
-                && !effect.cross_fades
-                && !effect.args.uses_rare_options
-        };
-        self.source_is_scene
-            && output.formats.is_opaque()
-            && !self.scales_to(output)
-            && self.effects.iter().all(is_plain)
+    /// Whether this draw needs none of the code that `fn lean` in `draw.wgsl` leaves out.
+    fn is_lean(&self) -> bool {
+        let fades = self.effects.iter().any(|effect| effect.weight < 1.0 || effect.cross_fades);
+        let reads_plainly =
+            self.source_is_scene && !self.starts_by_reading_elsewhere() && !self.scales_to_output();
+        reads_plainly && !fades && !self.uses_rare_options() && self.output.formats.is_opaque()
     }
 
-    fn scales_to(&self, output: &Output) -> bool {
-        let size = self.source.size();
-        output.viewport != Some(size.into()) || output.placement.size != size
+    fn starts_by_reading_elsewhere(&self) -> bool {
+        self.effects.first().is_some_and(|first| !first.step.is_pointwise())
     }
 
-    /// The pass for this draw, with no target yet.
-    fn pass(&self, list: &mut PassList<'_>, output: &Output, entry: Entry, part: Part) -> Result<Pass> {
+    fn scales_to_output(&self) -> bool {
+        let size = self.source.image.layer.region.size;
+        self.output.viewport != Some(size) || self.output.frame.output_size != size
+    }
+
+    fn pass(&self, list: &mut PassList<'_>, entry: Entry, target: Option<&Region>) -> Result<Pass> {
+        let pipeline_of = |program: &Program| program.pipeline(list.context, self.output.formats, entry);
         // If the backend refuses the program, the cause may be an effect that this draw does not run.
-        let own_steps;
-        let (program, pipeline) = match self.program.pipeline(list.context, output.formats, entry) {
-            Ok(pipeline) => (self.program, pipeline),
-            Err(_) => {
-                own_steps =
-                    Program { steps: self.effects.iter().map(|effect| effect.step.clone()).collect() };
-                (&own_steps, own_steps.pipeline(list.context, output.formats, entry)?)
-            }
-        };
+        let own_steps = || Program { steps: self.effects.iter().map(|effect| effect.step.clone()).collect() };
+        let fallback = pipeline_of(self.program).is_err().then(own_steps);
+        let program = fallback.as_ref().unwrap_or(self.program);
+        let pipeline = pipeline_of(program)?;
 
-        let (mut parameters, mut effect_resources) = (Vec::new(), Vec::new());
+        // The first row is there because an array cannot be empty.
+        let (mut parameters, mut effect_resources) = (vec![0; 4], Vec::new());
         let mut effects = self.effects.iter().zip(self.mixing_weights()).peekable();
         for step in &program.steps {
             let (shader, bindings) = (&step.shaders[0], &step.function.bindings);
@@ -167,30 +168,25 @@ impl<'a> Draw<'a> {
                 parameters.extend(effect.args.params(shader)?);
                 effect_resources.extend(effect.args.resources(list, shader, bindings)?);
             } else {
-                parameters.resize(parameters.len() + 4 * (1 + shader.interface().layout.rows), 0);
+                parameters.resize(parameters.len() + 4 * step.rows(), 0);
                 effect_resources.extend(bindings.iter().copied().map(Resource::stand_in));
             }
         }
-        parameters.resize(parameters.len().max(4), 0);
 
-        let source = Some(&self.source).filter(|_| entry != Entry::Blend);
-        let [source, glow] = [source, self.source_glow.as_ref()].map(|image| match image {
-            Some(image) => Resource::Texture(image.layer.region.view.clone()),
-            None => Resource::Blank(TextureDimension::D2),
-        });
-        let uniform = list.add_uniform(&self.uniform(output, entry, part)?);
-        let mut resources = vec![uniform, source, glow, list.add_uniform(&parameters)];
+        let source = Some(&self.source.image).filter(|_| entry != Entry::Blend);
+        let [draw, parameters] = [self.uniform(entry)?, parameters].map(|words| list.add_uniform(&words));
+        let mut resources = vec![draw, source.into(), self.source_glow.as_ref().into(), parameters];
         resources.extend(effect_resources);
         let effect_reads: u32 = self.effects.iter().map(|effect| effect.args.reads_per_pixel()).sum();
-        let reads_per_pixel = effect_reads + u32::from(entry != Entry::Blend);
+        let reads = u32::from(source.is_some()) + effect_reads;
         Ok(Pass {
             label: "composite",
             pipeline,
             resources,
-            target: None,
+            target: target.cloned(),
             rows: None,
             keep: None,
-            reads_per_pixel,
+            reads,
         })
     }
 
@@ -210,36 +206,32 @@ impl<'a> Draw<'a> {
     }
 
     /// The words of `Draw` in `draw.wgsl`.
-    fn uniform(&self, output: &Output, entry: Entry, part: Part) -> Result<Vec<u32>> {
+    fn uniform(&self, entry: Entry) -> Result<Vec<u32>> {
         static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Draw", &DRAW));
-        let Output { placement, formats, options, .. } = output;
-        let [origin, size] = [placement.origin, placement.size].map(|pair| UVec2::from(pair).as_vec2());
-        let viewport = output.viewport.map_or(size, |viewport| viewport.as_vec2());
-        let source = &self.source.layer.region;
+        let Output { viewport, corner, frame, formats, options, .. } = self.output;
+        let viewport = viewport.unwrap_or(frame.output_size).as_vec2();
+        let source = &self.source.image.layer.region;
         let scales =
-            if entry == Entry::ToTexture { self.size != source.size } else { self.scales_to(output) };
-
+            if entry == Entry::ToOutput { self.scales_to_output() } else { self.size != source.size };
         let mut enlarging_box = options.scaling.box_size();
-        if let Some((scaling, weight)) =
-            self.effects.iter().find_map(|it| Some((it.args.scaling?, it.weight)))
-        {
-            enlarging_box = Vec2::lerp(enlarging_box, scaling.box_size(), weight);
+        for PlannedEffect { args, weight, .. } in &self.effects {
+            enlarging_box =
+                args.scaling.map_or(enlarging_box, |own| enlarging_box.lerp(own.box_size(), *weight));
         }
         // An effect that reads elsewhere needs its own pixel only to fade in from.
-        let reads_own_pixel =
-            self.effects.first().is_none_or(|first| first.step.is_pointwise() || first.weight < 1.0);
+        let reads_own_pixel = !self.starts_by_reading_elsewhere() || self.effects[0].weight < 1.0;
         LAYOUT.write(&[
             ("source_origin", &source.origin.as_vec2().to_array()),
             ("source_size", &source.size.as_vec2().to_array()),
-            ("picture_corner", &(origin / viewport).to_array()),
-            ("picture_scale", &(viewport / size).to_array()),
+            ("picture_corner", &(corner.as_vec2() / viewport).to_array()),
+            ("picture_scale", &(viewport / frame.output_size.as_vec2()).to_array()),
             ("enlarging_box", &enlarging_box.to_array()),
-            ("white", &[HdrDisplay::levels(options.display, formats.output.format).white]),
+            ("white", &[frame.levels.white]),
             ("source_is_scene", &[self.source_is_scene.into()]),
             ("scales", &[scales.into()]),
             ("reads_own_pixel", &[reads_own_pixel.into()]),
             ("dithers", &[options.dither.into()]),
-            ("draws_glow_alone", &[(part == Part::GlowAlone).into()]),
+            ("draws_glow_alone", &[(entry == Entry::GlowToTexture).into()]),
             ("transparency", &[(formats.output.transparency as u8).into()]),
         ])
     }

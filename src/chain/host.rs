@@ -57,43 +57,34 @@ impl HostViews {
     /// A surface is often drawn to both with and without the `Srgb` suffix, and a view does not tell which it has.
     /// So a texture that allows both gets a new view. That cannot be kept, since it would keep a surface alive.
     pub fn drawable_output(&mut self, context: &Context, output: Region, declared: Format) -> Result<Region> {
-        let (device, usage) = (&context.device, TextureUsages::RENDER_ATTACHMENT);
-        Layer { region: output.clone(), format: declared }.check(
-            device,
-            Role::Output,
-            TextureDimension::D2,
-            usage,
-        )?;
-        let (texture, declared) = (output.view.texture(), declared.view);
-        let (found, kind) = (texture.format(), (texture.size(), texture.usage()));
-        let other = if found == found.add_srgb_suffix() {
-            found.remove_srgb_suffix()
-        } else {
-            found.add_srgb_suffix()
+        let (device, texture) = (&context.device, output.view.texture());
+        Layer { region: output.clone(), format: declared }.check_drawable(device, Role::Output)?;
+        let (declared, found) = (declared.view, texture.format());
+        let with_and_without = [found.add_srgb_suffix(), found.remove_srgb_suffix()];
+        let Some(other) = with_and_without.into_iter().find(|format| *format != found) else {
+            return Ok(output);
         };
-        let is_sure = other == found || (declared == found && self.single_format == Some(kind));
-        if is_sure || texture.mip_level_count() > 1 || output.is_in_array() {
+        let kind = Some((texture.size(), texture.usage()));
+        if (declared == found && self.single_format == kind)
+            || texture.mip_level_count() > 1
+            || output.is_in_array()
+        {
             return Ok(output);
         }
+        let usage = Some(TextureUsages::RENDER_ATTACHMENT);
         let view_as = |format| {
-            let descriptor = wgpu::TextureViewDescriptor {
-                format: Some(format),
-                usage: Some(usage),
-                ..Default::default()
-            };
+            let descriptor =
+                wgpu::TextureViewDescriptor { format: Some(format), usage, ..Default::default() };
             catch(device, || texture.create_view(&descriptor))
         };
-        // A browser would not answer this question in time.
-        if declared == found
-            && device.adapter_info().backend != Backend::BrowserWebGpu
-            && view_as(other).is_err()
-        {
-            self.single_format = Some(kind);
+        // A browser would report the refusal too late, and as an error in its console.
+        let can_ask = device.adapter_info().backend != Backend::BrowserWebGpu;
+        if declared == found && can_ask && view_as(other).is_err() {
+            self.single_format = kind;
             return Ok(output);
         }
-        let view =
-            view_as(declared).or(Err(Error::FormatMismatch { role: Role::Output, declared, found }))?;
-        Ok(Region { view, ..output })
+        let mismatch = Error::FormatMismatch { role: Role::Output, declared, found };
+        Ok(Region { view: view_as(declared).or(Err(mismatch))?, ..output })
     }
 
     pub fn bytes(&self) -> u64 {

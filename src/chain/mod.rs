@@ -19,8 +19,8 @@ use self::compile::Compiled;
 use self::render::Renderer;
 use self::slot::Slot;
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Format, HALF_FLOAT, HdrDisplay, Target, Timestamps};
-use crate::{Fit, Scaling, wgpu};
+use crate::gpu::{Context, Format, HALF_FLOAT, Target, Timestamps};
+use crate::{Fit, HdrDisplay, Scaling, wgpu};
 
 /// Bloom, tone mapping and looks, in any order.
 ///

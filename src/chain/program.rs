@@ -38,6 +38,8 @@ const KEEP: BlendComponent = BlendComponent {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Entry {
     ToTexture,
+    /// The same pipeline, drawing only the glow of a transparent picture.
+    GlowToTexture,
     ToOutput,
     Lean,
     Blend,
@@ -48,6 +50,7 @@ pub(super) enum Entry {
 pub(super) struct Formats {
     pub scene: Format,
     pub output: Target,
+    pub is_in_place: bool,
 }
 
 impl Formats {
@@ -70,11 +73,11 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// Whether one draw can bind all of these.
-    pub fn can_hold<'a>(steps: impl Iterator<Item = &'a Step>) -> bool {
-        let (mut rows, mut bindings) = (0, 0);
-        for step in steps {
-            rows += 1 + step.shaders[0].interface().layout.rows;
+    /// Whether one draw could bind these steps as well.
+    pub fn has_room_for<'a>(&'a self, more: impl Iterator<Item = &'a Step>) -> bool {
+        let (mut rows, mut bindings) = (1, 0);
+        for step in self.steps.iter().chain(more) {
+            rows += step.rows();
             bindings += step.function.bindings.iter().filter(|binding| **binding != Binding::Unused).count();
         }
         rows <= MAX_ROWS && bindings <= MAX_BINDINGS
@@ -84,13 +87,19 @@ impl Program {
         self.steps.iter().any(|own| own.id == step.id)
     }
 
+    /// The entry points that it has for these formats, each once.
+    pub fn entries(&self, formats: Formats) -> impl Iterator<Item = Entry> {
+        let all = [Entry::ToTexture, Entry::ToOutput, Entry::Lean, Entry::Blend];
+        all.into_iter().filter(move |entry| self.has_entry(*entry, formats))
+    }
+
     pub fn has_entry(&self, entry: Entry, formats: Formats) -> bool {
         match entry {
-            Entry::ToTexture => !self.steps.is_empty(),
+            Entry::ToTexture | Entry::GlowToTexture => !self.steps.is_empty(),
             Entry::ToOutput => true,
             Entry::Lean => formats.is_opaque() && self.steps.len() <= MAX_LEAN_STEPS,
             Entry::Blend => {
-                formats.is_opaque() && formats.scene.blends_light() && formats.output.format == formats.scene
+                formats.is_opaque() && formats.output.format == formats.scene && formats.scene.blends_light()
             }
         }
     }
@@ -100,7 +109,8 @@ impl Program {
         let bindings: Vec<_> = DRAW_BINDINGS.iter().chain(effect_bindings).copied().collect();
         // Every kind of transparency has the same pipelines.
         let output = Target { transparency: Transparency::Opaque, ..formats.output };
-        let target = if entry == Entry::ToTexture { HALF_FLOAT.into() } else { output };
+        let target =
+            if matches!(entry, Entry::ToTexture | Entry::GlowToTexture) { HALF_FLOAT.into() } else { output };
         let blend = (entry == Entry::Blend).then_some(BlendState { color: KEEP, alpha: KEEP });
         let entry_point = EntryPoint { name: entry.name(), bindings: &bindings, target, blend };
         context.pipeline(&Module { program: self, formats }, &entry_point)
@@ -109,7 +119,7 @@ impl Program {
     /// The effects, and the functions that call them.
     fn effects_wgsl(&self) -> String {
         let [mut code, mut light_calls, mut color_calls, mut lean_calls] = [const { String::new() }; 4];
-        let (mut row, mut binding) = (0, SHARED_BINDINGS.len() + DRAW_BINDINGS.len());
+        let (mut row, mut binding) = (1, SHARED_BINDINGS.len() + DRAW_BINDINGS.len());
         for (place, step) in self.steps.iter().enumerate() {
             let (name, layout) = (format!("wgpubloom{place}"), &step.shaders[0].interface().layout);
             let input = match step.function.footprint {
@@ -130,29 +140,24 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
             let calls = if step.moves_light() { &mut light_calls } else { &mut color_calls };
             _ = writeln!(calls, "    if is_on({row}) {{ begin_effect({row}); end_effect({name}(uv)); }}");
             if step.is_pointwise() {
-                _ = writeln!(
-                    lean_calls,
-                    "    if is_on({row}) {{ effect_input = current_color; current_color = {name}(uv); }}"
-                );
+                _ = writeln!(lean_calls, "    if is_on({row}) {{ effect_input = {name}(uv); }}");
             }
-            row += 1 + layout.rows;
+            row += step.rows();
             binding += step.function.bindings.len();
         }
         format!(
-            "{code}@group(0) @binding(6) var<uniform> parameters: array<vec4u, max({row}, 1)>;
+            "{code}@group(0) @binding(6) var<uniform> parameters: array<vec4u, {row}>;
 fn run_light_effects(uv: vec2f) {{\n{light_calls}}}
 fn run_color_effects(uv: vec2f) {{\n{color_calls}}}
-fn run_lean_effects(uv: vec2f) {{\n{lean_calls}}}\n"
+fn run_lean_effects(color: vec4f, uv: vec2f) -> vec4f {{\n    effect_input = color;\n{lean_calls}    return effect_input;\n}}\n"
         )
     }
 }
 
 impl Entry {
-    pub const ALL: [Self; 4] = [Self::ToTexture, Self::ToOutput, Self::Lean, Self::Blend];
-
     fn name(self) -> &'static str {
         match self {
-            Self::ToTexture => "to_texture",
+            Self::ToTexture | Self::GlowToTexture => "to_texture",
             Self::ToOutput => "to_output",
             Self::Lean => "lean",
             Self::Blend => "blend",
@@ -182,7 +187,7 @@ impl Source for Module<'_> {
     fn wgsl(&self) -> String {
         let alpha = if self.formats.is_opaque() { wgsl!("chain/opaque") } else { wgsl!("chain/transparent") };
         let own = declarations(&[alpha, &formats_wgsl(self.formats), &self.program.effects_wgsl()].concat());
-        let entries = Entry::ALL.into_iter().filter(|entry| self.program.has_entry(*entry, self.formats));
+        let entries = self.program.entries(self.formats);
         link(&entries.map(Entry::name).chain(["vertex"]).collect::<Vec<_>>(), &[&DRAW, &own])
     }
 

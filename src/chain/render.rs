@@ -4,19 +4,18 @@ use std::sync::LazyLock;
 
 use glam::UVec2;
 
-use super::draw::{Output, copy_shader};
+use super::PostChain;
+use super::draw::Output;
 use super::host::HostViews;
-use super::plan::Planner;
-use super::program::{Entry, Formats};
-use super::{Fit, PostChain};
+use super::plan::plan;
+use super::program::Formats;
 use crate::effect::FrameInfo;
 use crate::error::{Error, Result, Role};
-use crate::gpu::{
-    Context, Cost, HdrDisplay, Layer, PassList, Pool, Recorder, Region, Target, Timestamps, Transparency,
-};
+use crate::gpu::{Context, Cost, Layer, PassList, Pool, Recorder, Region, Target, Timestamps, Transparency};
 use crate::version::LossProbe;
-use crate::wgpu::{CommandEncoder, RenderPass, TextureDimension, TextureUsages, TextureView};
+use crate::wgpu::{CommandEncoder, RenderPass, TextureView};
 use crate::wgsl::Layout;
+use crate::{Fit, HdrDisplay};
 
 /// Where the host wants the picture.
 pub(crate) enum Destination {
@@ -126,74 +125,60 @@ impl PostChain {
         let readable_scene = self.renderer.views.readable_scene(&self.context, &scene)?;
         let output = self.checked_output(&scene, to)?;
         self.build()?;
-        if output.region.as_ref() == Some(&scene.region) {
-            self.build_for_in_place(output.formats);
-        }
+        self.compiled.build(&self.context, output.formats);
 
-        let (context, Renderer { pool, recorder, views, loss_probe, timestamps, sizes, .. }) =
-            (&self.context, &mut self.renderer);
-        let (scene_size, output_size) = (scene.region.size, output.placement.size.into());
-        if scene_size.min(output_size).min_element() > 0 && !loss_probe.is_unusable(&context.device) {
+        let Renderer { pool, recorder, views, loss_probe, timestamps, sizes, .. } = &mut self.renderer;
+        let FrameInfo { scene_size, output_size, .. } = output.frame;
+        if scene_size.min(output_size).min_element() > 0 && !loss_probe.is_unusable(&self.context.device) {
             if std::mem::replace(sizes, [scene_size, output_size]) != *sizes {
                 pool.expire();
             }
-            let headroom = HdrDisplay::levels(self.options.display, output.formats.output.format).headroom;
-            let info = FrameInfo { scene_size, output_size, time: self.time, headroom };
-            let mut list = PassList::new(context, pool, &frame_uniform(info)?);
-            let planner =
-                Planner::new(&mut list, info, &output, &self.compiled.programs, readable_scene.into());
-            let planned = planner.plan(&mut self.slots, &self.compiled.steps);
-            list.pool.get_mut().end_frame();
+            let mut list = PassList::new(&self.context, pool, &frame_uniform(output.frame)?);
+            let planned = plan(&mut list, &mut self.slots, &self.compiled, readable_scene.into(), &output);
+            list.pool.end_frame();
             planned?;
-            recorder.record(encoder, list, timestamps.as_ref(), |encoder| {
-                views.copy_layer(encoder, &scene.region)
-            })?;
+            let copy_layer = |encoder: &mut _| views.copy_layer(encoder, &scene.region);
+            recorder.record(encoder, list, timestamps.as_ref(), copy_layer)?;
         }
         self.renderer.is_prepared = output.region.is_none();
         Ok(())
     }
 
     fn checked_output(&mut self, scene: &Layer, destination: Destination) -> Result<Output> {
-        let (target, region, viewport) = match destination {
+        let (context, options) = (&self.context, self.options);
+        let [mut formats, in_host_pass] = self.formats(self.transparency());
+        let (region, viewport) = match destination {
             Destination::Output(region) => {
-                let region =
-                    self.renderer.views.drawable_output(&self.context, region, self.output.format)?;
+                let region = self.renderer.views.drawable_output(context, region, self.output.format)?;
                 if region.shares_texture_with(&scene.region) {
                     return Err(Error::Aliased { role: Role::Scene });
                 }
-                (self.own_target(), Some(region.clone()), Some(region.size))
+                (Some(region.clone()), Some(region.size))
             }
             Destination::InPlace => {
-                scene.check(
-                    &self.context.device,
-                    Role::Scene,
-                    TextureDimension::D2,
-                    TextureUsages::RENDER_ATTACHMENT,
-                )?;
-                (
-                    Target { format: self.scene, ..self.own_target() },
-                    Some(scene.region.clone()),
-                    Some(scene.region.size),
-                )
+                scene.check_drawable(&context.device, Role::Scene)?;
+                (formats.output.format, formats.is_in_place) = (self.scene, true);
+                (Some(scene.region.clone()), Some(scene.region.size))
             }
-            Destination::HostPass(None) if self.options.fit != Fit::Stretch => {
-                return Err(Error::UnknownViewport);
-            }
+            Destination::HostPass(None) if options.fit != Fit::Stretch => return Err(Error::UnknownViewport),
             Destination::HostPass(size) => {
-                self.context.check_size(size.unwrap_or_default())?;
-                (self.output, None, size)
+                context.check_size(size.unwrap_or_default())?;
+                formats = in_host_pass;
+                (None, size)
             }
         };
-        let placement =
-            self.options.fit.place(scene.region.size.into(), viewport.unwrap_or(scene.region.size).into());
-        let formats =
-            Formats { scene: self.scene, output: Target { transparency: self.transparency(), ..target } };
-        Ok(Output { region, viewport, placement, formats, options: self.options })
+        let scene_size = scene.region.size;
+        let placement = options.fit.place(scene_size.into(), viewport.unwrap_or(scene_size).into());
+        let levels = HdrDisplay::levels(options.display, formats.output.format);
+        let frame = FrameInfo { scene_size, output_size: placement.size.into(), time: self.time, levels };
+        Ok(Output { region, viewport, corner: placement.origin.into(), frame, formats, options })
     }
 
-    /// The output in a pass of the chain's own, which has one sample and no depth.
-    fn own_target(&self) -> Target {
-        Target { samples: 1, depth: None, ..self.output }
+    /// For a pass of the chain's own, which has one sample and no depth, and for the host's pass.
+    fn formats(&self, transparency: Transparency) -> [Formats; 2] {
+        let in_host_pass = Target { transparency, ..self.output };
+        let targets = [Target { samples: 1, depth: None, ..in_host_pass }, in_host_pass];
+        targets.map(|output| Formats { scene: self.scene, output, is_in_place: false })
     }
 
     /// The output's transparency, or more if an effect asks for alpha to cover its glow.
@@ -206,28 +191,17 @@ impl PostChain {
         }
     }
 
-    /// Builds all that any parameters, switches or sizes could need, unless that is done.
     fn build(&mut self) -> Result<()> {
         if self.compiled.update(&self.slots)? {
             self.renderer.pool.expire();
         }
+        // Both, so that switching off an effect that covers its glow compiles nothing.
         for transparency in [self.output.transparency, self.transparency()] {
-            for target in [self.own_target(), self.output] {
-                let formats = Formats { scene: self.scene, output: Target { transparency, ..target } };
-                self.compiled.build(
-                    &self.context,
-                    formats,
-                    &[Entry::ToTexture, Entry::ToOutput, Entry::Lean],
-                );
+            for formats in self.formats(transparency) {
+                self.compiled.build(&self.context, formats);
             }
         }
         Ok(())
-    }
-
-    fn build_for_in_place(&mut self, formats: Formats) {
-        self.compiled.build(&self.context, formats, &Entry::ALL);
-        let copy = copy_shader();
-        _ = copy.pipeline(&self.context, &copy.interface().passes[0], self.scene.into());
     }
 }
 
@@ -238,6 +212,6 @@ fn frame_uniform(info: FrameInfo) -> Result<Vec<u32>> {
         ("source_size", &info.scene_size.as_vec2().to_array()),
         ("output_size", &info.output_size.as_vec2().to_array()),
         ("time", &[info.time.unwrap_or(0.0) as f32]),
-        ("headroom", &[info.headroom]),
+        ("headroom", &[info.levels.headroom]),
     ])
 }

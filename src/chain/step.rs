@@ -34,6 +34,11 @@ impl Step {
         self.id == slot.id && self.shaders_version == slot.effect.inner.shaders_version()
     }
 
+    /// The rows of `parameters` that it takes in a draw: one for its weight, and then its `Params`.
+    pub fn rows(&self) -> usize {
+        1 + self.shaders[0].interface().layout.rows
+    }
+
     pub fn is_pointwise(&self) -> bool {
         self.function.footprint == Footprint::Pointwise
     }

@@ -17,8 +17,6 @@ pub struct Args {
     /// For a pass: if only so many rows at the top are worth drawing. The rest are left black.
     pub(crate) rows: Option<u32>,
     pub(crate) uses_rare_options: bool,
-    /// Whether `fn effect` gives the same picture before and after a bilinear scaling.
-    pub(crate) is_linear: bool,
     pub(crate) scaling: Option<Scaling>,
     pub(crate) keep: Option<[f32; 3]>,
 }
@@ -128,12 +126,12 @@ impl Args {
             if let Some(pass) = shader.interface().passes.iter().find(|pass| pass.name == name) {
                 return Ok(Pass {
                     label: name,
-                    pipeline: shader.pipeline(list.context, pass, target.layer.format.into())?,
+                    pipeline: shader.pipeline(list.context, pass, target.layer.format)?,
                     resources: self.resources(list, shader, &pass.bindings)?,
                     target: Some(target.layer.region.clone()),
                     rows: self.rows,
                     keep: None,
-                    reads_per_pixel: self.reads_per_pixel(),
+                    reads: self.reads_per_pixel(),
                 });
             }
         }

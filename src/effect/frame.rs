@@ -1,12 +1,13 @@
 //! What an effect sees of the frame, and how it adds passes to it.
 
-use std::cell::OnceCell;
+use std::cell::Cell;
 
 use glam::UVec2;
 
 use super::{Args, Shader};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Format, HALF_FLOAT, Image, Layer, PassList, Resource, Texels, Upload};
+use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Resource, Texels, Upload};
+use crate::screen::Levels;
 
 /// What is the same for every effect in a frame.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,7 @@ pub(crate) struct FrameInfo {
     pub output_size: UVec2,
     /// `None` until the host first moves the clock.
     pub time: Option<f64>,
-    pub headroom: f32,
+    pub levels: Levels,
 }
 
 /// A texture that the host has given to an effect.
@@ -28,15 +29,11 @@ pub(crate) struct HostTexture {
     pub role: Role,
 }
 
-/// The picture so far. If the effects before this one have yet to be drawn, it gets a texture only when it is
-/// asked for, so that an effect with nothing to do costs no draw.
-#[derive(Debug)]
-pub(crate) struct Picture {
-    pub image: OnceCell<Image>,
-    pub size: UVec2,
-    pub format: Format,
-    /// How many passes had been listed when the effect first asked for it.
-    pub asked_after: OnceCell<usize>,
+/// An image of light, and the exposure that it has yet to be multiplied by.
+#[derive(Clone, Debug)]
+pub(crate) struct Light {
+    pub image: Image,
+    pub exposure: Option<Image>,
 }
 
 /// The frame, as one effect sees it while it plans.
@@ -46,24 +43,27 @@ pub struct Frame<'a, 'b> {
     pub(crate) info: FrameInfo,
     pub(crate) shaders: &'a [Shader],
     pub(crate) textures: &'a [HostTexture],
-    pub(crate) picture: Picture,
-    pub(crate) exposure: Option<Image>,
+    pub(crate) picture: Light,
     pub(crate) scene_exposure: Option<Image>,
     pub(crate) weight: f32,
+    pub(crate) has_read_picture: Cell<bool>,
 }
 
 impl Frame<'_, '_> {
     /// The picture, as [`Effect::READS`](super::Effect::READS) asks for it. It may be a rectangle of
     /// the host's scene, or hold encoded values, so read it with the prelude's `load` or `sample`.
     pub fn picture(&self) -> Image {
-        let Picture { image, size, format, asked_after } = &self.picture;
-        asked_after.get_or_init(|| self.list.passes.len());
-        image.get_or_init(|| self.list.take_image(*size, *format)).clone()
+        self.light().image
+    }
+
+    pub(crate) fn light(&self) -> Light {
+        self.has_read_picture.set(true);
+        self.picture.clone()
     }
 
     /// The exposure that [`picture`](Self::picture) has yet to get. The prelude's `exposure_gain` reads it.
     pub fn exposure(&self) -> Option<Image> {
-        self.exposure.clone()
+        self.picture.exposure.clone()
     }
 
     /// The chain's last exposure before this effect, for a texture of the host's that holds the scene's light.
@@ -98,7 +98,7 @@ impl Frame<'_, '_> {
 
     /// The display's peak over its paper white: 1 unless the output is HDR.
     pub fn headroom(&self) -> f32 {
-        self.info.headroom
+        self.info.levels.headroom
     }
 
     /// How far the effect has faded in, from 0 to 1. The chain does the fading, except for an exposure.
@@ -108,7 +108,7 @@ impl Frame<'_, '_> {
 
     /// Tells later effects' passes what [`exposure`](Self::exposure) to apply.
     pub fn set_exposure(&mut self, exposure: Image) {
-        self.exposure = Some(exposure);
+        self.picture.exposure = Some(exposure);
     }
 
     /// Draws the entry point `name`, from one of the effect's shaders, to a half-float image. Once that
@@ -125,7 +125,8 @@ impl Frame<'_, '_> {
         size: [u32; 2],
         args: Args,
     ) -> Result<Image> {
-        let image = self.list.take_image(self.checked(size)?, HALF_FLOAT);
+        let size = self.checked(size)?;
+        let image = self.list.pool.take(self.list.context, size, HALF_FLOAT);
         let pass = args.pass(self.list, shaders, name, &image)?;
         self.list.passes.push(pass);
         Ok(image)
@@ -136,9 +137,7 @@ impl Frame<'_, '_> {
     pub fn kept(&mut self, slot: &mut Option<Image>, size: [u32; 2]) -> Result<Image> {
         let size = self.checked(size)?;
         slot.take_if(|image| image.layer.region.size != size);
-        Ok(slot
-            .get_or_insert_with(|| self.list.pool.get_mut().create(self.list.context, size, HALF_FLOAT))
-            .clone())
+        Ok(slot.get_or_insert_with(|| self.list.pool.create(self.list.context, size, HALF_FLOAT)).clone())
     }
 
     /// As [`pass`](Self::pass), but to a [`kept`](Self::kept) image, which the pass must not read.
@@ -146,7 +145,7 @@ impl Frame<'_, '_> {
     pub fn pass_to(&mut self, name: &'static str, kept: &Image, args: Args) -> Result<()> {
         let pass = args.pass(self.list, self.shaders, name, kept)?;
         let is_read = pass.resources.contains(&Resource::Texture(kept.layer.region.view.clone()));
-        if is_read || !self.list.pool.get_mut().can_draw_to(kept) {
+        if is_read || !self.list.pool.can_draw_to(kept) {
             return Err(Error::shader(name, None, "a pass draws only to a kept image that it does not read"));
         }
         self.list.passes.push(pass);
@@ -157,7 +156,7 @@ impl Frame<'_, '_> {
     pub fn upload(&mut self, slot: &mut Option<Upload>, texels: impl FnOnce() -> Texels) -> Result<Image> {
         let upload = match slot {
             Some(upload) => upload,
-            None => slot.insert(Upload::new(self.list.context, self.list.pool.get_mut(), texels())?),
+            None => slot.insert(Upload::new(self.list.context, self.list.pool, texels())?),
         };
         if upload.is_pending() {
             self.list.uploads.push(upload.clone());

@@ -77,7 +77,7 @@ pub use crate::wgsl::Shader;
 #[doc(inline)]
 pub use crate::{__choice as choice, __settings as settings};
 
-pub(crate) use frame::{FrameInfo, HostTexture, Picture};
+pub(crate) use frame::{FrameInfo, HostTexture, Light};
 pub(crate) use settings::{built_in, built_in_choice, find, parse};
 
 pub(crate) use crate::wgsl::{HUGE, shader};

@@ -12,7 +12,7 @@ mod upload;
 
 pub use context::check_adapter;
 pub use cost::{Cost, PassCost, Timestamps};
-pub use format::{Encoding, Format, HdrDisplay, Target, Transparency};
+pub use format::{Encoding, Format, Target, Transparency};
 pub use pool::Image;
 pub use region::{Layer, Region};
 pub use upload::{Texels, Upload};

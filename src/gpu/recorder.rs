@@ -1,14 +1,9 @@
 //! A frame as a list of passes, and recording it. Nothing is recorded until the list is whole, so a
 //! call that fails leaves the host's encoder as it was.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 
-use glam::UVec2;
-
-use super::{
-    Binding, Context, Format, Image, PassCost, Pipeline, Pool, Region, Timestamps, Upload, texture_bytes,
-};
+use super::{Binding, Context, Image, PassCost, Pipeline, Pool, Region, Timestamps, Upload, texture_bytes};
 use crate::error::{Error, Result};
 use crate::version::{Writer, has_timestamps};
 use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, FilterMode};
@@ -42,6 +37,14 @@ impl Resource {
     }
 }
 
+impl From<Option<&Image>> for Resource {
+    fn from(image: Option<&Image>) -> Self {
+        image.map_or(Self::Blank(wgpu::TextureDimension::D2), |image| {
+            Self::Texture(image.layer.region.view.clone())
+        })
+    }
+}
+
 /// One triangle that covers its target.
 #[derive(Debug)]
 pub(crate) struct Pass {
@@ -55,14 +58,14 @@ pub(crate) struct Pass {
     pub rows: Option<u32>,
     /// For a pipeline that blends: the share of the target's old colour that stays.
     pub keep: Option<[f32; 3]>,
-    pub reads_per_pixel: u32,
+    /// For each pixel.
+    pub reads: u32,
 }
 
 #[derive(Debug)]
 pub(crate) struct PassList<'a> {
     pub context: &'a Context,
-    /// In a cell, since an effect may ask for its picture while it only borrows the frame.
-    pub pool: RefCell<&'a mut Pool>,
+    pub pool: &'a mut Pool,
     pub passes: Vec<Pass>,
     pub uploads: Vec<Upload>,
     /// They start with the prelude's `Frame`, which has `frame_bytes`.
@@ -76,17 +79,13 @@ impl<'a> PassList<'a> {
     pub fn new(context: &'a Context, pool: &'a mut Pool, frame: &[u32]) -> Self {
         Self {
             context,
-            pool: pool.into(),
+            pool,
             passes: Vec::new(),
             uploads: Vec::new(),
             uniforms: bytemuck::cast_slice(frame).into(),
             frame_bytes: size_of_val(frame) as u64,
             alignment: context.device.limits().min_uniform_buffer_offset_alignment as usize,
         }
-    }
-
-    pub fn take_image(&self, size: UVec2, format: Format) -> Image {
-        self.pool.borrow_mut().take(self.context, size, format)
     }
 
     pub fn add_uniform(&mut self, words: &[u32]) -> Resource {
@@ -98,10 +97,6 @@ impl<'a> PassList<'a> {
 }
 
 impl Pass {
-    pub fn to(self, target: &Image) -> Self {
-        Self { target: Some(target.layer.region.clone()), ..self }
-    }
-
     fn cost(&self, target: &Region) -> PassCost {
         let [width, height] = target.size.into();
         let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
@@ -114,7 +109,7 @@ impl Pass {
         PassCost {
             label: self.label,
             size: [width, rows],
-            reads: u64::from(self.reads_per_pixel) * u64::from(width) * u64::from(rows),
+            reads: u64::from(self.reads) * u64::from(width) * u64::from(rows),
             bytes: bytes * u64::from(rows) / u64::from(height),
         }
     }

@@ -138,6 +138,10 @@ impl Layer {
         Self { region, format: format.into() }
     }
 
+    pub(crate) fn check_drawable(&self, device: &wgpu::Device, role: Role) -> Result<()> {
+        self.check(device, role, TextureDimension::D2, TextureUsages::RENDER_ATTACHMENT)
+    }
+
     /// Checks all that the view's texture reveals.
     pub(crate) fn check(
         &self,

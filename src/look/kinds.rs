@@ -23,7 +23,7 @@ const BUILT_IN: [Kind; 14] = [
     Kind::plain::<Grain>(),
 ];
 
-/// The host's own types, the latest first.
+/// The host's own types.
 static REGISTERED: RwLock<Vec<Kind>> = RwLock::new(Vec::new());
 
 /// An effect's settings that are text, such as its WGSL or a file's name, by their keys in a look file.
@@ -69,10 +69,13 @@ impl Kind {
         }
     }
 
-    /// Where two have one name, the first counts.
+    /// No two have the same name.
     pub fn all() -> Vec<Self> {
         let registered = REGISTERED.read().unwrap_or_else(PoisonError::into_inner);
-        registered.iter().copied().chain(BUILT_IN).chain([Self::with_texts::<Custom>()]).collect()
+        let mut kinds: Vec<_> = BUILT_IN.into_iter().chain([Self::with_texts::<Custom>()]).collect();
+        kinds.retain(|kind| registered.iter().all(|own| own.name != kind.name));
+        kinds.extend(registered.iter());
+        kinds
     }
 
     pub fn is_built_in(effect: &AnyEffect) -> bool {
@@ -102,6 +105,6 @@ impl Look {
     pub fn register<E: Effect + Default>() {
         let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
         registered.retain(|kind| kind.name != E::KIND);
-        registered.insert(0, Kind::plain::<E>());
+        registered.push(Kind::plain::<E>());
     }
 }

@@ -37,11 +37,12 @@ pub(crate) use layout::{HUGE, Layout};
 pub(crate) use link::{Declaration, declarations, link};
 pub(crate) use reflect::{Function, Interface, SIGNATURE};
 
+use self::reflect::Pass;
 use self::rename::{PREFIX, rename};
 use self::tokens::{tokens, without_comments};
 use crate::error::{Error, Result};
 use crate::gpu::{
-    Context, EntryPoint, Owner, Pipeline, SHARED_BINDINGS, Source, Target, with_compiler_stack,
+    Context, EntryPoint, Format, Owner, Pipeline, SHARED_BINDINGS, Source, with_compiler_stack,
 };
 use crate::version::naga::valid::{ModuleInfo, Validator};
 use crate::version::naga::{self, Module, Span};
@@ -127,15 +128,20 @@ impl Shader {
             .replace(PREFIX, prefix)
     }
 
-    /// The pipeline for one of its passes.
-    pub(crate) fn pipeline(
-        &self,
-        context: &Context,
-        pass: &reflect::Pass,
-        target: Target,
-    ) -> Result<Pipeline> {
-        let entry_point =
-            EntryPoint { name: &pass.entry_point, bindings: &pass.bindings, target, blend: None };
+    /// Builds a pipeline for each of its passes. One that the backend refuses is reported when it is used.
+    pub(crate) fn build_passes(&self, context: &Context, format: Format) {
+        for pass in &self.0.interface.passes {
+            _ = self.pipeline(context, pass, format);
+        }
+    }
+
+    pub(crate) fn pipeline(&self, context: &Context, pass: &Pass, format: Format) -> Result<Pipeline> {
+        let entry_point = EntryPoint {
+            name: &pass.entry_point,
+            bindings: &pass.bindings,
+            target: format.into(),
+            blend: None,
+        };
         context.pipeline(self, &entry_point)
     }
 }

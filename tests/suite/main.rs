@@ -1,32 +1,55 @@
-//! The crate's promises, on a real adapter. `WGPU_BACKEND` picks the backend.
+//! The crate's promises, on a real adapter. `WGPU_BACKEND` picks the backend. The folders are those of `src`.
 
-mod bad_input;
-mod chain;
-mod color;
-mod continuity;
-mod controls;
-mod cost;
-mod curves;
-mod custom;
-mod display;
-mod entry_points;
-mod errors;
-mod every_effect;
-mod exposure;
-mod finishing;
-mod fitting;
-mod fusing;
-mod grading;
-mod kernels;
-mod layers;
-mod lens_flare;
+mod bloom {
+    mod bad_input;
+    mod controls;
+    mod kernels;
+}
+mod camera {
+    mod exposure;
+    mod lens;
+    mod lens_flare;
+    mod starburst;
+}
+mod chain {
+    mod compiling;
+    mod draws;
+    mod editing;
+    mod entry_points;
+    mod fusing;
+    mod order;
+    mod transparency;
+}
+mod color {
+    mod curves;
+    mod formats;
+    mod grading;
+}
+mod effect {
+    mod continuity;
+    mod custom;
+    mod every_effect;
+    mod own_effect;
+    mod textures;
+}
+mod gpu {
+    mod cost;
+    mod errors;
+    mod layers;
+}
 mod lighting;
-mod look;
-mod own_effect;
-mod portability;
-mod reference;
-mod rig;
-mod starburst;
-mod stored;
-mod textures;
-mod transparency;
+mod look {
+    mod blend;
+    mod stored;
+}
+mod screen {
+    mod crt;
+    mod display;
+    mod finishing;
+    mod scaling;
+}
+mod support;
+mod wgsl {
+    mod checking;
+    mod portability;
+}

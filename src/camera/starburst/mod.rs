@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 
 use self::atlas::{Line, Star};
 use crate::bloom::pyramid::{MARGIN, Pyramid};
-use crate::bloom::{Light, Metric, Prefilter, Threshold, glare, pixel_scale};
+use crate::bloom::{Metric, Prefilter, Threshold, glare, pixel_scale};
 use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
@@ -69,7 +69,7 @@ impl Effect for Starburst {
         if gain == Vec3::ZERO {
             return Ok(None);
         }
-        let light = Light::of_picture(frame);
+        let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
         let length = self.length * pixel_scale(frame, &light.image, self.reference_height).y;
         let (length, falloff) = (length.clamp(0.0, 4.0 * view.max_element()), Vec3::from(self.falloff));

@@ -1,0 +1,156 @@
+//! Metering, and adapting over time.
+
+use common::{Gpu, Picture};
+use glam::Vec4;
+use wgpu_bloom::wgpu::TextureFormat::Rgba8Unorm;
+use wgpu_bloom::*;
+
+use crate::support::*;
+
+/// The stops by which a flat frame is brightened.
+fn stops(gpu: &Gpu, post: &mut PostChain, value: f32) -> f32 {
+    (through(gpu, post, &Picture::flat([16, 9], grey(value)), [HALF; 2], [16, 9])[[8, 4]].y / value).log2()
+}
+
+#[test]
+fn any_scene_is_brought_to_middle_grey() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Exposure::AUTO);
+    let mut rng = fastrand::Rng::with_seed(1);
+    for value in (0..=26).map(|step| 0.001 * 1.7f32.powi(step)) {
+        for (share, other) in [(0.0, 0.0), (0.05, 10_000.0), (0.9, 0.0), (0.3, f32::NAN)] {
+            let scattered = Picture::from_fn([320, 180], |x, _| {
+                grey(if x > 0 && rng.f32() < share { other } else { value })
+            });
+            let in_a_block = Picture::from_fn([320, 180], |x, _| {
+                grey(if (319 - x) as f32 / 320.0 < share { other } else { value })
+            });
+            for scene in [scattered, in_a_block] {
+                let exposed = through(&gpu, &mut post, &scene, [HALF; 2], [320, 180])[[0, 0]].y;
+                near!(exposed / 0.18, 1, 0.03, "{value} with {share} at {other}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_setting_follows_the_formula() {
+    let gpu = gpu();
+    // The middle half is 4 stops brighter than the sides.
+    let scene = Picture::from_fn([128, 72], |x, _| {
+        grey(if (32..96).contains(&x) { 0.18 * 64.0 } else { 0.18 * 4.0 })
+    });
+    for (exposure, right) in [
+        (Exposure { stops: 1.5, ..Exposure::default() }, 1.5),
+        (Exposure::AUTO, -4.0),
+        (Exposure { auto: 0.5, stops: 1.0, ..Exposure::AUTO }, -1.0),
+        (Exposure { range: [-3.0, 3.0], ..Exposure::AUTO }, -3.0),
+        (Exposure { percentiles: [0.4, 0.8], ..Exposure::AUTO }, -5.0),
+        (Exposure { percentiles: [0.0, 1.0], center_weight: 1.0, ..Exposure::AUTO }, -5.16),
+    ] {
+        let gain = apply(&gpu, exposure, &scene, [128, 72])[[0, 0]].y / 0.72;
+        near!(gain.log2(), right, 0.03, "{exposure:?}");
+    }
+}
+
+#[test]
+fn thresholds_see_exposed_light_in_one_draw() {
+    let gpu = gpu();
+    let mut post = PostChain::new(&gpu.device, HALF, Rgba8Unorm).unwrap();
+    post.add(Exposure::AUTO);
+    let bloom = post.add(Bloom::ANAMORPHIC);
+    post.add(ToneMap::AGX);
+    let scene = photograph([320, 180]);
+    for kernel in [Kernel::Glare, Kernel::RingOnePass] {
+        post.get_mut(bloom).unwrap().kernel = kernel;
+        let [dim, usual, bright] = [1.0 / 64.0, 1.0, 64.0].map(|gain| {
+            through(
+                &gpu,
+                &mut post,
+                &scene.map(|pixel| (pixel * gain).with_w(1.0)),
+                [HALF, Rgba8Unorm],
+                [320, 180],
+            )
+        });
+        near!(code_difference(&dim, &usual).max(code_difference(&bright, &usual)), 0, 2.0, "{kernel:?}");
+        assert_eq!(post.cost().passes.iter().filter(|pass| pass.label == "composite").count(), 1);
+    }
+}
+
+#[test]
+fn it_adapts_alike_at_any_frame_rate() {
+    let gpu = gpu();
+    let (fresh, _) = with(&gpu, Exposure::AUTO);
+    for (from, to, speed, seconds) in [(0.18, 0.18 * 64.0, 3.0, 3), (0.18 * 64.0, 0.18, 1.0, 8)] {
+        let courses = [30, 60, 240].map(|rate: u16| {
+            let mut post = fresh.clone();
+            post.advance(0.0);
+            let start = stops(&gpu, &mut post, from);
+            let scene = gpu.upload(&Picture::flat([2, 2], grey(to)), HALF);
+            let output = gpu.target([2, 2], HALF);
+            let sixth_of_a_second = |_| {
+                for _ in 0..rate / 6 {
+                    post.advance(1.0 / f32::from(rate));
+                    gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
+                }
+                ((gpu.download(&output).unwrap()[[0, 0]].y / to).log2() - start).abs()
+            };
+            (0..6 * seconds).map(sixth_of_a_second).collect::<Vec<_>>()
+        });
+        for course in &courses {
+            near!(course[5], speed, 0.02, "after one second");
+            near!(course[course.len() - 1], 6, 0.02, "at the end");
+            assert!(course.windows(2).all(|pair| pair[0] <= pair[1] && pair[1] < 6.005), "{course:?}");
+            course.iter().zip(&courses[0]).for_each(|(own, other)| near!(*own, *other, 0.1, "{course:?}"));
+        }
+    }
+}
+
+#[test]
+fn only_a_reset_makes_it_jump() {
+    let gpu = gpu();
+    let (mut post, handle) = with(&gpu, Exposure::AUTO);
+    post.advance(0.01);
+    near!(stops(&gpu, &mut post, 0.72), -2, 0.03, "the first frame");
+    let before = stops(&gpu, &mut post, 0.72);
+
+    // A black frame, a resize, a dropped encoder, and a new look with the same effect.
+    post.advance(5.0);
+    through(&gpu, &mut post, &Picture::flat([40, 30], Vec4::W), [HALF; 2], [80, 60]);
+    for _ in 0..3 {
+        post.advance(0.01);
+        let [scene, output] = [0; 2].map(|_| gpu.upload(&Picture::flat([4, 4], grey(99.0)), HALF));
+        post.render(&mut gpu.device.create_command_encoder(&Default::default()), &scene, &output).unwrap();
+    }
+    post.set_look(&post.look().with(Vignette::default()));
+    assert!(post.get(handle).is_some());
+    near!(stops(&gpu, &mut post, 0.045), before, 0.005, "with no time passed");
+
+    near!(stops(&gpu, &mut post.clone(), 0.045), 2, 0.03, "a clone");
+    near!(stops(&gpu, &mut post, 0.045), before, 0.005, "after its clone");
+    post.reset();
+    near!(stops(&gpu, &mut post, 0.045), 2, 0.03, "after a reset");
+}
+
+#[test]
+fn a_slow_fade_moves_it_smoothly() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Exposure::AUTO);
+    let course: Vec<_> =
+        (0..150).map(|step| stops(&gpu, &mut post, 2f32.powf(step as f32 / 200.0))).collect();
+    course.windows(2).for_each(|pair| near!(pair[0] - pair[1], 0, 0.01, "{course:?}"));
+}
+
+#[test]
+fn a_sun_in_real_nits_glows_alike_whether_or_not_the_device_filters_floats() {
+    let adapter = common::Gpu::adapter(None).unwrap();
+    let scene = common::measure::light([128, 128], [62, 62], [4, 4], glam::Vec3::splat(1.6e8));
+    for features in [wgpu::Features::empty(), adapter.features() & wgpu::Features::FLOAT32_FILTERABLE] {
+        let gpu = common::Gpu::on(common::Gpu::adapter(None).unwrap(), features, adapter.limits()).unwrap();
+        let mut post = PostChain::new(&gpu.device, wgpu::TextureFormat::Rgba32Float, HALF).unwrap();
+        post.add(Exposure { stops: -14.0, ..Exposure::default() });
+        post.add(Bloom { reference_height: None, ..Bloom::NATURAL });
+        let output = through(&gpu, &mut post, &scene, [wgpu::TextureFormat::Rgba32Float, HALF], [128, 128]);
+        near!(common::measure::total(&output) / (16.0 * 1.6e8 / 16384.0), 1, 0.01, "{features:?}");
+    }
+}

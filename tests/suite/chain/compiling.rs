@@ -1,0 +1,98 @@
+//! What is compiled, and when. No test here asserts a time.
+
+use std::process::Command;
+
+use common::Gpu;
+use wgpu_bloom::wgpu::TextureFormat::Bgra8UnormSrgb;
+use wgpu_bloom::*;
+
+use crate::support::*;
+
+fn pipelines_built_by<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> isize {
+    let before = alive(gpu)[0];
+    let _kept = work();
+    alive(gpu)[0] - before
+}
+
+fn times(factor: usize) -> String {
+    format!("fn effect(uv: vec2f) -> vec4f {{ return input(uv) * {factor}.0; }}")
+}
+
+#[test]
+fn starting_builds_few_pipelines() {
+    let gpu = gpu();
+    assert_eq!(pipelines_built_by(&gpu, || BloomPass::new(&gpu.device, Bgra8UnormSrgb, Bgra8UnormSrgb)), 14);
+
+    let mut post = PostChain::new(&gpu.device, HALF, Bgra8UnormSrgb).unwrap();
+    post.set_look(&Look::cinema());
+    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 23);
+    post.add(Fade::default());
+    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 2);
+}
+
+#[test]
+fn a_chain_eight_times_as_long_builds_no_more_pipelines() {
+    let gpu = gpu();
+    let [short, long] = [1, 8].map(|copies| {
+        let mut post = chain_of(&gpu, [HALF; 2], &[]);
+        for _ in 0..copies {
+            post.add(Grade::WARM);
+            post.add(Distortion::default());
+        }
+        pipelines_built_by(&gpu, || post.compile())
+    });
+    assert!(long <= short, "{long} against {short}");
+}
+
+#[test]
+fn hot_reloads_leave_no_pipelines_behind() {
+    let gpu = gpu();
+    let (mut post, effect) = with(&gpu, Custom::new("live", &times(0)).unwrap());
+    let mut after = |reloads: std::ops::Range<usize>| {
+        for factor in reloads {
+            post.get_mut(effect).unwrap().reload(&times(factor)).unwrap();
+            post.compile();
+        }
+        alive(&gpu)[0]
+    };
+    assert_eq!(after(0..10), after(10..60));
+}
+
+#[test]
+fn orders_that_were_readied_in_turn_stay_built() {
+    let gpu = gpu();
+    let custom = |factor| Look::natural().with(Custom::new("custom", &times(factor)).unwrap());
+    let looks = [Look::retro(), custom(2), custom(3)];
+    let mut post = chain_of(&gpu, [HALF; 2], &[]);
+    for look in &looks {
+        post.set_look(look);
+        post.compile();
+    }
+    let ready = alive(&gpu)[0];
+    for look in &looks {
+        post.set_look(look);
+        through(&gpu, &mut post, &noise([8, 8], 1.0, 1), [HALF; 2], [16, 16]);
+        assert_eq!(alive(&gpu)[0], ready);
+    }
+}
+
+#[test]
+fn only_covering_the_glow_builds_the_transparent_draws() {
+    let gpu = gpu();
+    let (mut post, bloom) = with(&gpu, Bloom::default());
+    post.compile();
+    let frame_with = |alpha| {
+        post.get_mut(bloom).unwrap().alpha = alpha;
+        pipelines_built_by(&gpu, || through(&gpu, &mut post, &noise([8, 8], 1.0, 1), [HALF; 2], [8, 8]))
+    };
+    assert_eq!([Alpha::Keep, Alpha::CoverGlow, Alpha::Keep, Alpha::CoverGlow].map(frame_with), [0, 2, 0, 0]);
+}
+
+#[test]
+fn no_dependency_needs_a_c_compiler() {
+    let arguments = "tree --offline --package wgpu-bloom --features serde --edges normal,build --prefix none";
+    let tree = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
+    let (crates, error) = (String::from_utf8_lossy(&tree.stdout), String::from_utf8_lossy(&tree.stderr));
+    assert!(crates.contains("naga v"), "{error}");
+    assert!(!crates.lines().any(|line| line.starts_with("cc v")), "{crates}");
+}

@@ -1,0 +1,28 @@
+//! All that the tests share.
+
+mod devices;
+mod effects;
+pub mod logger;
+mod pictures;
+pub mod portability;
+pub mod reference;
+mod rig;
+
+use wgpu_bloom::wgpu::TextureFormat;
+
+pub use devices::*;
+pub use effects::*;
+pub use pictures::*;
+pub use rig::*;
+
+pub const HALF: TextureFormat = TextureFormat::Rgba16Float;
+pub const ODD: [u32; 2] = [257, 129];
+
+/// Fails unless `value` is within `tolerance` of `right`.
+macro_rules! near {
+    ($value:expr, $right:expr, $tolerance:expr, $($context:tt)+) => {{
+        let (value, right) = (f64::from($value), f64::from($right));
+        assert!((value - right).abs() <= $tolerance, "{value} is not {right} ± {}: {}", $tolerance, format!($($context)+));
+    }};
+}
+pub(crate) use near;
