@@ -72,7 +72,7 @@ fn blend(in: Fragment) -> @location(0) vec4f {
     return run_lean_effects(vec4f(0.0), in.uv);
 }
 
-// Reads the pixel, and runs the effects that move or spread light. Those are always first in a draw.
+// Reads the pixel, and runs the effects that mix light from several pixels. Those are always first in a draw.
 fn start_pixel(uv: vec2f) {
     own_uv = uv;
     choose_box(uv);
@@ -105,7 +105,8 @@ fn choose_input(row: i32) {
 
 // A warp's `input`. A warp fades in by moving its read, and fades from the colour that it finds there.
 fn read_warped(uv: vec2f) -> vec4f {
-    current_color = read(select(mix(own_uv, uv, effect_weight), uv, effect_weight >= 1.0), true);
+    let faded_uv = select(mix(own_uv, uv, effect_weight), uv, effect_weight >= 1.0);
+    current_color = to_straight(read(faded_uv, true));
     return current_color;
 }
 

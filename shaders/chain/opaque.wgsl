@@ -11,6 +11,10 @@ fn read(uv: vec2f, filters: bool) -> vec4f {
     return read_image(source, uv, filters);
 }
 
+fn to_straight(color: vec4f) -> vec4f {
+    return color;
+}
+
 fn begin_effect(row: i32) {
     choose_input(row);
 }

@@ -52,39 +52,48 @@ fn end_effect(result: vec4f) {
 
 // ---- The two areas
 
+// Which area the colour effects are running on, and the share of the pixel that is covered.
+var<private> is_covered_area: bool;
+var<private> pixel_coverage: f32;
+
+// That area's own colour, from the whole pixel's.
+fn to_straight(color: vec4f) -> vec4f {
+    pixel_coverage = saturate(color.a);
+    let surface = cap(color.rgb - min(added_glow, color.rgb), BRIGHTEST_SURFACE * pixel_coverage);
+    let glow = color.rgb - surface;
+    return select(vec4f(glow, 0.0), vec4f(surface / max(pixel_coverage, MIN_ALPHA) + glow, 1.0), is_covered_area);
+}
+
 struct Areas {
     covered: vec4f,
     uncovered: vec4f,
-    // The share of the pixel that is covered.
-    coverage: f32,
 }
 
 fn run_on_each_area() -> Areas {
-    let light = current_color.rgb;
-    let coverage = saturate(current_color.a);
-    let surface = cap(light - min(added_glow, light), BRIGHTEST_SURFACE * coverage);
-    let glow = light - surface;
+    let whole = current_color;
+    let glow = added_glow;
+    return Areas(run_on_area(true, whole, glow), run_on_area(false, whole, glow));
+}
 
-    current_color = vec4f(surface / max(coverage, MIN_ALPHA) + glow, 1.0);
+fn run_on_area(is_covered: bool, whole: vec4f, glow: vec3f) -> vec4f {
+    is_covered_area = is_covered;
+    added_glow = glow;
+    current_color = to_straight(whole);
     run_color_effects(own_uv);
-    let covered = current_color;
-
-    current_color = vec4f(glow, 0.0);
-    run_color_effects(own_uv);
-    return Areas(covered, current_color, coverage);
+    return current_color;
 }
 
 // The chain draws twice: once for the picture, and once for the glow in it.
 fn finish_for_texture() -> vec4f {
     let areas = run_on_each_area();
-    let coverage = select(areas.coverage, 0.0, draw.draws_glow_alone != 0u);
+    let coverage = select(pixel_coverage, 0.0, draw.draws_glow_alone != 0u);
     return encode_for_texture(mix(areas.uncovered, areas.covered, coverage));
 }
 
 fn finish_for_output(pixel: vec2f) -> vec4f {
     let areas = run_on_each_area();
     let covered = encode(areas.covered);
-    let mixed = mix(encode(areas.uncovered), covered, areas.coverage);
+    let mixed = mix(encode(areas.uncovered), covered, pixel_coverage);
     // A compositor takes no premultiplied colour above its alpha, so alpha rises to cover the glow.
     let alpha = max(mixed.a, saturate(brightest(mixed.rgb)));
 

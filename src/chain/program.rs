@@ -137,7 +137,7 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
             );
             code += &step.shaders[0].code(&format!("{name}_"), binding, &glue);
 
-            let calls = if step.moves_light() { &mut light_calls } else { &mut color_calls };
+            let calls = if step.mixes_light() { &mut light_calls } else { &mut color_calls };
             _ = writeln!(calls, "    if is_on({row}) {{ begin_effect({row}); end_effect({name}(uv)); }}");
             if step.is_pointwise() {
                 _ = writeln!(lean_calls, "    if is_on({row}) {{ effect_input = {name}(uv); }}");

@@ -43,9 +43,11 @@ impl Step {
         self.function.footprint == Footprint::Pointwise
     }
 
-    /// Whether it takes light from other pixels, as a warp or a glow does. The rest only change a pixel's colour.
-    pub fn moves_light(&self) -> bool {
-        !self.is_pointwise() || self.reads != Reads::Nothing
+    /// Whether it mixes light from several pixels, as a glow or a blur does. On a transparent output, such a
+    /// step works on premultiplied colour, and any other on straight colour.
+    pub fn mixes_light(&self) -> bool {
+        self.function.footprint == Footprint::Neighbours
+            || (self.is_pointwise() && self.reads != Reads::Nothing)
     }
 
     /// Whether it can run after `earlier` in one draw, where that step's result is in no texture for it to read.
@@ -58,6 +60,6 @@ impl Step {
         };
         // What its passes make of the draw's source must line up with the pixels that are drawn.
         let keeps_pixels_in_place = earlier.is_pointwise() && !earlier.function.counts_output_pixels;
-        self.is_pointwise() && can_do_without && keeps_pixels_in_place && earlier.moves_light()
+        self.is_pointwise() && can_do_without && keeps_pixels_in_place && earlier.mixes_light()
     }
 }

@@ -1,7 +1,7 @@
 //! Effects run in the order given.
 
-use common::measure::light;
 use common::Picture;
+use common::measure::light;
 use glam::{Vec3, Vec4};
 use wgpu_bloom::wgpu::TextureFormat::*;
 use wgpu_bloom::*;
