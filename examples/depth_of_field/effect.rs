@@ -1,7 +1,5 @@
 //! The effect: its settings, and the passes that it lists. `effect.wgsl` explains them.
 
-use std::sync::LazyLock;
-
 use wgpu_bloom::Error;
 use wgpu_bloom::effect::{Args, Effect, Frame, Reads, Settings, Shader, settings};
 
@@ -26,9 +24,6 @@ settings! {
     }
 }
 
-static SHADER: LazyLock<Shader> =
-    LazyLock::new(|| Shader::new("depth-of-field", include_str!("effect.wgsl")).expect("the WGSL is valid"));
-
 impl Effect for DepthOfField {
     /// It keeps nothing between frames.
     type State = ();
@@ -36,7 +31,7 @@ impl Effect for DepthOfField {
     const READS: Reads = Reads::Picture;
 
     fn shaders(&self) -> Vec<Shader> {
-        vec![SHADER.clone()]
+        vec![Shader::new("depth-of-field", include_str!("effect.wgsl")).expect("the WGSL is valid")]
     }
 
     fn textures(&self) -> Vec<&str> {

@@ -11,8 +11,6 @@ struct Params {
     // These are for options.wgsl.
     options: Options,
     bright: Bright,
-    selective: View,
-    dirt: View,
 }
 
 var glow: texture_2d<f32>;

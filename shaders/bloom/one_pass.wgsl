@@ -35,10 +35,3 @@ fn ring_one_pass(in: Fragment) -> @location(0) vec4f {
     }
     return store(sum * gain);
 }
-
-// An exposed copy of a picture that cannot be filtered, in a format that can.
-@fragment
-fn to_half_float(in: Fragment) -> @location(0) vec4f {
-    let light = sanitize_light(load(source, params.source, vec2i(in.position.xy)).rgb);
-    return store(light * exposure_gain(exposure));
-}

@@ -6,6 +6,7 @@ struct Options {
     are_used: u32,
     has_selective: u32,
     dirt_amount: f32,
+    dirt_is_grey: u32,
 }
 
 var selective: texture_2d<f32>;
@@ -15,14 +16,14 @@ var exposure: texture_2d<f32>;
 fn composite_with_options(scene: vec4f, blurred: vec3f, uv: vec2f, params: Params) -> vec4f {
     var light = scene.rgb;
     if params.options.has_selective != 0u {
-        light = sample(selective, params.selective, uv).rgb * exposure_gain(exposure);
+        light = tap(selective, uv) * exposure_gain(exposure);
     }
     let bright = bright_part(sanitize_light(light), params.bright);
     var spread = mix(blurred, bright, params.options.unspread);
 
     if params.options.dirt_amount != 0.0 {
-        let specks = sanitize_light(sample(dirt, params.dirt, uv).rgb);
-        spread *= 1.0 + params.options.dirt_amount * select(specks, specks.rrr, params.dirt.is_grey != 0u);
+        let specks = sanitize_light(tap(dirt, uv));
+        spread *= 1.0 + params.options.dirt_amount * select(specks, specks.rrr, params.options.dirt_is_grey != 0u);
     }
     // A selective source may hold light that the scene has not got to give.
     let given = min(bright, scene.rgb);

@@ -44,9 +44,8 @@ struct Params {
     // How far apart texels are, and how many pixels each sums along an axis.
     texel_size: f32,
     width: f32,
-    // A pixel at distance d from the texel's centre has the weight peak - slope * d.
-    peak: f32,
-    slope: f32,
+    // Of four pixels in a row. A row of eight has these, and then the same backwards.
+    weights: vec4f,
 }
 
 var<uniform> params: Params;
@@ -67,25 +66,36 @@ fn prefilter_srgb(in: Fragment) -> @location(0) vec4f {
 fn sum_bright_parts(centre: vec2f, is_encoded: bool) -> vec3f {
     let gain = exposure_gain(exposure);
     let bright = before_exposure(params.bright, gain);
-    let reach = params.width / 2.0;
+    let first = centre - params.width / 2.0 + 0.5;
     var sum = vec3f(0.0);
-    for (var y = 0.5 - reach; y < reach; y += 1.0) {
-        for (var x = 0.5 - reach; x < reach; x += 1.0) {
-            let light = light_at(centre + vec2f(x, y), is_encoded);
-            sum += bright_part(light, bright) * (weight(x) * weight(y));
+    // Four columns at a time, row by row.
+    for (var x = 0.0; x < params.width; x += 4.0) {
+        let columns = params.source.origin.x + mirrored(first.x + x + vec4f(0.0, 1.0, 2.0, 3.0), params.source.size.x);
+        let across = select(params.weights, params.weights.wzyx, x > 0.0);
+        var down = params.weights;
+        for (var y = 0.0; y < params.width; y += 1.0) {
+            let row = params.source.origin.y + mirrored(vec4f(first.y + y), params.source.size.y).x;
+            let four = mat4x3f(
+                bright_part(light_at(columns.x, row, is_encoded), bright),
+                bright_part(light_at(columns.y, row, is_encoded), bright),
+                bright_part(light_at(columns.z, row, is_encoded), bright),
+                bright_part(light_at(columns.w, row, is_encoded), bright),
+            );
+            sum += four * (across * down.x);
+            // The next row has the next weight. After four, they come round again, backwards.
+            down = select(down.yzwx, params.weights.wzyx, y == 3.0);
         }
     }
     return sum * gain;
 }
 
-fn weight(offset: f32) -> f32 {
-    return params.peak - params.slope * abs(offset);
+// Past the view's edge lies its mirror image.
+fn mirrored(positions: vec4f, size: i32) -> vec4i {
+    return vec4i(vec4f(mirror(positions.xy, vec2f(f32(size))), mirror(positions.zw, vec2f(f32(size)))));
 }
 
-fn light_at(position: vec2f, is_encoded: bool) -> vec3f {
-    // Past the view's edge lies its mirror image.
-    let pixel = params.source.origin + vec2i(mirror(position, vec2f(params.source.size)));
+fn light_at(x: i32, y: i32, is_encoded: bool) -> vec3f {
     // One NaN would otherwise spread through the whole blur.
-    let light = sanitize_light(textureLoad(source, pixel, 0).rgb);
+    let light = sanitize_light(textureLoad(source, vec2i(x, y), 0).rgb);
     return select(light, srgb_decode(light), is_encoded);
 }

@@ -8,8 +8,7 @@ struct Params {
     source: View,
     texel_size: f32,
     width: f32,
-    peak: f32,
-    slope: f32,
+    weights: vec4f,
 }
 
 var<uniform> params: Params;
@@ -21,43 +20,37 @@ var<private> largest_bits: vec3u;
 
 @fragment
 fn prefilter_bilinear(in: Fragment) -> @location(0) vec4f {
-    let centre = in.position.xy * params.texel_size;
+    let corner = in.position.xy * params.texel_size - params.width / 2.0;
     let gain = exposure_gain(exposure);
-    let reach = params.width / 2.0;
+
+    // Along an axis, up to four taps. One between two pixels weighs each by how near it is.
+    let first_pixels = params.weights.xzwy;
+    let second_pixels = params.weights.ywzx;
+    let weights = first_pixels + second_pixels;
+    let offsets = vec4f(0.5, 2.5, 4.5, 6.5) + second_pixels / weights;
+    let us = mirrored_uvs(corner.x + offsets, f32(params.source.size.x));
+    let vs = mirrored_uvs(corner.y + offsets, f32(params.source.size.y));
+
     var sum = vec3f(0.0);
-    for (var top = -reach; top < reach; top += 4.0) {
-        for (var left = -reach; left < reach; left += 4.0) {
-            sum += four_taps(centre, left, top);
-        }
+    for (var block = 0u; block < u32(params.width * params.width) / 16u; block++) {
+        let is_right = (block & 1u) != 0u;
+        let is_lower = block > 1u;
+        let u = select(us.xy, us.zw, is_right);
+        let v = select(vs.xy, vs.zw, is_lower);
+        let across = select(weights.xy, weights.zw, is_right);
+        let upper = mat2x3f(checked_tap(u.x, v.x), checked_tap(u.y, v.x)) * across;
+        let lower = mat2x3f(checked_tap(u.x, v.y), checked_tap(u.y, v.y)) * across;
+        sum += mat2x3f(upper, lower) * select(weights.xy, weights.zw, is_lower);
     }
     // Filtering spreads a bad pixel to its whole tap. The rare texel that meets one is summed again.
     if any(largest_bits > vec3u(bitcast<u32>(f32(HALF_MAX)))) {
-        return store(pixel_by_pixel(centre, gain));
+        return store(pixel_by_pixel(corner, gain));
     }
     return store(sum * gain);
 }
 
-// Along one axis, two taps that cover four pixels.
-struct Pair {
-    uv: vec2f,
-    weights: vec2f,
-}
-
-// A tap between two pixels weighs each by how near it is.
-fn pair(centre: f32, start: f32, size: f32) -> Pair {
-    let offsets = start + vec4f(0.5, 1.5, 2.5, 3.5);
-    let pixels = params.peak - params.slope * abs(offsets);
-    let weights = pixels.xz + pixels.yw;
-    return Pair(mirror(centre + offsets.xz + pixels.yw / weights, vec2f(size)) / size, weights);
-}
-
-// The weighted sum of the 4x4 pixels whose corner is so far from the centre.
-fn four_taps(centre: vec2f, left: f32, top: f32) -> vec3f {
-    let across = pair(centre.x, left, f32(params.source.size.x));
-    let down = pair(centre.y, top, f32(params.source.size.y));
-    let upper = mat2x3f(checked_tap(across.uv.x, down.uv.x), checked_tap(across.uv.y, down.uv.x));
-    let lower = mat2x3f(checked_tap(across.uv.x, down.uv.y), checked_tap(across.uv.y, down.uv.y));
-    return upper * across.weights * down.weights.x + lower * across.weights * down.weights.y;
+fn mirrored_uvs(positions: vec4f, size: f32) -> vec4f {
+    return vec4f(mirror(positions.xy, vec2f(size)), mirror(positions.zw, vec2f(size))) / size;
 }
 
 fn checked_tap(u: f32, v: f32) -> vec3f {
@@ -66,15 +59,15 @@ fn checked_tap(u: f32, v: f32) -> vec3f {
     return color;
 }
 
-fn pixel_by_pixel(centre: vec2f, gain: f32) -> vec3f {
-    let reach = params.width / 2.0;
+fn pixel_by_pixel(corner: vec2f, gain: f32) -> vec3f {
     var sum = vec3f(0.0);
-    for (var y = 0.5 - reach; y < reach; y += 1.0) {
-        for (var x = 0.5 - reach; x < reach; x += 1.0) {
-            let pixel = vec2i(mirror(centre + vec2f(x, y), vec2f(params.source.size)));
-            let weights = params.peak - params.slope * abs(vec2f(x, y));
-            sum += cap(sanitize_light(textureLoad(source, pixel, 0).rgb) * gain, HALF_MAX) * (weights.x * weights.y);
-        }
+    for (var done = 0.0; done < params.width * params.width; done += 1.0) {
+        let y = floor(done / params.width);
+        let offset = vec2f(done - y * params.width, y);
+        let pixel = vec2i(mirror(corner + offset + 0.5, vec2f(params.source.size)));
+        let light = cap(sanitize_light(textureLoad(source, pixel, 0).rgb) * gain, HALF_MAX);
+        let from_edge = vec2i(min(offset, params.width - 1.0 - offset));
+        sum += light * (params.weights[from_edge.x] * params.weights[from_edge.y]);
     }
     return sum;
 }

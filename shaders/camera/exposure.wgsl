@@ -18,6 +18,8 @@ struct Params {
     // The stops that it may move in this frame: going into light, and into dark.
     max_step: vec2f,
     is_instant: u32,
+    // 0 for a fixed exposure, which draws no histogram. Compilers are slow to unroll a loop to a constant size.
+    histogram_size: vec2i,
 }
 
 var<uniform> params: Params;
@@ -65,7 +67,7 @@ const CENTER_SHARPNESS = 12.0;
 @fragment
 fn count(in: Fragment) -> @location(0) vec4f {
     let bins = 4.0 * floor(in.position.x) + vec4f(0.0, 1.0, 2.0, 3.0) - LAST_BIN / 2.0;
-    let rows = METER.y / HISTOGRAM.y;
+    let rows = METER.y / params.histogram_size.y;
     var counts = vec4f(0.0);
     for (var i = 0; i < METER.x * rows; i++) {
         let texel = vec2i(i % METER.x, i32(in.position.y) * rows + i / METER.x);
@@ -120,8 +122,7 @@ fn approach(start: f32, goal: f32) -> f32 {
 
 // The mean stop between the percentiles, and how much of the picture was counted.
 fn mean_stop() -> vec2f {
-    // A fixed exposure draws no histogram.
-    let columns = select(0, HISTOGRAM.x, params.adapts_by != 0.0);
+    let columns = params.histogram_size.x;
     var total = 0.0;
     for (var column = 0; column < columns; column++) {
         total += dot(four_bins(column), vec4f(1.0));
@@ -141,7 +142,7 @@ fn mean_stop() -> vec2f {
 
 fn four_bins(column: i32) -> vec4f {
     var counts = vec4f(0.0);
-    for (var row = 0; row < HISTOGRAM.y; row++) {
+    for (var row = 0; row < params.histogram_size.y; row++) {
         counts += textureLoad(histogram, vec2i(column, row), 0);
     }
     return counts;

@@ -79,7 +79,7 @@ impl Effect for Bloom {
 
         // Step 3. The chain runs `composite.wgsl` in its full-size draw, with these arguments.
         let composite = Args::new().image("glow", &image).value("glow_scale", uv_scale).value("gain", gain);
-        Ok(Some(options::add_to(composite, self, frame, &light, unspread)))
+        options::add_to(composite, self, frame, &light, unspread).map(Some)
     }
 }
 

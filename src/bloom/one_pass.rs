@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Bloom, Blurred, ring};
+use super::{Bloom, Blurred, Prefilter, ring};
 use crate::effect::{Args, Frame, Light, Shader, shader};
 use crate::error::Result;
 
@@ -15,13 +15,11 @@ pub(super) fn shader() -> Shader {
 
 pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> Result<Blurred> {
     let size = light.image.size();
-    let mut args = Args::new().image("source", &light.image).image("exposure", &light.exposure);
     // Averaging codes is close enough for 8 bits, but not for a float, where a light may be any brightness.
     let is_encoded_float = light.image.is_encoded() && light.image.layer.format.codes().is_none();
-    if is_encoded_float || !frame.can_filter(&light.image) {
-        let exposed = frame.pass_from(&[shader()], "to_half_float", size, args)?;
-        args = Args::new().image("source", &exposed).image("exposure", None);
-    }
+    let must_copy = is_encoded_float || !frame.can_filter(&light.image);
+    let Light { image, exposure } = if must_copy { Prefilter::copy(frame, light)? } else { light.clone() };
+    let args = Args::new().image("source", &image).image("exposure", &exposure);
 
     let radius = bloom.radius_on(&light.image, frame).min(Vec2::splat(WIDEST));
     let taps = ring::taps().flat_map(|tap| (radius * tap.offset).extend(tap.weight).to_array());

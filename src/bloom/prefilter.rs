@@ -61,9 +61,8 @@ pub(crate) struct Prefilter {
     level: u32,
     /// How many pixels a texel sums.
     width: u32,
-    /// A pixel at distance `d` from the texel's centre has the weight `peak - slope · d`.
-    peak: f32,
-    slope: f32,
+    /// The weights of the first four. Any more have the same weights backwards.
+    weights: [f32; 4],
     /// How much it blurs, in pixels squared.
     variance: f32,
     /// On the way back up the pyramid, levels up to this one are enlarged by one bilinear tap.
@@ -73,14 +72,19 @@ pub(crate) struct Prefilter {
 impl Prefilter {
     /// The default. Its weights are [1 3 3 1] / 8, which keep a thin line's glow exactly on the line.
     pub const HALF: Self =
-        Self { level: 1, width: 4, peak: 0.5, slope: 0.25, variance: 0.75, bilinear_up_to: 2 };
+        Self { level: 1, width: 4, weights: [0.125, 0.375, 0.375, 0.125], variance: 0.75, bilinear_up_to: 2 };
     /// [1 3 5 7 7 5 3 1] / 32, which do the same at quarter size.
-    pub const QUARTER: Self =
-        Self { level: 2, width: 8, peak: 0.25, slope: 0.0625, variance: 2.75, bilinear_up_to: 2 };
+    pub const QUARTER: Self = Self {
+        level: 2,
+        width: 8,
+        weights: [0.03125, 0.09375, 0.15625, 0.21875],
+        variance: 2.75,
+        bilinear_up_to: 2,
+    };
     /// [1 1 1 1] / 4, in a quarter of the reads. It keeps the light, but lets the glow wobble. Its variance
     /// is from 0, for a lone pixel, to 1.25, for a light that fills it. The figure here lies between.
     pub const QUARTER_BOX: Self =
-        Self { level: 2, width: 4, peak: 0.25, slope: 0.0, variance: 0.81, bilinear_up_to: 3 };
+        Self { level: 2, width: 4, weights: [0.25; 4], variance: 0.81, bilinear_up_to: 3 };
 
     pub fn shaders() -> [Shader; 2] {
         [shader!("bloom/prefilter"), shader!("bloom/prefilter_bilinear")]
@@ -91,21 +95,31 @@ impl Prefilter {
         Pyramid::new(source.size(), self.level, self.variance, self.bilinear_up_to)
     }
 
+    /// A full-size copy of the light, exposed, in a texture that the hardware can filter.
+    pub fn copy(frame: &mut Frame<'_, '_>, light: &Light) -> Result<Light> {
+        let one_pixel = Self { level: 0, width: 1, weights: [1.0, 0.0, 0.0, 0.0], ..Self::HALF };
+        let image = one_pixel.draw(frame, light, Threshold::new(Metric::Brightest, 0.0, 0.0, None))?;
+        Ok(Light { image, exposure: None })
+    }
+
     pub fn draw(self, frame: &mut Frame<'_, '_>, light: &Light, threshold: Threshold) -> Result<Image> {
         let Light { image, exposure } = light;
         let args = (Args::new().image("source", image).image("exposure", exposure))
             .value("texel_size", 1 << self.level)
             .value("width", self.width)
-            .value("peak", self.peak)
-            .value("slope", self.slope);
+            .value("weights", self.weights);
         let (size, pixels) = (self.pyramid(image).base_size(), self.width * self.width);
 
         // With nothing to test in each pixel, the hardware can average four in one read.
-        let can_filter = frame.can_filter(image) && image.layer.region.is_whole() && !image.is_encoded();
-        if threshold.passes_everything() && can_filter {
+        if threshold.passes_everything() && can_tap(frame, image) && self.width > 1 {
             return frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, args.reads(pixels / 4));
         }
         let pass = if image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
-        frame.pass_from(&Self::shaders(), pass, size, threshold.add_to(args).reads(pixels))
+        frame.pass_from(&Self::shaders(), pass, size, threshold.add_to(args).reads(pixels.max(4)))
     }
+}
+
+/// Whether a plain bilinear tap of an image gives its light.
+pub(super) fn can_tap(frame: &Frame<'_, '_>, image: &Image) -> bool {
+    frame.can_filter(image) && image.layer.region.is_whole() && !image.is_encoded()
 }

@@ -74,6 +74,10 @@ impl Effect for Exposure {
             .value("percentiles", [low, self.percentiles[1].clamp(low + 0.001, 1.0)])
             .value("center_weight", self.center_weight.clamp(0.0, 1.0))
             .value("max_step", self.speed.map(|speed| speed.max(0.0) * elapsed.unwrap_or(0.0) as f32))
+            .value(
+                "histogram_size",
+                if self.auto == 0.0 { [0.0; 2] } else { HISTOGRAM.map(|side| side as f32) },
+            )
             .value("is_instant", u32::from(elapsed.is_none()));
 
         let mut histogram = None;

@@ -191,6 +191,10 @@ impl Source for Module<'_> {
         link(&entries.map(Entry::name).chain(["vertex"]).collect::<Vec<_>>(), &[&DRAW, &own])
     }
 
+    fn has_users_wgsl(&self) -> bool {
+        self.program.steps.iter().any(|step| step.shaders[0].has_users_wgsl())
+    }
+
     fn owners(&self) -> Vec<Owner> {
         self.program.steps.iter().flat_map(|step| step.shaders[0].owners()).collect()
     }

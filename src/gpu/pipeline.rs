@@ -7,6 +7,7 @@ use std::sync::{PoisonError, Weak};
 use super::{Context, Target, catch};
 use crate::error::{Error, Result};
 use crate::wgpu::{self, BindingType, FilterMode, TextureDimension};
+use crate::wgsl::link;
 
 /// The most modules that stay built. The one that was used longest ago makes room.
 const MODULES_KEPT: usize = 256;
@@ -35,6 +36,8 @@ pub(crate) trait Source {
     fn id(&self) -> u64;
     fn label(&self) -> String;
     fn wgsl(&self) -> String;
+    /// If it has, compiling it may take a large stack.
+    fn has_users_wgsl(&self) -> bool;
     /// Once one of these is dropped, as in a hot reload, the module is freed at the next compile.
     fn owners(&self) -> Vec<Owner>;
 }
@@ -58,6 +61,8 @@ pub(crate) struct Pipeline {
 #[derive(Debug, Default)]
 pub(super) struct Cache {
     modules: HashMap<u64, Module>,
+    /// Every module has the same vertex shader, which is quicker to take from a module that has nothing else.
+    vertex: Option<wgpu::ShaderModule>,
     /// How many pipelines have been asked for. It serves as a clock.
     requests: u64,
 }
@@ -80,7 +85,8 @@ impl Module {
 impl Context {
     /// The pipeline for an entry point. It is built on first use.
     pub fn pipeline(&self, source: &(impl Source + Sync), entry_point: &EntryPoint<'_>) -> Result<Pipeline> {
-        let Cache { modules, requests } = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let Cache { modules, vertex, requests } =
+            &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         if !modules.contains_key(&source.id()) {
             let oldest = modules.values().map(|module| module.last_request).min();
             let evicted = oldest.filter(|_| modules.len() >= MODULES_KEPT);
@@ -100,16 +106,20 @@ impl Context {
             return pipeline.clone();
         }
         let (device, label) = (&self.device, source.label());
-        let build = || {
+        let mut build = || {
             let raw = match &module.raw {
                 Some(raw) => raw,
                 None => module.raw.insert(catch(device, || parse(device, &label, source.wgsl()))?),
             };
-            catch(device, || build(device, &label, raw, entry_point))
+            let vertex = vertex.get_or_insert_with(|| parse(device, "wgpu-bloom", link(&["vertex"], &[])));
+            catch(device, || build(device, &label, [vertex, raw], entry_point))
         };
-        let pipeline = with_compiler_stack(build)
-            .and_then(|built| built)
-            .map_err(|why| Error::shader(&label, None, why));
+        let built = if source.has_users_wgsl() {
+            with_compiler_stack(build).and_then(|built| built)
+        } else {
+            build()
+        };
+        let pipeline = built.map_err(|refusal| Error::shader(&label, None, refusal));
         module.pipelines.push((name.into(), target, pipeline.clone()));
         pipeline
     }
@@ -124,7 +134,7 @@ fn parse(device: &wgpu::Device, label: &str, wgsl: String) -> wgpu::ShaderModule
 fn build(
     device: &wgpu::Device,
     label: &str,
-    module: &wgpu::ShaderModule,
+    [vertex, module]: [&wgpu::ShaderModule; 2],
     entry_point: &EntryPoint<'_>,
 ) -> Pipeline {
     let (label, EntryPoint { name, bindings, target, blend }) = (Some(label), *entry_point);
@@ -140,7 +150,7 @@ fn build(
             immediate_size: 0,
         })),
         vertex: wgpu::VertexState {
-            module,
+            module: vertex,
             entry_point: Some("vertex"),
             compilation_options: Default::default(),
             buffers: &[],

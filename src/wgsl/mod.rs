@@ -44,7 +44,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{
     Context, EntryPoint, Format, Owner, Pipeline, SHARED_BINDINGS, Source, with_compiler_stack,
 };
-use crate::version::naga::valid::{ModuleInfo, Validator};
+use crate::version::naga::valid::{ModuleInfo, ValidationFlags, Validator};
 use crate::version::naga::{self, Module, Span};
 use crate::version::{CORE_WGSL, notes};
 
@@ -59,6 +59,13 @@ struct Checked {
     code: String,
     hash: u64,
     interface: Interface,
+    author: Author,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Author {
+    Crate,
+    User,
 }
 
 /// What is wrong with some WGSL, and where.
@@ -76,14 +83,16 @@ impl Shader {
         // Windows editors add a byte order mark.
         let wgsl = wgsl.trim_start_matches('\u{feff}');
         limits::check_nesting(&without_comments(wgsl), &declarations(wgsl)).map_err(refuse)?;
-        with_compiler_stack(|| Self::check(name, wgsl)).map_err(refuse)?
+        with_compiler_stack(|| Self::check(name, wgsl, Author::User)).map_err(refuse)?
     }
 
     pub(crate) fn built_in(name: &str, wgsl: &str) -> Self {
-        Self::check(name, wgsl).expect("built-in WGSL is valid")
+        Self::check(name, wgsl, Author::Crate).expect("built-in WGSL is valid")
     }
 
-    fn check(name: &str, wgsl: &str) -> Result<Self> {
+    fn check(name: &str, wgsl: &str, author: Author) -> Result<Self> {
+        // The tests validate the crate's own WGSL, so here it is only reflected.
+        let flags = if author == Author::User { ValidationFlags::all() } else { ValidationFlags::empty() };
         let mut code = rename(&without_comments(wgsl), &declarations(wgsl));
         let mut words: Vec<_> = tokens(&code).iter().map(|token| token.word).collect();
         words.push("depth_texture_sampler");
@@ -102,16 +111,17 @@ impl Shader {
             Error::shader(name, Some(line as u32), format!("line {line}: {message}\n    {text}"))
         };
 
-        let (module, info) = validate(&[&*header, &code].concat()).map_err(|fault| explain(fault, &code))?;
+        let (module, info) =
+            validate(&[&*header, &code].concat(), flags).map_err(|fault| explain(fault, &code))?;
         let interface = reflect::interface(&module, &info).map_err(|fault| explain(fault, &code))?;
         if code.contains("texture_depth_2d") {
             let reads = depth::reads(&module, &info);
             code = depth::as_color(&code, |start| reads.contains(&(header.len() + start)));
-            validate(&[&*header, &code].concat()).map_err(|fault| explain(fault, &code))?;
+            validate(&[&*header, &code].concat(), flags).map_err(|fault| explain(fault, &code))?;
         }
         let mut hasher = DefaultHasher::new();
         code.hash(&mut hasher);
-        Ok(Self(Arc::new(Checked { name: name.into(), code, hash: hasher.finish(), interface })))
+        Ok(Self(Arc::new(Checked { name: name.into(), code, hash: hasher.finish(), interface, author })))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -162,6 +172,10 @@ impl Source for Shader {
         link(&roots, &[&declarations(&(stand_ins() + &self.0.code))])
     }
 
+    fn has_users_wgsl(&self) -> bool {
+        self.0.author == Author::User
+    }
+
     fn owners(&self) -> Vec<Owner> {
         vec![Arc::<Checked>::downgrade(&self.0)]
     }
@@ -175,7 +189,7 @@ fn stand_ins() -> String {
     )
 }
 
-fn validate(source: &str) -> std::result::Result<(Module, ModuleInfo), Fault> {
+fn validate(source: &str, flags: ValidationFlags) -> std::result::Result<(Module, ModuleInfo), Fault> {
     let module = naga::front::wgsl::parse_str(source).map_err(|error| {
         let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
         let parts: Vec<_> = [error.message()].into_iter().chain(labels).chain(notes(&error)).collect();
@@ -183,7 +197,7 @@ fn validate(source: &str) -> std::result::Result<(Module, ModuleInfo), Fault> {
         spans.reverse();
         Fault { spans, message: parts.join("; ") }
     })?;
-    let info = Validator::new(Default::default(), CORE_WGSL).validate(&module).map_err(|error| {
+    let info = Validator::new(flags, CORE_WGSL).validate(&module).map_err(|error| {
         let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
         let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
         Fault { spans: error.spans().map(|(span, _)| *span).collect(), message }

@@ -61,6 +61,7 @@ impl Track {
     /// `prepare`, and then `composite` in a pass of the host's.
     pub fn in_host_pass(&self, bloom: Bloom) -> Result<Contestant<'_>> {
         let (mut pass, output) = self.pass(bloom)?;
+        pass.set_viewport_size(Some(self.size));
         Ok(Box::new(move || {
             self.timer.time_with_host_pass(&output, |encoder, composite| {
                 pass.prepare(encoder, &self.scene)?;
@@ -71,7 +72,7 @@ impl Track {
         }))
     }
 
-    /// The same through a chain, which is told the viewport's size.
+    /// The same through a chain.
     pub fn chain_in_host_pass(&self, bloom: Bloom) -> Result<Contestant<'_>> {
         let (mut post, output) =
             (PostChain::new(&self.gpu.device, FORMAT, FORMAT)?, self.gpu.target(self.size, FORMAT));

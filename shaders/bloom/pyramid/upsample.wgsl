@@ -1,5 +1,7 @@
 // Upsampling: the way back up the pyramid. Each pass enlarges the sum of the coarser levels, and
 // adds this level's own share of the glow.
+//
+// The entry points differ only in what they leave out, so that the large levels take few reads.
 
 struct Params {
     // Texels of the coarser level for each of this one's: 0.5, or 1 on an axis that keeps its size.
@@ -8,8 +10,6 @@ struct Params {
     near_margin: vec2f,
     // 1 on an axis that is enlarged by a cubic B-spline, and 0 on one that takes a bilinear tap.
     is_cubic: vec2f,
-    // 2, or 1 if neither the spline nor the blur is needed down the columns.
-    rows_of_taps: i32,
     coarser_share: vec3f,
     // The share that this level gives as it is, and the share that it gives after a small blur.
     sharp_share: vec3f,
@@ -26,19 +26,19 @@ var level: texture_2d<f32>;
 @fragment
 fn upsample(in: Fragment) -> @location(0) vec4f {
     let taps = spline(in);
-    var sum = sharp(in);
-    for (var i = 0; i < params.rows_of_taps; i++) {
-        let is_upper = i == 0;
-        let v = select(taps.high.y, taps.low.y, is_upper);
-        let enlarged = mix(tap(coarser, vec2f(taps.low.x, v)), tap(coarser, vec2f(taps.high.x, v)), taps.high_weight.x);
-        let weight = select(taps.high_weight.y, 1.0 - taps.high_weight.y, is_upper);
-        sum += enlarged * params.coarser_share * select(weight, 1.0, params.rows_of_taps == 1);
-        sum += blurred_row(in, is_upper) / f32(params.rows_of_taps);
-    }
-    return store(sum);
+    let top = mix(tap(coarser, taps.low), tap(coarser, vec2f(taps.high.x, taps.low.y)), taps.high_weight.x);
+    let bottom = mix(tap(coarser, vec2f(taps.low.x, taps.high.y)), tap(coarser, taps.high), taps.high_weight.x);
+    return store(mix(top, bottom, taps.high_weight.y) * params.coarser_share + sharp(in) + blurred(in));
 }
 
-// With no spline and no blur, for the largest levels, where reads cost the most.
+// For when neither the spline nor the blur is needed down the columns.
+@fragment
+fn upsample_rows(in: Fragment) -> @location(0) vec4f {
+    let taps = spline(in);
+    let enlarged = mix(tap(coarser, taps.low), tap(coarser, taps.high), taps.high_weight.x);
+    return store(enlarged * params.coarser_share + sharp(in) + blurred_row(in.position.xy));
+}
+
 @fragment
 fn upsample_bilinear(in: Fragment) -> @location(0) vec4f {
     let enlarged = tap(coarser, centre_of(in) / vec2f(textureDimensions(coarser)));
@@ -47,7 +47,7 @@ fn upsample_bilinear(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn upsample_tail(in: Fragment) -> @location(0) vec4f {
-    return store(tail(centre_of(in)) + sharp(in) + (blurred_row(in, true) + blurred_row(in, false)) / 2.0);
+    return store(tail(centre_of(in)) + sharp(in) + blurred(in));
 }
 
 // ---- Enlarging the coarser level
@@ -89,14 +89,16 @@ fn sharp(in: Fragment) -> vec3f {
     return load_texel(level, vec2i(in.position.xy)) * params.sharp_share;
 }
 
-// Half of the small blur: its upper or its lower two taps. Along each axis, two taps at ±d give three
-// texels the weights d/2, 1 - d and d/2, whose variance is d.
-fn blurred_row(in: Fragment, is_upper: bool) -> vec3f {
+// Two taps at ±d give three texels the weights d/2, 1 - d and d/2, whose variance is d.
+fn blurred_row(centre: vec2f) -> vec3f {
     let texel = 1.0 / vec2f(textureDimensions(level));
-    let y = in.position.y + select(params.blur.y, -params.blur.y, is_upper);
-    let left = tap(level, vec2f(in.position.x - params.blur.x, y) * texel);
-    let right = tap(level, vec2f(in.position.x + params.blur.x, y) * texel);
-    return (left + right) * params.blurred_share / 2.0;
+    let offset = vec2f(params.blur.x, 0.0);
+    return (tap(level, (centre - offset) * texel) + tap(level, (centre + offset) * texel)) * params.blurred_share / 2.0;
+}
+
+fn blurred(in: Fragment) -> vec3f {
+    let offset = vec2f(0.0, params.blur.y);
+    return (blurred_row(in.position.xy - offset) + blurred_row(in.position.xy + offset)) / 2.0;
 }
 
 // ---- The tail

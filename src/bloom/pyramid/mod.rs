@@ -240,17 +240,15 @@ impl Pyramid {
         let is_cubic = from.cmpgt(level)
             & BVec2::from([0, 1].map(|axis| self.axes[axis].upsamples_with_spline(from[axis])));
         let blurred = contribution.blurred.unwrap_or(Term { variance: Vec2::ZERO, share: Vec3::ZERO });
-        // A row of taps is two of the coarser level and two of this one.
-        let rows_of_taps = if is_cubic.y || blurred.variance.y > 0.0 { 2 } else { 1 };
         let (pass, reads) = match sum {
             Sum::Tail(..) => ("upsample_tail", 5 + self.size(from).iter().product::<u32>()),
             _ if !is_cubic.any() && blurred.variance == Vec2::ZERO => ("upsample_bilinear", 2),
-            _ => ("upsample", 1 + 4 * rows_of_taps),
+            _ if !is_cubic.y && blurred.variance.y == 0.0 => ("upsample_rows", 5),
+            _ => ("upsample", 9),
         };
         let args = (args.image("coarser", coarser).image("level", &contribution.image).reads(reads))
             .value("ratio", (from - level + 1).as_vec2().recip().to_array())
             .value("near_margin", self.axes.map(Axis::near_margin))
-            .value("rows_of_taps", rows_of_taps)
             .value("is_cubic", Vec2::from(is_cubic).to_array())
             .value("sharp_share", contribution.sharp_share.to_array())
             .value("blurred_share", blurred.share.to_array())
