@@ -92,7 +92,7 @@ impl Bloom {
 
         // Step 1.
         let prefilter = self.prefilter(radius);
-        let bright = prefilter.draw(frame, light, self.threshold())?;
+        let bright = prefilter.draw(frame, light, self.to_threshold())?;
 
         // Step 2. The pyramid is the bright part and its ever smaller copies. A narrow ring needs only the first.
         let pyramid = prefilter.pyramid(&light.image);

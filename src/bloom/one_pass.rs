@@ -23,7 +23,7 @@ pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> R
 
     let radius = bloom.radius_on(&light.image, frame).min(Vec2::splat(WIDEST));
     let taps = ring::taps().flat_map(|tap| (radius * tap.offset).extend(tap.weight).to_array());
-    let args = bloom.threshold().add_to(args).value("taps", &taps.collect::<Vec<_>>()[..]);
+    let args = bloom.to_threshold().add_to(args).value("taps", &taps.collect::<Vec<_>>()[..]);
     let image = frame.pass_from(&[shader()], "ring_one_pass", size, args.reads(ring::TAPS as u32))?;
     Ok(Blurred { image, uv_scale: [1.0; 2], unspread: Vec3::ZERO })
 }

@@ -36,7 +36,7 @@ pub(super) fn add_to(
     // The composite must often find each pixel's own bright part again, but not if that is the whole pixel.
     let is_selective = frame.texture(SELECTIVE).is_some();
     let whole_pixel_glows =
-        !is_selective && bloom.threshold().passes_everything() && scene.brightest() <= HALF_MAX;
+        !is_selective && bloom.to_threshold().passes_everything() && scene.brightest() <= HALF_MAX;
     let needs_bright_part = unspread != Vec3::ZERO || (conserves && !whole_pixel_glows);
     let selective = (is_selective && needs_bright_part).then(|| to_tap(frame, light.clone())).transpose()?;
     let (selective, exposure) = selective.map(|light| (light.image, light.exposure)).unzip();
@@ -52,7 +52,7 @@ pub(super) fn add_to(
     let can_blend = cannot_overflow && gain.min_element() >= 0.0;
 
     let reads = 1 + u32::from(selective.is_some()) + u32::from(dirt.is_some());
-    let args = (bloom.threshold().add_to(args).reads(reads))
+    let args = (bloom.to_threshold().add_to(args).reads(reads))
         .image("exposure", &exposure.flatten())
         .image(SELECTIVE, &selective)
         .image(DIRT, &dirt)

@@ -162,7 +162,7 @@ impl BloomPass {
 /// let color = scene + gain * textureSample(view, linear_clamp, uv * uv_scale).rgb;
 /// ```
 ///
-/// That is [`Composite::Add`]. The rest of the composite (conserving, lens dirt, alpha, and radii
+/// That is [`Composite::Add`](crate::Composite::Add). The rest of the composite (conserving, lens dirt, alpha, and radii
 /// under a texel) is then the host's to do.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

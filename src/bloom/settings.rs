@@ -177,10 +177,10 @@ impl Bloom {
     /// assert!(Bloom::EMISSIVE.bright_part([0.0, 20.0, 0.0])[1] > 0.0);
     /// ```
     pub fn bright_part(&self, rgb: impl Into<[f32; 3]>) -> [f32; 3] {
-        self.sanitized().threshold().bright_part(rgb.into()).into()
+        self.sanitized().to_threshold().bright_part(rgb.into()).into()
     }
 
-    pub(super) fn threshold(&self) -> Threshold {
+    pub(super) fn to_threshold(&self) -> Threshold {
         Threshold::new(self.metric, self.threshold, self.knee, self.limit)
     }
 

@@ -46,7 +46,7 @@ impl Bloom {
     ) -> Result<Level> {
         let light = light(frame, image, exposure);
         let uv_scale = Prefilter::HALF.pyramid(&light.image).uv_scale();
-        Ok(Level { image: Prefilter::HALF.draw(frame, &light, self.sanitized().threshold())?, uv_scale })
+        Ok(Level { image: Prefilter::HALF.draw(frame, &light, self.sanitized().to_threshold())?, uv_scale })
     }
 
     /// Draws `G` of the formula: that bright part, blurred by this bloom's kernel. With a threshold of 0 it

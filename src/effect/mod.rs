@@ -1,5 +1,5 @@
 //! The effect contract, for an effect with passes or state of its own. For one WGSL function,
-//! [`Custom`](crate::Custom) is enough.
+//! [`Custom`] is enough.
 //!
 //! An effect lists some passes, and ends in one WGSL function that the chain runs in a full-size draw.
 //! Every built-in effect is written this way. Its WGSL may call anything in the

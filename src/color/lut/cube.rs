@@ -128,7 +128,6 @@ fn size<'a>(mut words: impl Iterator<Item = &'a str>, most: u32) -> Parsed<u32> 
 }
 
 /// Text that [`parse`] reads back as the same table.
-#[cfg(any(feature = "serde", test))]
 pub(super) fn write(Table { shaper, cube }: &Table) -> String {
     let row = |Vec3 { x, y, z }: Vec3| format!("{x} {y} {z}\n");
     let mut text = String::new();
