@@ -1,14 +1,18 @@
 // The composite, the last step of a bloom: it adds the glow to the picture.
+//
+// It has no entry point. The chain calls `effect` for each pixel of a full-size draw, and defines `input`
+// to give the picture's colour.
 
 struct Params {
     // strength * tint
     gain: vec3f,
-    // From the picture's UV to the glow's, which has a margin.
+    // Multiplies the picture's UV to give the glow's, whose texture has a margin past the picture's edges.
     glow_scale: vec2f,
-    // The share of a pixel's light that it gives up. By default it is 0: the glow is only added.
+    // The share of each pixel's light that is taken away, so that `Composite::Conserve` moves light and
+    // makes none. By default it is 0: the glow is only added.
     taken: vec3f,
 
-    // These are for options.wgsl.
+    // These are for options.wgsl, which the default bloom does not run.
     options: Options,
     bright: Bright,
 }
@@ -18,9 +22,12 @@ var glow: texture_2d<f32>;
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let scene = input(uv);
     // The glow is smaller than the picture, and one bilinear tap enlarges it.
-    let spread = tap(glow, uv * params.glow_scale);
+    let blurred = tap(glow, uv * params.glow_scale);
+    // `has_rare_options` is false in a draw that is compiled without rarely used code.
     if has_rare_options && params.options.are_used != 0u {
-        return composite_with_options(scene, spread, uv, params);
+        return composite_with_options(scene, blurred, uv, params);
     }
-    return add_glow(vec4f(scene.rgb - params.taken * scene.rgb, scene.a), params.gain * spread);
+    let remaining = vec4f(scene.rgb - params.taken * scene.rgb, scene.a);
+    // `add_glow` is a plain sum. It also notes how much was glow, which a transparent output needs to know.
+    return add_glow(remaining, params.gain * blurred);
 }

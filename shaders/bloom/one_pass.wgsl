@@ -6,7 +6,7 @@ const TAPS = 17;
 struct Params {
     source: View,
     bright: Bright,
-    // Each tap's offset in pixels, and its weight.
+    // Each tap's offset in pixels in `xy`, and its weight in `z`.
     taps: array<vec3f, TAPS>,
 }
 
@@ -14,7 +14,7 @@ var<uniform> params: Params;
 var source: texture_2d<f32>;
 var exposure: texture_2d<f32>;
 
-// Keeps a tap's second texel inside the rectangle, whatever the rounding.
+// A tap stays this far inside the view, so that whatever the rounding, it blends in no pixel from outside.
 const INSET = 0.5 + 1.0 / 512.0;
 
 @fragment
@@ -26,6 +26,7 @@ fn ring_one_pass(in: Fragment) -> @location(0) vec4f {
     var sum = vec3f(0.0);
     for (var i = 0; i < TAPS; i++) {
         let position = mirror(in.position.xy + params.taps[i].xy, size);
+        // A clamp, which gives the centre if the view is only one pixel wide.
         let inside = max(min(position, size - INSET), min(vec2f(INSET), size / 2.0));
         var light = sanitize_light(tap(source, (vec2f(params.source.origin) + inside) * texel));
         if params.source.is_encoded != 0u {

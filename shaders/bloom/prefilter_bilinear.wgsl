@@ -1,7 +1,8 @@
 // The prefilter when there is no threshold: the same sum as in prefilter.wgsl, with one bilinear tap for
 // each 2x2 pixels.
 //
-// Where it falls short: a slightly negative pixel is not seen inside its tap, and dims it.
+// Where it falls short: a slightly negative pixel should count as 0. Here it is averaged with its three
+// neighbours before it can be noticed, and dims them.
 
 // As in prefilter.wgsl.
 struct Params {
@@ -15,7 +16,8 @@ var<uniform> params: Params;
 var source: texture_2d<f32>;
 var exposure: texture_2d<f32>;
 
-// The largest bits that any tap has had. NaN, infinity and negative numbers are above any half float.
+// The largest bit pattern of any tap so far. As unsigned integers, NaN, infinity and negative numbers all
+// sort above the largest half float, so one comparison finds any of them.
 var<private> largest_bits: vec3u;
 
 @fragment
@@ -23,15 +25,17 @@ fn prefilter_bilinear(in: Fragment) -> @location(0) vec4f {
     let corner = in.position.xy * params.texel_size - params.width / 2.0;
     let gain = exposure_gain(exposure);
 
-    // Along an axis, up to four taps. One between two pixels weighs each by how near it is.
-    let first_pixels = params.weights.xzwy;
-    let second_pixels = params.weights.ywzx;
-    let weights = first_pixels + second_pixels;
-    let offsets = vec4f(0.5, 2.5, 4.5, 6.5) + second_pixels / weights;
+    // Along each axis, the pixels make up to four pairs. A tap reads one pair, and is placed between its
+    // two pixels so that bilinear filtering gives each the right weight.
+    let first_weights = params.weights.xzwy;
+    let second_weights = params.weights.ywzx;
+    let weights = first_weights + second_weights;
+    let offsets = vec4f(0.5, 2.5, 4.5, 6.5) + second_weights / weights;
     let us = mirrored_uvs(corner.x + offsets, f32(params.source.size.x));
     let vs = mirrored_uvs(corner.y + offsets, f32(params.source.size.y));
 
     var sum = vec3f(0.0);
+    // A block is 4x4 pixels, or 2x2 taps. The square is either one block, or four.
     for (var block = 0u; block < u32(params.width * params.width) / 16u; block++) {
         let is_right = (block & 1u) != 0u;
         let is_lower = block > 1u;
@@ -42,7 +46,8 @@ fn prefilter_bilinear(in: Fragment) -> @location(0) vec4f {
         let lower = mat2x3f(checked_tap(u.x, v.y), checked_tap(u.y, v.y)) * across;
         sum += mat2x3f(upper, lower) * select(weights.xy, weights.zw, is_lower);
     }
-    // Filtering spreads a bad pixel to its whole tap. The rare texel that meets one is summed again.
+    // Filtering spreads a bad pixel to its whole tap. The rare texel that meets one is summed again,
+    // from single pixels.
     if any(largest_bits > vec3u(bitcast<u32>(f32(HALF_MAX)))) {
         return store(pixel_by_pixel(corner, gain));
     }
@@ -61,9 +66,9 @@ fn checked_tap(u: f32, v: f32) -> vec3f {
 
 fn pixel_by_pixel(corner: vec2f, gain: f32) -> vec3f {
     var sum = vec3f(0.0);
-    for (var done = 0.0; done < params.width * params.width; done += 1.0) {
-        let y = floor(done / params.width);
-        let offset = vec2f(done - y * params.width, y);
+    for (var index = 0.0; index < params.width * params.width; index += 1.0) {
+        let y = floor(index / params.width);
+        let offset = vec2f(index - y * params.width, y);
         let pixel = vec2i(mirror(corner + offset + 0.5, vec2f(params.source.size)));
         let light = cap(sanitize_light(textureLoad(source, pixel, 0).rgb) * gain, HALF_MAX);
         let from_edge = vec2i(min(offset, params.width - 1.0 - offset));

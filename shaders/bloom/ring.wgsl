@@ -1,29 +1,34 @@
 // The ring, the second step of a bloom: it blurs the bright part with 17 taps.
 //
-//           o     o            o  the outer ring: 8 taps at twice the radius
-//       o      i      o        i  the inner ring: 8 taps at the radius
-//           i     i            c  the centre
-//          i   c   i
-//           i     i            A tap at distance d has the weight exp(-d^2 / 2 radius^2),
-//       o      i      o        and all 17 are scaled to sum to 1.
-//           o     o
+//         o         o            c  the centre
+//                                i  the inner ring: 8 taps at the radius, 45 degrees apart
+//              i                 o  the outer ring: 8 taps at twice the radius, turned by 22.5 degrees
+//   o      i       i      o
+//
+//        i     c     i           A tap at distance d has the weight exp(-d^2 / (2 * radius^2)),
+//                                and all 17 weights are scaled to sum to 1.
+//   o      i       i      o
+//              i
+//
+//         o         o
 
 struct Params {
-    // In texels. The two differ if the glow is stretched.
+    // In texels, along x and along y. The two differ if the glow is stretched.
     radius: vec2f,
 }
 
 var<uniform> params: Params;
+// The prefilter's result, or a smaller copy of it.
 var bright: texture_2d<f32>;
 
 const CENTRE_WEIGHT = 0.14419761;
 const INNER_WEIGHT = 0.08746027;
 const OUTER_WEIGHT = 0.01951502;
 
-// In radii. Each stands for itself and its three quarter turns.
+// Offsets from the centre, as multiples of the radius. `four_taps` turns each through four right angles.
 const INNER_STRAIGHT = vec2f(1.0, 0.0);
 const INNER_DIAGONAL = vec2f(0.70710678, 0.70710678);
-// At 22.5 degrees, between two inner taps.
+// At 22.5 degrees, between two inner taps. With x and y swapped, it is at 67.5 degrees.
 const OUTER = vec2f(1.84775907, 0.76536686);
 
 @fragment
@@ -36,11 +41,13 @@ fn ring(in: Fragment) -> @location(0) vec4f {
     return store(CENTRE_WEIGHT * tap(bright, centre) + INNER_WEIGHT * inner + OUTER_WEIGHT * outer);
 }
 
+// The sum of the taps at `offset`, and at `offset` turned by 90, 180 and 270 degrees. `centre` and `radius`
+// are in UV. The prelude's `tap` is one bilinear read.
 fn four_taps(centre: vec2f, radius: vec2f, offset: vec2f) -> vec3f {
     let along = radius * offset;
     let across = radius * vec2f(-offset.y, offset.x);
-    // The view's edges are mirrors, so that a light keeps its whole glow beside one. `abs` makes those
-    // at the left and the top. At the right and the bottom, the image's margin holds a mirror image.
+    // The view's edges act as mirrors, so a light beside an edge keeps its whole glow. `abs` reflects a tap
+    // at the left and top edges. Past the other two, the prefilter has drawn a margin of mirrored texels.
     return tap(bright, abs(centre + along)) + tap(bright, abs(centre - along))
         + tap(bright, abs(centre + across)) + tap(bright, abs(centre - across));
 }

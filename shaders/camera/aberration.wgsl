@@ -1,5 +1,7 @@
-// A lens magnifies each wavelength a little differently. Five reads stand for the spectrum, since
-// three would show as separate copies. All lie towards the centre, so none leaves the picture.
+// Chromatic aberration: a lens magnifies each wavelength a little differently.
+//
+// Five reads stand for the spectrum, since three would show as separate copies. All five lie between the pixel
+// and the centre, so none leaves the picture.
 
 struct Params {
     strength: f32,

@@ -5,15 +5,17 @@ struct Params {
 }
 
 // Any further below 0, and the picture would fold over at the corners.
-const LEAST = -0.45;
-const MOST = 2.0;
+const MIN_STRENGTH = -0.45;
+const MAX_STRENGTH = 2.0;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
-    let strength = clamp(params.strength, LEAST, MOST);
+    let strength = clamp(params.strength, MIN_STRENGTH, MAX_STRENGTH);
     // Distances are 1 at the corners.
     let corner = normalize(vec2f(aspect_ratio(), 1.0));
     let position = (2.0 * uv - 1.0) * corner;
-    // The point of the edge that reads furthest out stays where it is, so no read leaves the picture.
-    let fixed = select(min(corner.x, corner.y), 1.0, strength > 0.0);
-    return input(0.5 + (uv - 0.5) * exp(strength * (dot(position, position) - fixed * fixed)));
+    // Pixels at this distance do not move. It is the distance of the part of the edge that would read furthest
+    // out, so no read leaves the picture: the corners for barrel, and the nearest edges for pincushion.
+    let fixed_distance = select(min(corner.x, corner.y), 1.0, strength > 0.0);
+    let scale = exp(strength * (dot(position, position) - fixed_distance * fixed_distance));
+    return input(0.5 + (uv - 0.5) * scale);
 }

@@ -1,4 +1,4 @@
-// Grain multiplies the light by noise whose mean is 1. It is strongest in the mid-tones, as on film,
+// Film grain: it multiplies the light by noise whose mean is 1. It is strongest in the mid-tones, as on film,
 // and never takes a colour below black or above white. So the picture keeps its brightness.
 
 struct Params {
@@ -12,10 +12,12 @@ const TINY = 1e-9;
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let level = clamp(brightest(color.rgb) / headroom(), TINY, 1.0);
+    // How much brighter the colour can get before it is white, as a share of itself.
     let room = (1.0 - level) / level;
-    let depth = min(2.0 * abs(params.strength) * sqrt(room), min(room, 1.0));
+    // `level * sqrt(room)` peaks at a level of a half. The limit keeps the result between black and white.
+    let amplitude = min(2.0 * abs(params.strength) * sqrt(room), min(room, 1.0));
     let position = (uv * output_size() + 0.5) / max(params.size, 1.0);
-    return vec4f(color.rgb * (1.0 + depth * noise(position, params.seed)), color.a);
+    return vec4f(color.rgb * (1.0 + amplitude * noise(position, params.seed)), color.a);
 }
 
 // Smooth noise between -1 and 1.

@@ -3,7 +3,7 @@
 // focus that a small light takes the shape of the aperture.
 //
 //   sides, hexagon   blur a small copy of the bright part by a hexagon, once for each of two sizes
-//   halo             spreads it round a wide ring, a little wider for red than for blue
+//   halo             spreads each light round a wide ring, a little wider for red than for blue
 //   ghosts           adds up scaled copies of the hexagons, and the halo
 //
 // A hexagon is three rhombi, and a rhombus is a blur along one side and then along the other. That
@@ -13,7 +13,7 @@ struct Params {
     // The view's size in texels of the small copy, and how far the hexagons' images reach past it.
     extent: vec2f,
     border: f32,
-    // Of the hexagon, in those texels.
+    // The hexagon's radius, in the same texels.
     radius: f32,
     angle: f32,
     spacing: f32,
@@ -24,10 +24,12 @@ struct Params {
 }
 
 var<uniform> params: Params;
+// For `sides`, the bright part. For `hexagon`, what `sides` drew.
 var source: texture_2d<f32>;
+// The lights, blurred by the small hexagon and by the large one.
 var small: texture_2d<f32>;
 var large: texture_2d<f32>;
-var ring: texture_2d<f32>;
+var halo_image: texture_2d<f32>;
 
 const TAU = 6.2831853;
 
@@ -36,7 +38,8 @@ const TAU = 6.2831853;
 // A light fades out over this share of the shorter side, so that nothing pops as it leaves the view.
 const EDGE_FADE = 0.15;
 
-// One of three directions, from the hexagon's centre to every other corner.
+// One of three directions, 120 degrees apart, from the hexagon's centre to a corner. Each two are the sides
+// of one rhombus.
 fn side(index: f32) -> vec2f {
     let angle = params.angle + index * TAU / 3.0;
     return vec2f(cos(angle), -sin(angle));
@@ -51,9 +54,9 @@ fn along_side(distance: f32) -> f32 {
 @fragment
 fn sides(in: Fragment) -> @location(0) vec4f {
     let width = ceil(params.extent.x) + 2.0 * params.border;
-    let which = floor(in.position.x / width);
-    let centre = in.position.xy - vec2f(which * width, 0.0) - params.border;
-    let direction = side(which);
+    let image_index = floor(in.position.x / width);
+    let centre = in.position.xy - vec2f(image_index * width, 0.0) - params.border;
+    let direction = side(image_index);
     let texel = 1.0 / vec2f(textureDimensions(source));
     let fade = EDGE_FADE * min(params.extent.x, params.extent.y);
     var sum = vec3f(0.0);
@@ -65,6 +68,8 @@ fn sides(in: Fragment) -> @location(0) vec4f {
     return store(sum);
 }
 
+// Completes the three rhombi. The first image is blurred along the second side and along the third, and the
+// second image along the third.
 @fragment
 fn hexagon(in: Fragment) -> @location(0) vec4f {
     let size = vec2f(textureDimensions(source));
@@ -73,16 +78,18 @@ fn hexagon(in: Fragment) -> @location(0) vec4f {
     let third = side(2.0);
     var sum = vec3f(0.0);
     for (var distance = 0.5; distance < params.radius + 0.5; distance += 1.0) {
-        // The border is black, so a tap that is held inside its own image reads nothing.
-        let a = clamp(in.position.xy - distance * second, vec2f(0.5), vec2f(size.x / 2.0, size.y) - 0.5);
-        let b = clamp(in.position.xy - distance * third, vec2f(0.5), vec2f(size.x / 2.0, size.y) - 0.5);
-        let rhombi = tap(source, a / size) + tap(source, b / size) + tap(source, (b + second_image) / size);
+        // Each tap is clamped to its own image. The border is black, so a clamped tap adds nothing.
+        let last_texel = vec2f(size.x / 2.0, size.y) - 0.5;
+        let along_second = clamp(in.position.xy - distance * second, vec2f(0.5), last_texel);
+        let along_third = clamp(in.position.xy - distance * third, vec2f(0.5), last_texel);
+        let rhombi = tap(source, along_second / size) + tap(source, along_third / size)
+            + tap(source, (along_third + second_image) / size);
         sum += rhombi * along_side(distance);
     }
     return store(sum / 3.0);
 }
 
-// A hexagon's image, at a position in the view that is counted from its centre.
+// Reads `small` or `large`, at a position in texels from the view's centre.
 fn aperture(image: texture_2d<f32>, size: vec2f, position: vec2f) -> vec3f {
     return tap(image, (position + params.extent / 2.0 + params.border) / size);
 }
@@ -94,6 +101,8 @@ const HALO_STEP = TAU / f32(HALO_TAPS);
 const HALO_TURN = mat2x2f(cos(HALO_STEP), sin(HALO_STEP), -sin(HALO_STEP), cos(HALO_STEP));
 // How much wider the ring is for red, and narrower for blue, at full dispersion.
 const HALO_DISPERSION = 0.07;
+// Makes up for some of the light that is lost by dimming the ring to an arc.
+const HALO_GAIN = 4.0;
 
 @fragment
 fn halo(in: Fragment) -> @location(0) vec4f {
@@ -105,17 +114,19 @@ fn halo(in: Fragment) -> @location(0) vec4f {
     var outwards = vec2f(1.0, 0.0);
     for (var i = 0; i < HALO_TAPS; i++) {
         outwards = HALO_TURN * outwards;
-        let light = position - radii.g * outwards;
-        // The further a light is off the axis, the more its ring shrinks to an arc on the inner side.
-        let lean = -dot(outwards, light) / shorter;
-        let arc = smoothstep(-0.25, 0.6, lean);
+        // A light at this position has a ring that passes through this texel.
+        let light_position = position - radii.g * outwards;
+        // The further a light is from the view's centre, the more its ring shrinks to an arc that faces
+        // the centre.
+        let towards_centre = -dot(outwards, light_position) / shorter;
+        let arc = smoothstep(-0.25, 0.6, towards_centre);
         sum += arc * arc * vec3f(
             aperture(small, size, position - radii.r * outwards).r,
-            aperture(small, size, light).g,
+            aperture(small, size, light_position).g,
             aperture(small, size, position - radii.b * outwards).b,
         );
     }
-    return store(sum * (4.0 / f32(HALO_TAPS)));
+    return store(sum * (HALO_GAIN / f32(HALO_TAPS)));
 }
 
 // ---- The ghosts
@@ -136,7 +147,7 @@ fn ghosts(in: Fragment) -> @location(0) vec4f {
         + ghost(large, size, at, -0.14, vec3f(0.3, 0.7, 1.0) * 0.016)
         + ghost(large, size, at, 0.3, vec3f(1.0, 0.6, 0.3) * 0.06)
         + ghost(small, size, at, 0.58, vec3f(0.4, 1.0, 0.8) * 0.05);
-    return store(sum + params.halo * tap(ring, in.uv));
+    return store(sum + params.halo * tap(halo_image, in.uv));
 }
 
 fn ghost(image: texture_2d<f32>, size: vec2f, position: vec2f, scale: f32, color: vec3f) -> vec3f {

@@ -10,14 +10,16 @@ struct Params {
 }
 
 const TINY = 1e-30;
-// In stops. It keeps the result finite.
-const BRIGHTEST = 80.0;
+// The largest result of the power, in stops. The limit keeps it finite.
+const MAX_STOPS = 80.0;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let linear = params.balance * color.rgb + params.offset;
-    let raised = exp2(min(params.exponent * log2(max(linear, vec3f(TINY))), vec3f(BRIGHTEST)));
+    // `pow(linear, exponent)`, written out so that it can be limited.
+    let raised = exp2(min(params.exponent * log2(max(linear, vec3f(TINY))), vec3f(MAX_STOPS)));
     let curved = select(vec3f(0.0), raised, linear > vec3f(0.0));
+    // With an exponent of 1 the power is skipped, so that a negative channel passes through.
     let graded = params.gain * select(curved, linear, params.exponent == vec3f(1.0));
     return vec4f(mix(vec3f(luminance(graded)), graded, params.saturation), color.a);
 }

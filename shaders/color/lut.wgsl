@@ -1,10 +1,11 @@
-// A lookup table: a 1D table for each channel, a 3D table, or the one and then the other.
+// A lookup table: a 1D table for each channel (the shaper), a 3D table (the cube), or both in that order.
 //
-// The 3D table usually holds how far each colour moves, not where it ends. Hardware filtering is coarse, and
-// this way its error is a share of the move: an identity table changes nothing at all.
+// The 3D table usually holds how far each colour moves, not where it ends. Hardware filtering is
+// imprecise, and this way its error is only a share of the move: an identity table changes nothing at all.
 
 struct Params {
     amount: f32,
+    // Not 0 if the tables take and give sRGB codes, and not linear light.
     is_encoded: u32,
     // 0 if there is no 1D table.
     shaper_size: f32,
@@ -28,15 +29,15 @@ const SHAPER_WIDTH = 256;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    // A table ends where its inputs do. On an HDR display, a brighter colour is dimmed to fit the
-    // table, and brightened again afterwards.
-    var excess = 1.0;
+    // A table clips any colour past its largest input. So on an HDR display, such a colour is dimmed to fit
+    // the table, and brightened again afterwards.
+    var dimmed_by = 1.0;
     if has_rare_options {
         let end = select(params.cube_max, params.shaper_max, params.shaper_size > 0.0);
         let end_light = select(end, srgb_decode(end), params.is_encoded != 0u);
-        excess = clamp(brightest(color.rgb / max(end_light, vec3f(1.0))), 1.0, headroom());
+        dimmed_by = clamp(brightest(color.rgb / max(end_light, vec3f(1.0))), 1.0, headroom());
     }
-    var value = select(color.rgb / excess, srgb_encode(color.rgb / excess), params.is_encoded != 0u);
+    var value = select(color.rgb / dimmed_by, srgb_encode(color.rgb / dimmed_by), params.is_encoded != 0u);
     if has_rare_options && params.shaper_size > 0.0 {
         let at = saturate((value - params.shaper_min) / (params.shaper_max - params.shaper_min));
         let index = at * (params.shaper_size - 1.0);
@@ -45,7 +46,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     value = clamp(value, params.cube_min, params.cube_max);
     let at = value * params.cube_scale + params.cube_offset;
     value = value * params.input_weight + textureSampleLevel(cube, bilinear, at, 0.0).rgb;
-    let light = excess * select(value, srgb_decode(value), params.is_encoded != 0u);
+    let light = dimmed_by * select(value, srgb_decode(value), params.is_encoded != 0u);
     return vec4f(mix(color.rgb, light, params.amount), color.a);
 }
 

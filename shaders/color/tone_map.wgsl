@@ -16,8 +16,8 @@ const BLENDER_AGX = 5u;
 // Every curve is flat long before this, and squares of it stay finite.
 const BRIGHTEST = 1e9;
 
-// On an HDR display, light above middle grey eases into the headroom over this much more.
 const MIDDLE_GREY = 0.18;
+// On an HDR display, highlights start at middle grey, and ease in over this much more light.
 const HEADROOM_KNEE = 1.0;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
@@ -28,12 +28,15 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     }
     // On an HDR display, the highlights go through the curve a second time, to fill the room above
     // white. So the mid-tones stay as they were, and the sum never falls or passes the peak.
-    let choice = Bright(vec3f(), 1u, MIDDLE_GREY, HEADROOM_KNEE, 0.5 / HEADROOM_KNEE, BRIGHTEST);
-    let highlights = bright_part(light, choice) / headroom();
+    // Bloom's threshold picks the highlights out: by the brightest channel, with a knee and no limit.
+    let above_grey = Bright(vec3f(), 1u, MIDDLE_GREY, HEADROOM_KNEE, 0.5 / HEADROOM_KNEE, BRIGHTEST);
+    let highlights = bright_part(light, above_grey) / headroom();
     var shown = vec3f(0.0);
-    // A loop keeps the compiler from writing out every curve twice.
+    // This is curve(light) + curve(highlights) * (headroom - 1). It is a loop so that `curve` is called from
+    // one place, and the compiler does not inline every curve twice.
     for (var is_second = false; ; is_second = true) {
-        shown += curve(select(light, highlights, is_second), params.curve) * select(1.0, headroom() - 1.0, is_second);
+        let mapped = curve(select(light, highlights, is_second), params.curve);
+        shown += mapped * select(1.0, headroom() - 1.0, is_second);
         if is_second || headroom() <= 1.0 || params.curve == NONE {
             break;
         }
@@ -82,8 +85,8 @@ fn agx(light: vec3f) -> vec3f {
     return saturate(FROM_REC_2020 * pow(max(AGX_OUTSET * sigmoid, vec3f(TINY)), vec3f(AGX_GAMMA)));
 }
 
-// Blender's AgX, by Troy Sobotka and Eary Chow, from its published figures. These two are by row,
-// so the colour goes on their left.
+// Blender's AgX, by Troy Sobotka and Eary Chow, from its published figures. These two matrices are
+// written by row, so the colour goes on their left.
 const BLENDER_INSET = mat3x3f(
     0.54481475, 0.37378740, 0.08139785,
     0.14041695, 0.75413755, 0.10544550,
@@ -125,7 +128,7 @@ fn hue(c: vec3f) -> f32 {
     return select(select(sixths.z, sixths.y, c.g == most), sixths.x, c.r == most) / 6.0;
 }
 
-// The colour of that hue, with this one's largest and smallest channels.
+// The colour whose hue is `turns`, and whose largest and smallest channels have the values of those of `c`.
 fn with_hue(c: vec3f, turns: f32) -> vec3f {
     let pure = saturate(abs(fract(turns - vec3f(0.0, 1.0, 2.0) / 3.0) * 6.0 - 3.0) - 1.0);
     return mix(vec3f(min(c.r, min(c.g, c.b))), vec3f(brightest(c)), pure);

@@ -2,6 +2,9 @@
 //
 //     Ia Ka + sum of Ii (Kd cos(theta) + Ks cos(alpha)^n) + It Kt + Ir Ks + emission
 //
+// Each I is light: ambient, from lamp i, transmitted or reflected. Each K is a colour of the material. Theta is
+// the angle from the normal to the lamp, and alpha the angle from the lamp's reflection to the eye.
+//
 // Declare `var<uniform> lights: Lights` at a binding of your own: passed as an argument, its array
 // would be copied for every pixel. The Rust types of wgpu_bloom::lighting match these structs.
 
@@ -40,7 +43,7 @@ struct Surface {
     reflected: vec3f,
 }
 
-// A light is never nearer than a millimetre.
+// A light counts as at least a millimetre away, so that nothing divides by 0.
 const SHADE_NEAREST_SQUARED = 1e-6;
 
 // `normalize`, but zero stays zero.
@@ -64,8 +67,10 @@ fn shade(material: Material, surface: Surface) -> vec4f {
         if cos_theta <= 0.0 {
             continue;
         }
-        let shown = lamp.all_round + max(-dot(lamp.facing, to_light), 0.0);
-        let arriving = lamp.candela * shown / max(dot(offset, offset) + lamp.softening, SHADE_NEAREST_SQUARED);
+        // A one-sided light dims by the cosine of the angle from the way that it faces.
+        let facing_factor = lamp.all_round + max(-dot(lamp.facing, to_light), 0.0);
+        let distance_squared = max(dot(offset, offset) + lamp.softening, SHADE_NEAREST_SQUARED);
+        let arriving = lamp.candela * facing_factor / distance_squared;
         let cos_alpha = min(dot(reflect(-to_light, normal), to_eye), 1.0);
         var highlight = vec3f(0.0);
         if cos_alpha > 0.0 {

@@ -14,9 +14,9 @@ const FINEST_SCANLINE = 2.6;
 const MASK_PERIOD = 3.0;
 // How many output pixels the beam takes to change colour: it smears along its own line.
 const BEAM_EDGE = vec2f(3.0, 1.5);
-// The radius of the glass's corners, in heights, per unit of curvature.
+// The radius of the glass's corners, as a share of the picture's height, for each unit of curvature.
 const CORNER_RADIUS = 0.7;
-// White is divided by 1 plus this, so it keeps 83% of its light.
+// To make room for the patterns, white is divided by up to 1 plus this. So it keeps 83% of its light.
 const MAX_DIMMING = 0.2;
 const TINY = 1e-6;
 
@@ -32,8 +32,9 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let crisp = edge + clamp((position - edge) * max(zoom / BEAM_EDGE, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
     let color = input(crisp / source_size());
 
-    // Both patterns average 1, so they keep the light. A bright colour has no room above it for
-    // their peaks: it gives up a little light, and the patterns get shallower, as a real beam widens.
+    // The scanlines and the mask both average 1, so they keep the light. But their peaks would take a bright
+    // colour past white. So such a colour is dimmed a little, and the patterns get shallower until they fit,
+    // as a real beam widens. In each `vec2f`, x is for the scanlines and y for the mask.
     let level = saturate(brightest(color.rgb) / headroom());
     let full_depth = saturate(vec2f(params.scanlines, params.mask));
     let peak = (1.0 + full_depth.x) * (1.0 + full_depth.y);
@@ -45,14 +46,15 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let beam = 1.0 - depth.x * cos(TAU * fract(position.y / rows_per_line));
     let stripe = fract((uv.x * output_size().x - 0.5) / MASK_PERIOD);
     let phosphor = 1.0 + depth.y * cos(TAU * (stripe - vec3f(0.0, 1.0, 2.0) / 3.0));
-    return vec4f(color.rgb * phosphor * (beam / dimming * screen(glass, params)), color.a);
+    return vec4f(color.rgb * phosphor * (beam / dimming * visibility(glass, params)), color.a);
 }
 
 // How much of the picture shows: dimmer towards the rim, and nothing past the rounded glass.
-fn screen(glass: vec2f, params: Params) -> f32 {
+fn visibility(glass: vec2f, params: Params) -> f32 {
     let fourth = glass * glass * glass * glass;
     let lit = saturate(1.0 - fourth * fourth);
     let radius = clamp(params.curvature * CORNER_RADIUS, 0.0, 0.5) * output_size().y;
+    // The signed distance to a rounded rectangle, in output pixels.
     let past = (abs(glass) - 1.0) * output_size() / 2.0 + radius;
     let outside = length(max(past, vec2f(0.0))) + min(max(past.x, past.y), 0.0) - radius;
     return mix(1.0, lit.x * lit.y, params.corners) * saturate(0.5 - outside);

@@ -1,3 +1,5 @@
+// A fade to one colour.
+//
 // The mix is of sRGB codes, which are evenly spaced to the eye. A mix of light would leave the
 // picture bright until near the end of a fade to black, and start a flash with a jolt.
 

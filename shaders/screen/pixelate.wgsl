@@ -1,4 +1,4 @@
-// Each block shows the source pixel at its centre. One read, so small details may flicker.
+// Pixelation: each block shows the source pixel at its centre. That is one read, so small details may flicker.
 
 struct Params {
     size: f32,

@@ -10,13 +10,13 @@ use crate::gpu::Image;
 
 impl Bloom {
     /// The radius along each axis, in pixels of the image that gives the light.
-    pub(super) fn radius_on(&self, light: &Image, frame: &Frame<'_, '_>) -> Vec2 {
+    pub(super) fn radius_in_pixels(&self, light: &Image, frame: &Frame<'_, '_>) -> Vec2 {
         let stretch = Vec2::new(self.stretch.max(0.0), 1.0);
         self.radius.max(0.0) * stretch * pixel_scale(frame, light, self.reference_height)
     }
 
     /// A glow that is too wide to have any fine detail can start at quarter size.
-    pub(super) fn prefilter(&self, radius: Vec2) -> Prefilter {
+    pub(super) fn choose_prefilter(&self, radius: Vec2) -> Prefilter {
         let smooth_radius = match self.kernel {
             // A ring is about as wide as a Gaussian of 0.8 times its radius.
             Kernel::Ring | Kernel::RingOnePass => gaussian::SMOOTH_RADIUS / 0.8,
@@ -30,6 +30,7 @@ impl Bloom {
         }
     }
 
+    /// Blurs the prefilter's result by this bloom's kernel, whose radius is in pixels.
     pub(super) fn blur_on_pyramid(
         &self,
         frame: &mut Frame<'_, '_>,
@@ -48,12 +49,13 @@ impl Bloom {
         if (self.kernel, self.quality) == (Kernel::Glare, Quality::Fast) {
             glare::skip_blur_at_base(&mut mixture);
         }
-        let unspread = take_out_unspread(&mut mixture, pyramid.variance_of(0));
+        let unspread = take_out_unspread(&mut mixture, pyramid.round_trip_variance(0));
         Ok(Blurred { image: pyramid.blur(frame, bright, &mixture)?, uv_scale: pyramid.uv_scale(), unspread })
     }
 }
 
-/// From a length in the scene's pixels, or in those of `reference_height`, to the pixels of `image`.
+/// What to multiply a length by, to have it in the pixels of `image`. The length is in the scene's pixels or,
+/// given a `reference_height`, in those of a scene of that height.
 pub(crate) fn pixel_scale(frame: &Frame<'_, '_>, image: &Image, reference_height: Option<f32>) -> Vec2 {
     let [image, scene] = [image.size(), frame.scene_size()].map(|size| UVec2::from(size).as_vec2());
     let to_scene =
@@ -64,13 +66,15 @@ pub(crate) fn pixel_scale(frame: &Frame<'_, '_>, image: &Image, reference_height
 /// Takes out of a mixture the share that is narrower than the pyramid can blur, and returns that share.
 /// The composite leaves that light where it is, so a glow shrinks smoothly to nothing with its radius.
 fn take_out_unspread(mixture: &mut Mixture, min_variance: f32) -> Vec3 {
-    /// Less than this is not worth the longer composite.
+    /// A smaller share than this is not worth the slower composite of `options.wgsl`.
     const NEGLIGIBLE: f32 = 0.002;
     for term in &mut mixture.terms {
-        // A trace stays, so that there is always something to scale back up to 1.
+        // The share never reaches 0, because the shares are divided by their sum below.
         term.share *= (term.variance.max_element() / min_variance).clamp(1e-9, 1.0);
     }
     let spread: Vec3 = mixture.terms.iter().map(|term| term.share).sum();
-    mixture.terms.iter_mut().for_each(|term| term.share /= spread);
+    for term in &mut mixture.terms {
+        term.share /= spread;
+    }
     if spread.min_element() < 1.0 - NEGLIGIBLE { 1.0 - spread } else { Vec3::ZERO }
 }

@@ -23,7 +23,7 @@ impl Metric {
     /// Luminance for Rec. 2020 primaries.
     pub const REC_2020: Self = Self::Luminance([0.2627, 0.6780, 0.0593]);
 
-    /// In the order of their words.
+    /// The metrics that have a name, in the order of `Field::WORDS` below.
     const NAMED: [Self; 4] = [Self::Brightest, Self::REC_709, Self::DISPLAY_P3, Self::REC_2020];
 
     pub(super) fn weights(self) -> [f32; 3] {
@@ -39,13 +39,13 @@ impl Field for Metric {
     const WORDS: &'static [&'static str] = &["brightest", "luminance", "display-p3", "rec-2020"];
 
     fn to_value(&self) -> Value<'static> {
-        let place = Self::NAMED.iter().position(|named| named == self);
-        place.map_or(self.weights().into(), |place| Self::WORDS[place].into())
+        let index = Self::NAMED.iter().position(|named| named == self);
+        index.map_or(self.weights().into(), |index| Self::WORDS[index].into())
     }
 
     fn from_value(value: &Value<'_>) -> Option<Self> {
-        let place = Self::WORDS.iter().position(|word| *value == Value::Word(word));
-        place.map(|place| Self::NAMED[place]).or_else(|| Field::from_value(value).map(Self::Luminance))
+        let index = Self::WORDS.iter().position(|word| *value == Value::Word(word));
+        index.map(|index| Self::NAMED[index]).or_else(|| Field::from_value(value).map(Self::Luminance))
     }
 }
 

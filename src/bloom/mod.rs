@@ -10,6 +10,18 @@
 //!
 //! `settings.rs` has the fields, and `pass.rs` has `BloomPass`. The other files are for wider blurs, other
 //! kernels, and options that the default leaves off.
+//!
+//! Some words that all these files use:
+//!
+//! - The *picture* is the scene after any earlier effects. It may be one rectangle of a texture: the *view*.
+//! - A *pixel* belongs to the picture, and a *texel* to a smaller copy. A *tap* is one bilinear read.
+//! - The *kernel* is the shape of the glow round one point of light.
+//! - The *pyramid* is the bright part and its ever smaller copies, or *levels*. The largest is the *base*.
+//!   The default bloom draws only the base, and asks [`Pyramid`] only for its size and how much it blurs.
+//! - A [`Light`] is an image, with the exposure that it has yet to be multiplied by.
+//!
+//! No code here calls wgpu. [`Frame`] lists each pass, and the chain of effects records the list later.
+//! [`Args`] sets a shader's textures, and the members of its `Params`, by name.
 
 mod gaussian;
 pub(crate) mod glare;
@@ -42,15 +54,18 @@ use crate::gpu::Image;
 /// The bright part, blurred.
 struct Blurred {
     image: Image,
-    /// From the picture's UV to the image's, which has a margin on the right and at the bottom.
+    /// Multiplies the picture's UV to give the image's. The image has a few spare texels past the view's right
+    /// and bottom edges, its *margin*, so the scale is a little under 1.
     uv_scale: [f32; 2],
-    /// The share of a very narrow kernel that stays within its own pixel, and so is not in the image.
+    /// The share of the light that a very narrow kernel leaves in its own pixel. The image is too coarse to
+    /// hold that share, so the composite adds it. It is 0 for the default bloom.
     unspread: Vec3,
 }
 
 impl Effect for Bloom {
     /// The last frame's glow, for [`BloomPass::glow`].
     type State = Option<Glow>;
+    // The prefilter applies any exposure itself, which saves a full-size pass before it.
     const READS: Reads = Reads::Unexposed;
     const CHANGE: Change = Change::Glow;
 
@@ -67,19 +82,21 @@ impl Effect for Bloom {
         self.alpha == Alpha::CoverGlow
     }
 
+    /// Lists the passes of steps 1 and 2, and returns the arguments of step 3. `None` means no glow.
     fn plan(&self, last_glow: &mut Option<Glow>, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         *last_glow = None;
         let gain = self.gain().to_array();
         if gain == [0.0; 3] {
             return Ok(None);
         }
-        let Some(light) = options::light(frame) else { return Ok(None) };
+        // This is the picture, unless the host has given another texture to take the glow from.
+        let Some(light) = options::glow_source(frame) else { return Ok(None) };
         let Blurred { image, uv_scale, unspread } = self.blur_bright_part(frame, &light)?;
         *last_glow = Some(Glow { view: image.layer.region.view.clone(), uv_scale, gain });
 
-        // Step 3. The chain runs `composite.wgsl` in its full-size draw, with these arguments.
+        // Step 3. The chain runs `composite.wgsl` in a full-size draw, which later effects may share.
         let composite = Args::new().image("glow", &image).value("glow_scale", uv_scale).value("gain", gain);
-        options::add_to(composite, self, frame, &light, unspread).map(Some)
+        options::complete_args(composite, self, frame, &light, unspread).map(Some)
     }
 }
 
@@ -88,16 +105,16 @@ impl Bloom {
         if self.kernel == Kernel::RingOnePass {
             return one_pass::draw(frame, self, light);
         }
-        let radius = self.radius_on(&light.image, frame);
+        let radius = self.radius_in_pixels(&light.image, frame);
 
-        // Step 1.
-        let prefilter = self.prefilter(radius);
-        let bright = prefilter.draw(frame, light, self.to_threshold())?;
+        // Step 1. For the default bloom, the choice is `Prefilter::HALF`.
+        let prefilter = self.choose_prefilter(radius);
+        let bright = prefilter.draw(frame, light, self.bright_threshold())?;
 
-        // Step 2. The pyramid is the bright part and its ever smaller copies. A narrow ring needs only the first.
+        // Step 2. The default ring is blurred on the base alone. Any other blur takes the general path below.
         let pyramid = prefilter.pyramid(&light.image);
-        if self.kernel == Kernel::Ring && ring::is_narrow(radius, pyramid) {
-            let image = ring::blur_narrow(frame, &bright, radius, pyramid)?;
+        if self.kernel == Kernel::Ring && ring::fits_base(radius, pyramid) {
+            let image = ring::blur_base(frame, &bright, radius, pyramid)?;
             return Ok(Blurred { image, uv_scale: pyramid.uv_scale(), unspread: Vec3::ZERO });
         }
         self.blur_on_pyramid(frame, bright, radius, pyramid)

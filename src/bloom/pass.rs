@@ -115,19 +115,19 @@ impl BloomPass {
         scene: impl Into<Region>,
         output: impl Into<Region>,
     ) -> Result<()> {
-        self.chain().render(encoder, scene, output)
+        self.updated_chain().render(encoder, scene, output)
     }
 
     /// Adds the glow to `scene` itself, as [`PostChain::render_in_place`] does.
     pub fn render_in_place(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
-        self.chain().render_in_place(encoder, scene)
+        self.updated_chain().render_in_place(encoder, scene)
     }
 
     /// Records everything but the last draw. Follow it with [`composite`](Self::composite) or
     /// [`glow`](Self::glow).
     pub fn prepare(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
         let destination = Destination::HostPass(self.viewport_size.map(Into::into));
-        self.chain().run(encoder, scene.into(), destination)
+        self.updated_chain().run(encoder, scene.into(), destination)
     }
 
     /// Draws the prepared scene and its glow in the host's own pass, as [`PostChain::composite`] does.
@@ -138,8 +138,8 @@ impl BloomPass {
     /// The prepared glow, for the host's own final shader.
     pub fn glow(&self) -> Result<Glow> {
         let black = self.chain.prepared()?.blank(TextureDimension::D2).clone();
-        let none = Glow { view: black, uv_scale: [1.0; 2], gain: [0.0; 3] };
-        Ok(self.chain.state(self.handle).cloned().flatten().unwrap_or(none))
+        let no_glow = Glow { view: black, uv_scale: [1.0; 2], gain: [0.0; 3] };
+        Ok(self.chain.state(self.handle).cloned().flatten().unwrap_or(no_glow))
     }
 
     /// The last frame's passes, and the memory held.
@@ -147,8 +147,8 @@ impl BloomPass {
         self.chain.cost()
     }
 
-    /// The chain, with the current parameters.
-    fn chain(&mut self) -> &mut PostChain {
+    /// The chain, after the current parameters have been copied into it.
+    fn updated_chain(&mut self) -> &mut PostChain {
         if let Some(bloom) = self.chain.get_mut(self.handle) {
             *bloom = self.params;
         }

@@ -13,7 +13,9 @@ use crate::gpu::{HALF_MAX, Image};
 pub(crate) struct Threshold {
     metric: Metric,
     threshold: f32,
+    /// The glow eases in over this much light above the threshold.
     knee: f32,
+    /// The most that one pixel may contribute.
     limit: f32,
 }
 
@@ -26,14 +28,15 @@ impl Threshold {
 
     /// The same formula as `bright_part` in `prefilter.wgsl`, for hosts to ask whether a colour will glow.
     pub fn bright_part(self, color: [f32; 3]) -> Vec3 {
+        // As on the GPU, +Inf counts as the largest half float, and NaN or a negative channel as 0.
         let light = Vec3::from(color.map(|c| if c == f32::INFINITY { HALF_MAX } else { c.max(0.0) }));
-        let metric = match self.metric {
+        let brightness = match self.metric {
             Metric::Brightest => light.max_element(),
             Metric::Luminance(weights) => light.dot(weights.into()),
         };
-        let over = metric - self.threshold;
+        let over = brightness - self.threshold;
         let excess = if over < self.knee { over * over / (2.0 * self.knee) } else { over - self.knee / 2.0 };
-        if over > 0.0 { light * (excess.min(self.limit) / metric) } else { Vec3::ZERO }
+        if over > 0.0 { light * (excess.min(self.limit) / brightness) } else { Vec3::ZERO }
     }
 
     /// Whether the bright part of every colour is the whole of it.
@@ -43,7 +46,7 @@ impl Threshold {
         counts_every_channel && self.threshold == 0.0 && self.knee == 0.0 && self.limit == HALF_MAX
     }
 
-    /// For a shader whose `Params` has `bright: Bright`.
+    /// Adds this threshold to the arguments of a shader whose `Params` has `bright: Bright`.
     pub fn add_to(self, args: Args) -> Args {
         args.value("bright.weights", self.metric.weights())
             .value("bright.by_brightest", u32::from(self.metric == Metric::Brightest))
@@ -54,23 +57,25 @@ impl Threshold {
     }
 }
 
-/// Which pixels each texel of the result sums, along each axis.
+/// A filter that shrinks the picture. Each texel of its result is a weighted sum of a square of pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Prefilter {
     /// The result's level in the pyramid: its texels are `2^level` pixels apart.
     level: u32,
-    /// How many pixels a texel sums.
+    /// The side of that square, in pixels.
     width: u32,
-    /// The weights of the first four. Any more have the same weights backwards.
+    /// The weights of the first four pixels along a side. A side of eight repeats them backwards.
     weights: [f32; 4],
-    /// How much it blurs, in pixels squared.
+    /// How much the sum blurs: the variance of the weights, in pixels squared.
     variance: f32,
-    /// On the way back up the pyramid, levels up to this one are enlarged by one bilinear tap.
+    /// For wider blurs only. Levels up to this one are enlarged by one bilinear tap, and smaller copies by a
+    /// smoother filter that costs more.
     bilinear_up_to: u32,
 }
 
 impl Prefilter {
-    /// The default. Its weights are [1 3 3 1] / 8, which keep a thin line's glow exactly on the line.
+    /// The default. Its weights are [1 3 3 1] / 8, which keep a thin line's glow centred on the line.
+    /// A plain 2x2 average would move the glow to the centre of the nearest texel.
     pub const HALF: Self =
         Self { level: 1, width: 4, weights: [0.125, 0.375, 0.375, 0.125], variance: 0.75, bilinear_up_to: 2 };
     /// [1 3 5 7 7 5 3 1] / 32, which do the same at quarter size.
@@ -81,8 +86,9 @@ impl Prefilter {
         variance: 2.75,
         bilinear_up_to: 2,
     };
-    /// [1 1 1 1] / 4, in a quarter of the reads. It keeps the light, but lets the glow wobble. Its variance
-    /// is from 0, for a lone pixel, to 1.25, for a light that fills it. The figure here lies between.
+    /// [1 1 1 1] / 4: a quarter of the reads of `QUARTER`, but the glow wobbles as a small light moves.
+    /// The true variance runs from 0, for a lone pixel, to 1.25, for a light that fills the square.
+    /// The figure here lies between.
     pub const QUARTER_BOX: Self =
         Self { level: 2, width: 4, weights: [0.25; 4], variance: 0.81, bilinear_up_to: 3 };
 
@@ -90,7 +96,7 @@ impl Prefilter {
         [shader!("bloom/prefilter"), shader!("bloom/prefilter_bilinear")]
     }
 
-    /// The pyramid whose first level is this prefilter's result.
+    /// The pyramid whose base is this prefilter's result.
     pub fn pyramid(self, source: &Image) -> Pyramid {
         Pyramid::new(source.size(), self.level, self.variance, self.bilinear_up_to)
     }
@@ -102,24 +108,30 @@ impl Prefilter {
         Ok(Light { image, exposure: None })
     }
 
+    /// Lists the prefilter's pass, and returns the image that the pass will draw.
     pub fn draw(self, frame: &mut Frame<'_, '_>, light: &Light, threshold: Threshold) -> Result<Image> {
         let Light { image, exposure } = light;
         let args = (Args::new().image("source", image).image("exposure", exposure))
             .value("texel_size", 1 << self.level)
             .value("width", self.width)
             .value("weights", self.weights);
-        let (size, pixels) = (self.pyramid(image).base_size(), self.width * self.width);
+        let size = self.pyramid(image).base_size();
+        let pixels_per_texel = self.width * self.width;
 
-        // With nothing to test in each pixel, the hardware can average four in one read.
+        // With no threshold to apply to each pixel, one bilinear tap can average four of them.
         if threshold.passes_everything() && can_tap(frame, image) && self.width > 1 {
-            return frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, args.reads(pixels / 4));
+            let args = args.reads(pixels_per_texel / 4);
+            return frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, args);
         }
-        let pass = if image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
-        frame.pass_from(&Self::shaders(), pass, size, threshold.add_to(args).reads(pixels.max(4)))
+        let entry_point = if image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
+        // `reads` only feeds the cost report. The shader reads four columns at a time, even for a width of 1.
+        let args = threshold.add_to(args).reads(pixels_per_texel.max(4));
+        frame.pass_from(&Self::shaders(), entry_point, size, args)
     }
 }
 
-/// Whether a plain bilinear tap of an image gives its light.
+/// Whether a plain bilinear tap of an image gives linear light. The format must be filterable, the image must
+/// fill its texture, and there must be no sRGB decoding left for the shader to do.
 pub(super) fn can_tap(frame: &Frame<'_, '_>, image: &Image) -> bool {
     frame.can_filter(image) && image.layer.region.is_whole() && !image.is_encoded()
 }

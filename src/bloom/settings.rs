@@ -177,10 +177,11 @@ impl Bloom {
     /// assert!(Bloom::EMISSIVE.bright_part([0.0, 20.0, 0.0])[1] > 0.0);
     /// ```
     pub fn bright_part(&self, rgb: impl Into<[f32; 3]>) -> [f32; 3] {
-        self.sanitized().to_threshold().bright_part(rgb.into()).into()
+        self.sanitized().bright_threshold().bright_part(rgb.into()).into()
     }
 
-    pub(super) fn to_threshold(&self) -> Threshold {
+    /// The four fields that choose the bright part.
+    pub(super) fn bright_threshold(&self) -> Threshold {
         Threshold::new(self.metric, self.threshold, self.knee, self.limit)
     }
 

@@ -44,9 +44,12 @@ impl Bloom {
         image: &Image,
         exposure: Option<&Image>,
     ) -> Result<Level> {
-        let light = light(frame, image, exposure);
+        let light = to_light(frame, image, exposure);
         let uv_scale = Prefilter::HALF.pyramid(&light.image).uv_scale();
-        Ok(Level { image: Prefilter::HALF.draw(frame, &light, self.sanitized().to_threshold())?, uv_scale })
+        Ok(Level {
+            image: Prefilter::HALF.draw(frame, &light, self.sanitized().bright_threshold())?,
+            uv_scale,
+        })
     }
 
     /// Draws `G` of the formula: that bright part, blurred by this bloom's kernel. With a threshold of 0 it
@@ -57,14 +60,14 @@ impl Bloom {
         image: &Image,
         exposure: Option<&Image>,
     ) -> Result<Level> {
-        let light = light(frame, image, exposure);
+        let light = to_light(frame, image, exposure);
         let Blurred { image, uv_scale, .. } = self.sanitized().blur_bright_part(frame, &light)?;
         Ok(Level { image, uv_scale })
     }
 }
 
-/// An empty rectangle gives no light, like one black texel.
-fn light(frame: &Frame<'_, '_>, image: &Image, exposure: Option<&Image>) -> Light {
+/// Pairs an image with its exposure. An empty rectangle gives no light, so one black texel stands in for it.
+fn to_light(frame: &Frame<'_, '_>, image: &Image, exposure: Option<&Image>) -> Light {
     let black = || Layer::new(frame.list.context.blank(TextureDimension::D2), HALF_FLOAT).into();
     Light {
         image: if image.size().contains(&0) { black() } else { image.clone() },

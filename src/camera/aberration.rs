@@ -1,3 +1,5 @@
+//! Chromatic aberration. `aberration.wgsl` draws it.
+
 use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
 use crate::error::Result;
 
@@ -19,6 +21,7 @@ impl Effect for Aberration {
     }
 
     fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        // The shader makes five reads, and the cost report already counts one for the draw.
         Ok((self.strength != 0.0).then(|| self.args().reads(4)))
     }
 }

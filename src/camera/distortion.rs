@@ -1,3 +1,5 @@
+//! Barrel and pincushion distortion. `distortion.wgsl` draws it.
+
 use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
 use crate::error::Result;
 

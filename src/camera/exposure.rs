@@ -40,14 +40,14 @@ impl Exposure {
     pub const AUTO: Self = Self { auto: 1.0, ..Self::DEFAULT };
 }
 
-/// As in `exposure.wgsl`.
+/// The sizes of the two images, in texels, as in `exposure.wgsl`.
 const METER: [u32; 2] = [64, 36];
 const HISTOGRAM: [u32; 2] = [40, 6];
 
 /// What [`Exposure`] remembers.
 #[derive(Debug, Default)]
 pub struct Adaptation {
-    /// One texel with `adapted`. It stays on the GPU, so nothing is read back.
+    /// One texel that holds the stops adapted so far. It stays on the GPU, so nothing is read back.
     stops: Option<Image>,
     /// The clock at the last frame.
     time: Option<f64>,
@@ -63,35 +63,42 @@ impl Effect for Exposure {
     }
 
     fn plan(&self, state: &mut Adaptation, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        // A second render of the same moment, as for the other eye, moves nothing.
-        let elapsed = frame.time().map(|now| now - state.time.replace(now).unwrap_or(0.0));
+        // In seconds. Another render of the same moment, as for the other eye, gets 0 and adapts no further.
+        let mut elapsed = None;
+        if let Some(now) = frame.time() {
+            elapsed = Some(now - state.time.unwrap_or(0.0));
+            state.time = Some(now);
+        }
+        let max_step = self.speed.map(|speed| speed.max(0.0) * elapsed.unwrap_or(0.0) as f32);
+        // The percentiles are kept apart, so that the meter always has something to average.
         let low = self.percentiles[0].clamp(0.0, 0.999);
+        let high = self.percentiles[1].clamp(low + 0.001, 1.0);
+        let is_auto = self.auto != 0.0;
+        let histogram_size = if is_auto { HISTOGRAM.map(|side| side as f32) } else { [0.0; 2] };
         let args = Args::new()
             .value("stops", self.stops)
             .value("weight", frame.weight())
             .value("adapts_by", self.auto)
             .value("range", [self.range[0], self.range[1].max(self.range[0])])
-            .value("percentiles", [low, self.percentiles[1].clamp(low + 0.001, 1.0)])
+            .value("percentiles", [low, high])
             .value("center_weight", self.center_weight.clamp(0.0, 1.0))
-            .value("max_step", self.speed.map(|speed| speed.max(0.0) * elapsed.unwrap_or(0.0) as f32))
-            .value(
-                "histogram_size",
-                if self.auto == 0.0 { [0.0; 2] } else { HISTOGRAM.map(|side| side as f32) },
-            )
+            .value("max_step", max_step)
+            .value("histogram_size", histogram_size)
             .value("is_instant", u32::from(elapsed.is_none()));
 
         let mut histogram = None;
-        if self.auto != 0.0 {
-            let samples =
-                frame.pass("meter", METER, args.clone().image("picture", &frame.picture()).reads(4))?;
-            let reads = METER[0] * METER[1] / HISTOGRAM[1];
-            histogram =
-                Some(frame.pass("count", HISTOGRAM, args.clone().image("samples", &samples).reads(reads))?);
+        if is_auto {
+            let meter_args = args.clone().image("picture", &frame.picture()).reads(4);
+            let samples = frame.pass("meter", METER, meter_args)?;
+            let count_args =
+                args.clone().image("samples", &samples).reads(METER[0] * METER[1] / HISTOGRAM[1]);
+            histogram = Some(frame.pass("count", HISTOGRAM, count_args)?);
         }
-        let kept = frame.kept(&mut state.stops, [1, 1])?;
-        let adapt = args.clone().image("histogram", &histogram).image("kept", &kept);
-        let exposure = frame.pass("adapt", [2, 1], adapt.reads(2 * HISTOGRAM[0] * HISTOGRAM[1]))?;
-        frame.pass_to("remember", &kept, Args::new().image("exposure", &exposure))?;
+        // A pass cannot read the image that it draws to, so `adapt` draws a new one and `remember` copies it.
+        let previous = frame.kept(&mut state.stops, [1, 1])?;
+        let adapt_args = args.clone().image("histogram", &histogram).image("previous", &previous);
+        let exposure = frame.pass("adapt", [2, 1], adapt_args.reads(2 * HISTOGRAM[0] * HISTOGRAM[1]))?;
+        frame.pass_to("remember", &previous, Args::new().image("exposure", &exposure))?;
         frame.set_exposure(exposure.clone());
         Ok(Some(Args::new().image("exposure", &exposure)))
     }

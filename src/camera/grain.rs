@@ -1,7 +1,10 @@
+//! Film grain. `grain.wgsl` draws it.
+
 use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
 use crate::error::Result;
 
-/// The largest prime that an `f32` holds exactly.
+/// The largest prime below 2^24. Arguments travel as `f32`, which holds every whole number up to there.
+/// The remainder by a prime depends on every bit of the clock.
 const LARGEST_EXACT_PRIME: u64 = 16_777_213;
 
 built_in! {

@@ -65,11 +65,11 @@ impl LensFlare {
     };
 }
 
-/// The aperture is drawn on the level whose shorter side is nearest to this many texels.
+/// The hexagons are drawn on the pyramid level whose shorter side is nearest to this many texels.
 const SHORTER_SIDE: f32 = 135.0;
 /// The smaller hexagon's radius, over the larger one's.
-const SMALL: f32 = 0.4;
-/// As in `lens_flare.wgsl`, for three channels.
+const SMALL_HEXAGON: f32 = 0.4;
+/// For the cost report: the halo's taps and the ghosts in `lens_flare.wgsl`, each read once for each channel.
 const HALO_READS: u32 = 3 * 96;
 const GHOST_READS: u32 = 3 * 7;
 
@@ -90,6 +90,7 @@ impl Effect for LensFlare {
         }
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
+        // The prefilter writes level 2, so the level is never finer than that.
         let level = (view.min_element() / SHORTER_SIDE).log2().round().max(2.0) as u32;
         let extent = view / (1 << level) as f32;
         let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
@@ -97,7 +98,8 @@ impl Effect for LensFlare {
         let lights = Prefilter::QUARTER_BOX.pyramid(&light.image).shrink(frame, lights, level - 2)?;
 
         let radius = self.size.clamp(0.04, 0.2) * extent.min_element();
-        // In coarse steps, so that an animated size needs few textures.
+        // The hexagons spread past the view, into a border. It grows in coarse steps, so that an animated size
+        // needs few textures.
         let border = (radius as u32 + 3).next_multiple_of(4);
         let size = extent.ceil().as_uvec2() + 2 * border;
         let args = Args::new()
@@ -108,24 +110,25 @@ impl Effect for LensFlare {
             .value("dispersion", self.dispersion.clamp(-4.0, 4.0))
             .value("halo", self.halo.clamp(0.0, 1e3))
             .value("halo_radius", self.halo_radius.clamp(0.0, 1.0));
-        let mut hexagon = |radius: f32| {
-            let (args, taps) = (args.clone().value("radius", radius.max(1.0)), radius.ceil() as u32);
-            let sides = frame.pass(
-                "sides",
-                [2 * size.x, size.y],
-                args.clone().image("source", &lights).reads(taps),
-            )?;
-            frame.pass("hexagon", size.into(), args.image("source", &sides).reads(3 * taps))
+        let mut draw_hexagon = |radius: f32| {
+            let args = args.clone().value("radius", radius.max(1.0));
+            let taps_per_side = radius.ceil() as u32;
+            let sides_args = args.clone().image("source", &lights).reads(taps_per_side);
+            let sides = frame.pass("sides", [2 * size.x, size.y], sides_args)?;
+            frame.pass("hexagon", size.into(), args.image("source", &sides).reads(3 * taps_per_side))
         };
-        let (small, large) = (hexagon(SMALL * radius)?, hexagon(radius)?);
+        let small = draw_hexagon(SMALL_HEXAGON * radius)?;
+        let large = draw_hexagon(radius)?;
 
         let args = args.image("small", &small);
-        let half = (extent / 2.0).ceil().as_uvec2().into();
-        let ring = (self.halo > 0.0)
-            .then(|| frame.pass("halo", half, args.clone().reads(HALO_READS)))
-            .transpose()?;
-        let args = args.image("large", &large).image("ring", &ring).reads(GHOST_READS + 1);
-        let flare = frame.pass("ghosts", (2.0 * extent).ceil().as_uvec2().into(), args)?;
+        let mut halo = None;
+        if self.halo > 0.0 {
+            let half_size = (extent / 2.0).ceil().as_uvec2();
+            halo = Some(frame.pass("halo", half_size.into(), args.clone().reads(HALO_READS))?);
+        }
+        let args = args.image("large", &large).image("halo_image", &halo).reads(GHOST_READS + 1);
+        let double_size = (2.0 * extent).ceil().as_uvec2();
+        let flare = frame.pass("ghosts", double_size.into(), args)?;
         Ok(Some(
             Args::new().image("glow", &flare).value("gain", gain.to_array()).value("glow_scale", [1.0; 2]),
         ))

@@ -1,3 +1,5 @@
+//! The vignette: a fade towards the corners. `vignette.wgsl` draws it.
+
 use crate::effect::{Effect, Shader, built_in, shader};
 
 built_in! {

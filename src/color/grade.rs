@@ -1,3 +1,5 @@
+//! The colour grade: its settings, and the white balance matrix. `grade.wgsl` applies them.
+
 use glam::{DMat3, DVec2, DVec3, Vec3};
 
 use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
@@ -57,7 +59,8 @@ impl Grade {
 
 const MIDDLE_GREY: f32 = 0.18;
 /// Past these, an exponent leaves only black and white.
-const EXPONENTS: [f32; 2] = [0.0, 16.0];
+const MIN_EXPONENT: f32 = 0.0;
+const MAX_EXPONENT: f32 = 16.0;
 
 impl Effect for Grade {
     type State = ();
@@ -67,30 +70,32 @@ impl Effect for Grade {
     }
 
     fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let [power, contrast] = [Vec3::from(self.power), Vec3::splat(self.contrast)]
-            .map(|exponent| exponent.clamp(Vec3::splat(EXPONENTS[0]), Vec3::splat(EXPONENTS[1])));
+        let power = Vec3::from(self.power).clamp(Vec3::splat(MIN_EXPONENT), Vec3::splat(MAX_EXPONENT));
+        let contrast = self.contrast.clamp(MIN_EXPONENT, MAX_EXPONENT);
         let balance = DMat3::from_diagonal(Vec3::from(self.slope).as_dvec3()) * self.white_balance();
         let args = Args::new()
             .value("balance", balance.as_mat3().to_cols_array())
             .value("offset", self.offset)
             .value("exponent", (power * contrast).to_array())
-            .value("gain", MIDDLE_GREY.powf(1.0 - contrast.x))
+            .value("gain", MIDDLE_GREY.powf(1.0 - contrast))
             .value("saturation", self.saturation);
         Ok((*self != Self::DEFAULT).then_some(args))
     }
 }
 
 impl Grade {
+    /// The matrix, in linear Rec. 709, that takes the white of `temperature` and `tint` to that of 6500 K.
+    /// It scales the responses of the eye's three kinds of cone, in the Bradford model.
     fn white_balance(&self) -> DMat3 {
-        let rows = |rows| DMat3::from_cols_array_2d(&rows).transpose();
+        let from_rows = |rows| DMat3::from_cols_array_2d(&rows).transpose();
         let bradford =
-            rows([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]]);
-        let to_xyz = rows([
+            from_rows([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]]);
+        let to_xyz = from_rows([
             [0.412391, 0.357584, 0.180481],
             [0.212639, 0.715169, 0.072192],
             [0.019331, 0.119195, 0.950532],
         ]);
-        // A strong tint on a candle's light would leave no blue to scale up.
+        // Without the floor, a strong tint on a candle's light would leave no blue to divide by.
         let cones = |kelvin, tint| (bradford * white(kelvin, tint)).max(DVec3::splat(0.03));
         let scale =
             cones(6500.0, 0.0) / cones(self.temperature.clamp(2000.0, 25000.0), self.tint.clamp(-1.0, 1.0));
@@ -98,11 +103,11 @@ impl Grade {
     }
 }
 
-/// The XYZ of a black body, moved off the locus towards green by `tint`.
+/// The XYZ of a black body at this temperature, moved off the Planckian locus towards green by `tint`.
 fn white(kelvin: f32, tint: f32) -> DVec3 {
     /// How far a tint of 1 moves it, in CIE 1960 uv.
     const MAX_TINT: f64 = 0.02;
-    // Krystek's approximation (1985).
+    // The locus in CIE 1960 uv, by Krystek's approximation (1985).
     let locus = |t: f64| {
         let quadratic = |a: f64, b: f64, c: f64| a + (b + c * t) * t;
         DVec2::new(
@@ -115,5 +120,6 @@ fn white(kelvin: f32, tint: f32) -> DVec3 {
     let t = f64::from(kelvin);
     let towards_green = (locus(t) - locus(t + 1.0)).normalize().perp();
     let DVec2 { x: u, y: v } = locus(t) + towards_green * MAX_TINT * f64::from(tint);
+    // From uv to XYZ, with a Y of 1.
     DVec3::new(1.5 * u / v, 1.0, (4.0 - u - 10.0 * v) / (2.0 * v))
 }

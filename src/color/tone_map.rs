@@ -1,3 +1,5 @@
+//! Tone mapping: the choice of curve. `tone_map.wgsl` has the curves.
+
 use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, built_in_choice, shader};
 use crate::error::Result;
 
@@ -56,6 +58,8 @@ impl Effect for ToneMap {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        Ok(Some(self.args().rare_options(self.curve == Curve::BlenderAgX || frame.headroom() > 1.0)))
+        // The shader keeps Blender's curve and the HDR path behind `has_rare_options`.
+        let uses_rare_options = self.curve == Curve::BlenderAgX || frame.headroom() > 1.0;
+        Ok(Some(self.args().rare_options(uses_rare_options)))
     }
 }

@@ -64,12 +64,14 @@ pub struct Light {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub(super) struct Lamp {
     pub position: Vec3,
+    /// Added to the distance squared, so that a large light does not grow without limit as it nears a surface.
     pub softening: f32,
-    /// Along `facing`.
+    /// The intensity in the direction of `facing`.
     pub candela: Vec3,
     _padding: f32,
     /// Zero for a light that shines every way.
     pub facing: Vec3,
+    /// 1 for a light that shines every way, and otherwise 0.
     pub all_round: f32,
 }
 
@@ -110,8 +112,8 @@ impl Light {
 
     pub(super) fn lamp(&self) -> Lamp {
         let area = self.area();
-        // A convex body shows a quarter of its area, on average.
-        let (shown, softening, facing) = match self.shape {
+        // Seen from any one direction, a convex body shows a quarter of its surface area, on average.
+        let (visible_share, softening, facing) = match self.shape {
             Shape::Point => (1.0, 0.0, None),
             Shape::Rectangle { facing, .. } | Shape::Disc { facing, .. } => (1.0, area / PI, Some(facing)),
             Shape::Sphere { .. } => (0.25, 0.0, None),
@@ -121,7 +123,7 @@ impl Light {
         Lamp {
             position: self.position.into(),
             softening,
-            candela: self.output() * scale * shown,
+            candela: self.output() * scale * visible_share,
             _padding: 0.0,
             facing: facing.map_or(Vec3::ZERO, |facing| Vec3::from(facing).normalize_or_zero()),
             all_round: f32::from(facing.is_none()),

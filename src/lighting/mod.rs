@@ -1,7 +1,7 @@
-//! Right values for emitters and lights, and a WGSL function to shade with. It is not a renderer.
+//! Emitters and lights in physical units, and a WGSL function to shade with. It is not a renderer.
 //!
-//! Lengths are in metres, colours in linear Rec. 709, and light leaving a surface in nits. Nothing
-//! is range-checked that cannot break, so a negative light darkens.
+//! Lengths are in metres, colours in linear Rec. 709, and light leaving a surface in nits. A value
+//! is limited only where it would break the arithmetic, so a negative light darkens.
 //!
 //! ```
 //! use wgpu_bloom::lighting::{Ambient, Light, Lights, Material, WGSL, emission};

@@ -9,7 +9,7 @@ use super::{Ambient, Light, Material};
 /// The most lights in one [`Lights`].
 pub const MAX_LIGHTS: usize = 16;
 
-/// A light is never nearer than a millimetre.
+/// A light counts as at least a millimetre away, so that nothing divides by 0.
 const NEAREST_SQUARED: f32 = 1e-6;
 
 /// More than [`MAX_LIGHTS`] were given.
@@ -62,23 +62,25 @@ impl Lights {
         let normal = Vec3::from(surface.normal).normalize_or_zero();
         let to_eye = (Vec3::from(surface.eye) - position).normalize_or_zero();
 
-        let direct = self.lamps.iter().take(self.count as usize).map(|lamp| {
+        let mut direct = Vec3::ZERO;
+        for lamp in self.lamps.iter().take(self.count as usize) {
             let offset = lamp.position - position;
             let to_light = offset.normalize_or_zero();
             let cos_theta = normal.dot(to_light);
             if cos_theta <= 0.0 {
-                return Vec3::ZERO;
+                continue;
             }
-            let shown = lamp.all_round + (-lamp.facing.dot(to_light)).max(0.0);
-            let arriving =
-                lamp.candela * shown / (offset.length_squared() + lamp.softening).max(NEAREST_SQUARED);
+            // A one-sided light dims by the cosine of the angle from the way that it faces.
+            let facing_factor = lamp.all_round + (-lamp.facing.dot(to_light)).max(0.0);
+            let arriving = lamp.candela * facing_factor
+                / (offset.length_squared() + lamp.softening).max(NEAREST_SQUARED);
             let cos_alpha = (-to_light).reflect(normal).dot(to_eye).min(1.0);
             let highlight =
                 material.exponent.map(|n| if cos_alpha > 0.0 { cos_alpha.powf(n.max(0.0)) } else { 0.0 });
-            arriving * (color * cos_theta + specular * Vec3::from(highlight))
-        });
+            direct += arriving * (color * cos_theta + specular * Vec3::from(highlight));
+        }
         let light = self.ambient * color * Vec3::from(material.reflectivity)
-            + direct.sum::<Vec3>()
+            + direct
             + Vec3::from(surface.transmitted) * Vec3::from(material.transmission)
             + Vec3::from(surface.reflected) * specular
             + Vec3::from(material.emission);

@@ -18,9 +18,13 @@ impl Look {
     /// The text of a look file. It fails only for an effect of your own type that you have not
     /// [registered](Self::register), since that could not be loaded.
     pub fn to_json(&self) -> Result<String> {
-        let lines: serde_json::Result<Vec<_>> =
-            self.effects.iter().map(|it| serde_json::to_string(&Entry(it))).collect();
-        let effects = lines.map_err(|error| Error::Look { message: error.to_string() })?.join(",\n  ");
+        // One effect to a line.
+        let mut lines = Vec::new();
+        for effect in &self.effects {
+            let line = serde_json::to_string(&Entry(effect));
+            lines.push(line.map_err(|error| Error::Look { message: error.to_string() })?);
+        }
+        let effects = lines.join(",\n  ");
         Ok(format!("{{ \"version\": {VERSION}, \"effects\": [\n  {effects}\n] }}\n"))
     }
 }
@@ -42,11 +46,12 @@ impl<'de> Deserialize<'de> for Look {
     }
 }
 
-type Read<T> = std::result::Result<T, String>;
+/// The error is the message for an [`Error::Look`].
+type Parsed<T> = std::result::Result<T, String>;
 
-fn read(json: Json) -> Read<Look> {
+fn read(json: Json) -> Parsed<Look> {
     let mut file = object(json, "a look")?;
-    // Some tools write every number with a point.
+    // The version is read as a float, because some tools write 1 as 1.0.
     match file.remove("version").map(|version| version.as_f64()) {
         None => {}
         Some(Some(version)) if version == f64::from(VERSION) => {}
@@ -62,11 +67,14 @@ fn read(json: Json) -> Read<Look> {
         return Err(format!("a look has no `{name}`; it has: version, effects"));
     }
     let Some(Json::Array(effects)) = effects else { return Err("`effects` must be a list".into()) };
-    let placed = |(index, json)| read_effect(json).map_err(|message| format!("effects[{index}]: {message}"));
-    Ok(Look { effects: effects.into_iter().enumerate().map(placed).collect::<Read<_>>()? })
+    let mut look = Look::default();
+    for (index, json) in effects.into_iter().enumerate() {
+        look.effects.push(read_effect(json).map_err(|message| format!("effects[{index}]: {message}"))?);
+    }
+    Ok(look)
 }
 
-fn read_effect(json: Json) -> Read<AnyEffect> {
+fn read_effect(json: Json) -> Parsed<AnyEffect> {
     let mut entry = object(json, "an effect")?;
     let (enabled, weight) = (take(&mut entry, "enabled")?, take(&mut entry, "weight")?);
     let cross_fades = take(&mut entry, "cross_fades")?.unwrap_or(false);
@@ -79,9 +87,12 @@ fn read_effect(json: Json) -> Read<AnyEffect> {
 
     let mut texts = HashMap::new();
     for key in kind.text_keys {
-        texts.extend(take::<String>(&mut entry, key)?.map(|text| (*key, text)));
+        if let Some(text) = take::<String>(&mut entry, key)? {
+            texts.insert(*key, text);
+        }
     }
     let mut effect = (kind.load)(&|key| texts.get(key).cloned())?;
+    // Every key that is left is a parameter. Those of a user's effect are nested under `params`.
     let nested: Map<_, _> = take(&mut entry, "params")?.unwrap_or_default();
     entry.extend(nested);
     if let Err(mut error) = set_all(&mut effect, &entry) {
@@ -90,17 +101,19 @@ fn read_effect(json: Json) -> Read<AnyEffect> {
         }
         return Err(error.to_string());
     }
-    (effect.enabled, effect.weight, effect.cross_fades) =
-        (enabled.unwrap_or(true), weight.unwrap_or(1.0), cross_fades);
+    effect.enabled = enabled.unwrap_or(true);
+    effect.weight = weight.unwrap_or(1.0);
+    effect.cross_fades = cross_fades;
     Ok(effect)
 }
 
-fn object(json: Json, what: &str) -> Read<Map<String, Json>> {
+fn object(json: Json, what: &str) -> Parsed<Map<String, Json>> {
     let Json::Object(object) = json else { return Err(format!("{what} must be an object, in braces")) };
     Ok(object)
 }
 
-fn take<T: de::DeserializeOwned>(entry: &mut Map<String, Json>, name: &str) -> Read<Option<T>> {
+/// Removes a key from the entry, and reads its value if it had one.
+fn take<T: de::DeserializeOwned>(entry: &mut Map<String, Json>, name: &str) -> Parsed<Option<T>> {
     entry.remove(name).map(serde_json::from_value).transpose().map_err(|error| format!("`{name}`: {error}"))
 }
 
@@ -113,6 +126,7 @@ impl Serialize for Look {
     }
 }
 
+/// One effect, as a look file has it.
 struct Entry<'a>(&'a AnyEffect);
 
 impl Serialize for Entry<'_> {
@@ -137,7 +151,8 @@ impl Serialize for Entry<'_> {
         for (key, text) in &texts {
             map.serialize_entry(key, text)?;
         }
-        // A user's parameter may have the name of one of the file's own keys, such as `weight`.
+        // A user's parameters are nested, since one may have the name of one of the file's own keys, such
+        // as `weight`.
         if !is_built_in {
             map.serialize_entry("params", &values)?;
         }
@@ -154,6 +169,7 @@ impl Serialize for Entry<'_> {
     }
 }
 
+/// An effect's parameters, by name.
 struct Values<'a>(Vec<(&'a str, Value<'static>)>);
 
 impl Values<'_> {

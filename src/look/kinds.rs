@@ -5,7 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use crate::*;
 
-/// In the order that a camera has them.
+/// In the order that light meets them in a camera: lens, then sensor, then screen.
 const BUILT_IN: [Kind; 14] = [
     Kind::plain::<Aberration>(),
     Kind::plain::<Distortion>(),
@@ -23,7 +23,7 @@ const BUILT_IN: [Kind; 14] = [
     Kind::plain::<Grain>(),
 ];
 
-/// The host's own types.
+/// The types that the host has given to `Look::register`.
 static REGISTERED: RwLock<Vec<Kind>> = RwLock::new(Vec::new());
 
 /// An effect's settings that are text, such as its WGSL or a file's name, by their keys in a look file.
@@ -40,13 +40,14 @@ pub(crate) trait HasTexts: Effect {
 
 type Load = fn(&dyn Fn(&str) -> Option<String>) -> Result<AnyEffect, String>;
 
+/// One type of effect: its name in a look file, and how to load and save its texts.
 #[derive(Clone, Copy)]
 pub(super) struct Kind {
     pub name: &'static str,
     pub text_keys: &'static [&'static str],
-    /// An effect with these texts, and its parameters at their defaults.
+    /// Makes an effect of this type from its stored texts, with its parameters at their defaults.
     pub load: Load,
-    /// `None` if the effect is of another type.
+    /// Gives an effect's texts, or `None` if the effect is of another type.
     pub texts: fn(&AnyEffect) -> Option<Texts>,
 }
 
@@ -69,7 +70,7 @@ impl Kind {
         }
     }
 
-    /// No two have the same name.
+    /// Every kind that a look can hold. A registered kind replaces a built-in one of the same name.
     pub fn all() -> Vec<Self> {
         let registered = REGISTERED.read().unwrap_or_else(PoisonError::into_inner);
         let mut kinds: Vec<_> = BUILT_IN.into_iter().chain([Self::with_texts::<Custom>()]).collect();
@@ -78,6 +79,7 @@ impl Kind {
         kinds
     }
 
+    /// The name is not enough to tell, because a registered type may have a built-in one's name.
     pub fn is_built_in(effect: &AnyEffect) -> bool {
         BUILT_IN.iter().any(|kind| kind.name == effect.kind() && (kind.texts)(effect).is_some())
     }
@@ -89,7 +91,7 @@ impl AnyEffect {
         BUILT_IN.iter().filter_map(|kind| (kind.load)(&|_| None).ok()).collect()
     }
 
-    /// Where a camera has this type of effect. `None` unless it is built in.
+    /// This effect's place in [`BUILT_IN`], which is in a camera's order. `None` for any other effect.
     pub(super) fn place_in_camera(&self) -> Option<usize> {
         BUILT_IN.iter().position(|kind| kind.name == self.kind())
     }

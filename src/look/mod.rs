@@ -68,7 +68,7 @@ impl PostChain {
 }
 
 impl AnyEffect {
-    /// Whether two effects can differ only in their parameters.
+    /// Whether two effects have the same kind, name, WGSL and lookup table, whatever their parameters.
     fn is_like(&self, other: &Self) -> bool {
         let luts = self.get::<Lut>().zip(other.get());
         (self.kind(), self.name()) == (other.kind(), other.name())

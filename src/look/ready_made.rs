@@ -25,7 +25,8 @@ impl Look {
             // Metering the highlights keeps a candle in a black room from burning out.
             .with(Exposure {
                 auto: 0.55,
-                // Without limits, empty space would burn out a ship, and the sun alone would black it out.
+                // In a space scene with no limits, a black sky would burn out a ship, and the sun would
+                // black the ship out.
                 range: [-2.5, 2.0],
                 percentiles: [0.55, 0.98],
                 speed: [1.0, 0.7],

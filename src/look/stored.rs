@@ -1,5 +1,5 @@
 //! An effect's stored parameters, in a look file or alone in a host's own config. Both are read by
-//! [`set_all`], which takes every spelling that `set` takes.
+//! [`set_all`], which takes every spelling that [`AnyEffect::set`] takes.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -16,6 +16,8 @@ macro_rules! stored {
         $($(#[doc = $doc:literal])+ pub $field:ident: $field_type:ty = $default:expr $(, $range:expr)?;)+
     } $($presets:tt)*) => {
         const _: () = {
+            // serde's derive needs a copy of the struct. The copy has the same name, so that formats and errors
+            // show that name, and `Outer` is how the inner block still reaches the real one.
             type Outer = $type;
             const _: () = {
                 /// The fields in order, which is all that a binary format holds.
@@ -47,7 +49,7 @@ macro_rules! stored {
 }
 pub(crate) use stored;
 
-/// Sets each stored value in turn. A preset goes first, so that the others change it.
+/// Sets each stored value in turn. A preset goes first, so that the other values override it.
 pub(super) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Result<()> {
     let mut stored: Vec<_> = stored.iter().collect();
     stored.sort_by_key(|(name, _)| *name != "preset");
@@ -55,7 +57,7 @@ pub(super) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Res
         let parameter = effect.parameters().iter().find(|parameter| parameter.name == *name);
         let value = match (json, parameter) {
             (Json::Null, Some(parameter)) if parameter.words.contains(&"none") => "none".into(),
-            // JSON writers put this for a number that is not finite.
+            // JSON writers put `null` for a number that is not finite.
             (Json::Null, Some(parameter)) => parameter.default.clone(),
             (Json::String(word), _) => Value::Word(word),
             // serde writes a variant that holds numbers as `{ "its name": numbers }`.
@@ -63,9 +65,11 @@ pub(super) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Res
                 let held = parameter.words.iter().find_map(|word| variant.get(*word));
                 held.and_then(numbers).unwrap_or_default()[..].into()
             }
+            // Anything that is not numbers becomes an empty list, which `set` refuses with a proper error.
             _ => numbers(json).unwrap_or_default()[..].into(),
         };
         if let Err(mut error) = effect.set(name, value) {
+            // The error lists the valid names, and `preset` is one if the effect has any presets.
             if let Error::UnknownParameter { known, .. } = &mut error {
                 known.extend(effect.presets().first().map(|_| "preset".into()));
             }
@@ -75,6 +79,7 @@ pub(super) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Res
     Ok(())
 }
 
+/// A number, or nested lists of numbers, as one flat list. A `null` in a list becomes NaN.
 fn numbers(json: &Json) -> Option<Vec<f32>> {
     let element = |json: &Json| if json.is_null() { Some(vec![f32::NAN]) } else { numbers(json) };
     match json {

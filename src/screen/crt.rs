@@ -1,3 +1,5 @@
+//! The look of a CRT monitor. `crt.wgsl` draws it.
+
 use crate::effect::{Args, Effect, Frame, Scaling, Settings, Shader, built_in, shader};
 use crate::error::Result;
 
@@ -26,7 +28,8 @@ impl Effect for Crt {
     }
 
     fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        // It keeps pixels crisp by where it reads, which needs the blend between them.
+        // The shader keeps pixels crisp by moving its reads towards their centres. That needs linear filtering,
+        // whatever scaling the host has chosen.
         Ok(Some(self.args().scaling(Scaling::Linear)))
     }
 }

@@ -1,3 +1,5 @@
+//! A fade to one colour. `fade.wgsl` draws it.
+
 use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
 use crate::error::Result;
 

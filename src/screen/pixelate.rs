@@ -1,3 +1,5 @@
+//! Pixelation: the picture as coarse blocks. `pixelate.wgsl` draws it.
+
 use crate::effect::{Effect, Shader, built_in, shader};
 
 built_in! {

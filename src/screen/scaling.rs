@@ -18,8 +18,8 @@ built_in_choice! {
 }
 
 impl Scaling {
-    /// Every scaling averages a box round the position that it reads. This is the box's size, as so
-    /// many pixels of the scene plus so many of the output.
+    /// Every scaling averages a box round the position that it reads. The box's side is `x` pixels of
+    /// the scene plus `y` pixels of the output.
     pub(crate) fn box_size(self) -> Vec2 {
         match self {
             Self::Linear => Vec2::new(1.0, 0.0),
@@ -63,7 +63,8 @@ impl Fit {
     /// ```
     pub fn place(self, scene: [u32; 2], output: [u32; 2]) -> Placement {
         let (from, to) = (UVec2::from(scene).max(UVec2::ONE), UVec2::from(output));
-        let (whole_zoom, zoom) = ((to / from).min_element(), (to.as_dvec2() / from.as_dvec2()).min_element());
+        let zoom = (to.as_dvec2() / from.as_dvec2()).min_element();
+        let whole_zoom = (to / from).min_element();
         let size = match self {
             Self::Stretch => to,
             Self::Integer if whole_zoom > 0 => from * whole_zoom,

@@ -18,10 +18,12 @@ fn blur(in: Fragment) -> @location(0) vec4f {
     let size = vec2f(textureDimensions(level));
     var sum = vec3f(0.0);
     for (var i = 0; i < params.count; i++) {
-        let step = params.taps[i];
-        let at = abs(in.position.xy + step.xy);
-        // The level's margin already holds the mirror image. Only a tap beyond it is reflected.
-        sum += tap(level, select(at, mirror(at, params.extent), at > size - 0.5) / size) * step.z;
+        let offset_and_weight = params.taps[i];
+        // `abs` mirrors at the left and top edges.
+        let at = abs(in.position.xy + offset_and_weight.xy);
+        // At the other two, the level's margin holds the mirror image. Only a tap beyond it is reflected.
+        let inside = select(at, mirror(at, params.extent), at > size - 0.5);
+        sum += tap(level, inside / size) * offset_and_weight.z;
     }
     return store(sum);
 }

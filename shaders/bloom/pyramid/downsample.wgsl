@@ -9,7 +9,8 @@ struct Params {
     extent: vec2f,
     // 2 on an axis that is halved, and 1 on one that is not.
     ratio: vec2f,
-    // The texels before the view's near edge. Only an axis with open edges has any.
+    // The spare texels before the view's left and top edges. They are 0 on an axis whose edges are mirrors.
+    // An axis that has some has open edges, where light is lost.
     near_margin: vec2f,
 }
 
@@ -31,12 +32,14 @@ fn downsample(in: Fragment) -> @location(0) vec4f {
     return store(sum);
 }
 
+// This texel's centre, in texels of the finer level.
+//
 // A level has a margin past the view's right and bottom edges. A texel there is filtered at its
 // mirror image, so that no later pass needs to know where those edges are.
 fn centre_of(in: Fragment) -> vec2f {
     let centre = (in.position.xy - params.near_margin) * params.ratio + params.near_margin;
-    let mirrors = (params.ratio > vec2f(1.0)) & (params.near_margin == vec2f(0.0));
-    return select(centre, mirror(centre, params.extent), mirrors);
+    let is_mirrored = (params.ratio > vec2f(1.0)) & (params.near_margin == vec2f(0.0));
+    return select(centre, mirror(centre, params.extent), is_mirrored);
 }
 
 // Four taps along one axis.
@@ -46,13 +49,15 @@ struct Taps {
 }
 
 fn taps(centre: f32, ratio: f32, near_margin: f32, texel: f32) -> Taps {
-    // The first texel of each pair.
+    // The eight texels make four pairs. These are the centres of each pair's first texel.
     let first = floor(centre + 0.5) + vec4f(-3.5, -1.5, 0.5, 2.5);
-    let near = b_spline((first - centre) / 2.0);
-    let far = b_spline((first + 1.0 - centre) / 2.0);
-    let between = select(vec4f(centre), first + far / (near + far), ratio > 1.0);
+    let first_weights = b_spline((first - centre) / 2.0);
+    let second_weights = b_spline((first + 1.0 - centre) / 2.0);
+    let pair_weights = first_weights + second_weights;
+    // On an axis that is not halved, all four taps read the same texel.
+    let between = select(vec4f(centre), first + second_weights / pair_weights, ratio > 1.0);
     // `abs` mirrors at the left and top edges. Past an open edge, the sampler repeats a black texel.
-    return Taps(select(abs(between), between, near_margin > 0.0) * texel, (near + far) / 2.0);
+    return Taps(select(abs(between), between, near_margin > 0.0) * texel, pair_weights / 2.0);
 }
 
 fn b_spline(x: vec4f) -> vec4f {
@@ -61,6 +66,7 @@ fn b_spline(x: vec4f) -> vec4f {
     return (outer * outer * outer - 4.0 * inner * inner * inner) / 6.0;
 }
 
+// The weighted sum of four taps at one height.
 fn row(across: Taps, v: f32) -> vec3f {
     let us = across.uv;
     return mat4x3f(

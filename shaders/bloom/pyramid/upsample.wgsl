@@ -6,10 +6,12 @@
 struct Params {
     // Texels of the coarser level for each of this one's: 0.5, or 1 on an axis that keeps its size.
     ratio: vec2f,
-    // The texels before the view's near edge. Only an axis with open edges has any.
+    // The spare texels before the view's left and top edges. They are 0 on an axis whose edges are mirrors.
+    // An axis that has some has open edges, where light is lost.
     near_margin: vec2f,
     // 1 on an axis that is enlarged by a cubic B-spline, and 0 on one that takes a bilinear tap.
     is_cubic: vec2f,
+    // What the enlarged sum is multiplied by.
     coarser_share: vec3f,
     // The share that this level gives as it is, and the share that it gives after a small blur.
     sharp_share: vec3f,
@@ -57,7 +59,8 @@ fn centre_of(in: Fragment) -> vec2f {
     return (in.position.xy - params.near_margin) * params.ratio + params.near_margin;
 }
 
-// On each axis, two bilinear taps that together give four texels their weights.
+// On each axis, two bilinear taps that together give four texels their weights. `low` and `high` are the
+// taps' UVs, and the low tap's weight is 1 - `high_weight`.
 struct Spline {
     low: vec2f,
     high: vec2f,
@@ -70,6 +73,8 @@ fn spline(in: Fragment) -> Spline {
     let t = fract(centre - 0.5);
     let s = 1.0 - t;
 
+    // The spline's weights for the four texels, from low to high, are outer_low, inner_low, a third that
+    // follows from their sum being 1, and outer_high.
     let outer_low = s * s * s / 6.0;
     let outer_high = t * t * t / 6.0;
     let inner_low = 2.0 / 3.0 - t * t + 3.0 * outer_high;
@@ -110,16 +115,19 @@ fn blurred(in: Fragment) -> vec3f {
 struct Tail {
     // The view's size, in texels of that level.
     extent: vec2f,
-    // For each Gaussian and axis: 1 / (2 * variance), and a constant that flattens it.
+    // One lane for each Gaussian. The sharpness is 1 / (2 * variance). The floor is added to the Gaussian, to
+    // make it flatter than `mirrored_gaussian` alone could.
     x_sharpness: vec4f,
     x_floor: vec4f,
     y_sharpness: vec4f,
     y_floor: vec4f,
+    // Each Gaussian's share of the glow, and then the constant's.
     shares: mat4x3f,
     flat_share: vec3f,
 }
 
-// The view's edge falls between texels. Fading out over this many either side counts each light once.
+// The view's far edge falls inside a texel, and the margin past it holds a mirror image of each light. To
+// fade out over this many texels either side of the edge counts a light and its image once between them.
 const EDGE_FADE = 1.5;
 
 fn tail(centre: vec2f) -> vec3f {
@@ -129,7 +137,8 @@ fn tail(centre: vec2f) -> vec3f {
     // Each column is one Gaussian's sum, with the sum of its weights in alpha.
     var sums = mat4x4f();
     var flat = vec4f(0.0);
-    // Four rows at a time, since they have the same weights across.
+    // Four rows at a time, since they have the same weights across. `down` has a column for each of those
+    // rows, and a lane for each Gaussian.
     for (var ys = vec4f(0.5, 1.5, 2.5, 3.5); ys.x < end.y; ys += 4.0) {
         let down = mat4x4f(
             mirrored_gaussian(centre.y, ys.x, tail.extent.y, tail.y_sharpness) + tail.y_floor,
@@ -145,7 +154,8 @@ fn tail(centre: vec2f) -> vec3f {
                 in_view(vec2f(x, ys.z), tail.extent, size),
                 in_view(vec2f(x, ys.w), tail.extent, size),
             );
-            sums += lights * transpose(mat4x4f(down[0] * across, down[1] * across, down[2] * across, down[3] * across));
+            let weights = mat4x4f(down[0] * across, down[1] * across, down[2] * across, down[3] * across);
+            sums += lights * transpose(weights);
             flat += lights * vec4f(1.0);
         }
     }
@@ -153,7 +163,7 @@ fn tail(centre: vec2f) -> vec3f {
         + mean(sums[2]) * tail.shares[2] + mean(sums[3]) * tail.shares[3] + mean(flat) * tail.flat_share;
 }
 
-// A texel's light, by how much of the texel is in the view. That share is in alpha.
+// A texel's light, multiplied by the share of the texel that is in the view. Alpha is that share.
 fn in_view(at: vec2f, extent: vec2f, size: vec2f) -> vec4f {
     let inside = smoothstep(vec2f(-EDGE_FADE), vec2f(EDGE_FADE), extent - at) * step(at, size);
     return vec4f(textureLoad(coarser, vec2i(min(at, size - 0.5)), 0).rgb, 1.0) * (inside.x * inside.y);

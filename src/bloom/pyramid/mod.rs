@@ -1,5 +1,8 @@
 //! Wide blurs, made cheap by a pyramid: downsample an image again and again, then upsample it back,
 //! and add a share of each level on the way. A kernel only says which Gaussians it is the sum of.
+//!
+//! Level `k` has one texel for every `2^k` pixels, so "down" means smaller and coarser. `plan.rs` chooses the
+//! levels, and this file lists their passes.
 
 mod axis;
 mod plan;
@@ -12,7 +15,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{BVec2, UVec2, Vec2, Vec3};
 
 pub(crate) use axis::MARGIN;
-pub(crate) use taps::solve;
+pub(crate) use taps::bisect;
 
 use self::axis::{Axis, Edges, texel_size};
 use self::plan::{Plan, Step, TAIL_TERMS, Tail};
@@ -26,32 +29,34 @@ use crate::gpu::Image;
 pub(crate) struct Term {
     /// Along each axis, in pixels squared.
     pub variance: Vec2,
-    /// Of the light, in each channel.
+    /// The share of the kernel's light that this Gaussian carries, in each channel.
     pub share: Vec3,
 }
 
 /// Blurs a level by a variance in texels squared.
-pub(crate) type Filter = fn(&mut Frame<'_, '_>, &Image, Vec2) -> Result<Image>;
+pub(crate) type Blur = fn(&mut Frame<'_, '_>, &Image, Vec2) -> Result<Image>;
 
 /// A kernel, as a sum of Gaussians.
 #[derive(Clone, Debug)]
 pub(crate) struct Mixture {
     /// From narrow to wide, each four times the variance of the last. Their shares sum to 1.
     pub terms: Vec<Term>,
-    /// A level takes no term narrower than this, in its texels squared. With more, the shape owes
-    /// less to the pyramid's own filters, and costs more taps.
-    pub narrowest: f32,
-    /// A term starts to fade into the next level at this fraction of that level's narrowest.
+    /// The narrowest term that a level takes, in that level's texels squared. A higher minimum keeps terms on
+    /// finer levels, which costs more taps, but leaves less of the shape to the pyramid's own filters.
+    pub min_variance: f32,
+    /// A term starts to cross-fade into the next level at this fraction of the least variance that the next
+    /// level takes.
     pub fades_from: f32,
-    /// What blurs a level, if not a Gaussian.
-    pub filter: Option<Filter>,
+    /// Blurs each level, in place of a Gaussian.
+    pub custom_blur: Option<Blur>,
 }
 
 /// The levels over one picture. Each axis has its own level, which is how a glow is stretched.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pyramid {
     axes: [Axis; 2],
-    /// If only so many rows at the top hold anything. Such a pyramid never halves its height.
+    /// Set if only this many rows at the top hold any light, so that passes can skip the rest. Such a pyramid
+    /// never halves its height.
     rows_in_use: Option<u32>,
 }
 
@@ -63,10 +68,16 @@ struct Contribution {
     blurred: Option<Term>,
 }
 
-/// What has been gathered on the way up.
+/// The glow of the coarser levels, as gathered so far on the way up.
 enum Sum {
     Nothing,
-    Image { image: Image, level: UVec2, share: Vec3 },
+    /// The image has yet to be multiplied by `share`.
+    Image {
+        image: Image,
+        level: UVec2,
+        share: Vec3,
+    },
+    /// The smallest level, which has yet to be blurred by the tail's Gaussians.
     Tail(Image, Tail),
 }
 
@@ -76,8 +87,8 @@ impl Pyramid {
         Self { axes: size.map(axis), rows_in_use: None }
     }
 
-    /// For an image whose rows are each blurred by themselves, and have open ends. Its size is its rows' length
-    /// in pixels, and their number.
+    /// A pyramid that blurs each row by itself, and loses the light that passes a row's ends. Starbursts use
+    /// it. `length` is a row's length in pixels.
     pub fn of_rows([length, rows]: [u32; 2], rows_in_use: u32, base: u32, prefilter_variance: f32) -> Self {
         let along = Axis { pixels: length, base, edges: Edges::Open, prefilter_variance, bilinear_up_to: 0 };
         let across = Axis { pixels: rows, base: 0, edges: Edges::Mirrored, ..along };
@@ -98,36 +109,40 @@ impl Pyramid {
 
     /// From the picture's UV to the base's.
     pub fn uv_scale(self) -> [f32; 2] {
-        (self.each(self.base(), Axis::extent) / UVec2::from(self.base_size()).as_vec2()).into()
+        (self.per_axis(self.base(), Axis::extent) / UVec2::from(self.base_size()).as_vec2()).into()
     }
 
-    /// In the picture's pixels.
+    /// How many of the picture's pixels apart the base's texels are.
     pub fn base_texel_size(self) -> f32 {
         texel_size(self.base().x)
     }
 
-    /// The picture's, in pixels.
+    /// The picture's longer side, in pixels.
     pub fn longer_side(self) -> f32 {
         self.axes[0].pixels.max(self.axes[1].pixels) as f32
     }
 
-    /// The blur of a round trip to so many levels below the base, in pixels squared. None can be narrower than at 0.
-    pub fn variance_of(self, levels_down: u32) -> f32 {
-        self.each(self.base() + levels_down, Axis::variance).max_element()
+    /// The blur, in pixels squared, of shrinking the picture to `levels_down` below the base and enlarging it
+    /// again. At 0 it is the narrowest blur that the pyramid can give.
+    pub fn round_trip_variance(self, levels_down: u32) -> f32 {
+        self.per_axis(self.base() + levels_down, Axis::round_trip_variance).max_element()
     }
 
     /// Downsamples `base` so many times.
     pub fn shrink(self, frame: &mut Frame<'_, '_>, base: Image, times: u32) -> Result<Image> {
-        (0..times).try_fold(base, |image, done| {
-            self.downsample(frame, image, self.base() + done, self.base() + done + 1)
-        })
+        let mut image = base;
+        for levels_down in 0..times {
+            let level = self.base() + levels_down;
+            image = self.downsample(frame, image, level, level + 1)?;
+        }
+        Ok(image)
     }
 
     /// Blurs `base` by the mixture, into an image of the same size.
     pub fn blur(self, frame: &mut Frame<'_, '_>, base: Image, mixture: &Mixture) -> Result<Image> {
         let Plan { steps, tail } = Plan::new(self.axes, mixture);
 
-        // Down, keeping each level that has something to add.
+        // On the way down, keep each level that has something to add. The others' textures can be reused.
         let (mut image, mut level) = (base, self.base());
         let mut kept = Vec::new();
         for step in &steps {
@@ -139,9 +154,9 @@ impl Pyramid {
             None => Sum::Nothing,
         };
 
-        // And up again.
+        // On the way up, enlarge the sum so far, and add each level's share to it.
         for (step, image) in steps.iter().zip(kept).rev() {
-            for contribution in self.contributions(frame, step, image, mixture.filter)? {
+            for contribution in self.contributions(frame, step, image, mixture.custom_blur)? {
                 sum = self.upsample(frame, sum, step.level, contribution)?;
             }
         }
@@ -155,46 +170,49 @@ impl Pyramid {
         }
         let reads = if from.y == to.y { 4 } else { 16 };
         let args = (Args::new().image("finer", &finer).reads(reads))
-            .value("extent", self.each(from, Axis::extent).to_array())
+            .value("extent", self.per_axis(from, Axis::extent).to_array())
             .value("near_margin", self.axes.map(Axis::near_margin))
-            .value("ratio", (to - from + 1).as_vec2().to_array());
+            .value("ratio", size_ratio(from, to).to_array());
         self.pass(frame, "downsample", to, args)
     }
 
-    /// Draws the blurs that are too wide for an upsampling pass to do as it goes.
+    /// What a step adds to the sum, as one contribution for each upsampling pass. A blur that is too wide for
+    /// such a pass to do as it goes is drawn here.
     fn contributions(
         self,
         frame: &mut Frame<'_, '_>,
         step: &Step,
         image: Option<Image>,
-        filter: Option<Filter>,
+        custom_blur: Option<Blur>,
     ) -> Result<Vec<Contribution>> {
+        // A level with nothing to add still needs a pass, to enlarge the sum.
         let Some(image) = image else { return Ok(vec![Contribution::default()]) };
         let mut contributions: Vec<Contribution> = Vec::new();
         for part in &step.parts {
-            let (own, variance) = match filter {
-                Some(filter) if part.variance != Vec2::ZERO => {
-                    (filter(frame, &image, part.variance)?, Vec2::ZERO)
+            let (part_image, variance_left) = match custom_blur {
+                Some(blur) if part.variance != Vec2::ZERO => {
+                    (blur(frame, &image, part.variance)?, Vec2::ZERO)
                 }
                 _ => self.blur_wide_axes(frame, image.clone(), step.level, part.variance)?,
             };
-            let blurred = (variance != Vec2::ZERO).then_some(Term { variance, ..*part });
+            let blurred = (variance_left != Vec2::ZERO).then_some(Term { variance: variance_left, ..*part });
+            // One pass can add both a sharp and a blurred share, if they are of the same image.
+            let can_share_pass = |last: &Contribution| {
+                last.blurred.is_none() && blurred.is_some() && last.image.as_ref() == Some(&part_image)
+            };
             match contributions.last_mut() {
-                Some(last)
-                    if last.blurred.is_none() && blurred.is_some() && last.image.as_ref() == Some(&own) =>
-                {
-                    last.blurred = blurred;
-                }
+                Some(last) if can_share_pass(last) => last.blurred = blurred,
                 _ => {
                     let sharp_share = if blurred.is_none() { part.share } else { Vec3::ZERO };
-                    contributions.push(Contribution { image: Some(own), sharp_share, blurred });
+                    contributions.push(Contribution { image: Some(part_image), sharp_share, blurred });
                 }
             }
         }
         Ok(contributions)
     }
 
-    /// Returns the image, and the variance that is left.
+    /// Draws a blur pass along each axis on which the variance needs more than three texels. Returns the
+    /// result, and the variance that is left for the upsampling pass.
     fn blur_wide_axes(
         self,
         frame: &mut Frame<'_, '_>,
@@ -206,11 +224,12 @@ impl Pyramid {
         for axis in (0..2).filter(|axis| is_wide.test(*axis)) {
             let taps = taps::gaussian(variance[axis]);
             let mut packed = [[0.0; 4]; MAX_TAPS];
-            for (slot, (offset, weight)) in packed.iter_mut().zip(&taps) {
-                (slot[axis], slot[2]) = (*offset, *weight);
+            for (slot, tap) in packed.iter_mut().zip(&taps) {
+                slot[axis] = tap.offset;
+                slot[2] = tap.weight;
             }
             let args = (Args::new().image("level", &image).reads(taps.len() as u32))
-                .value("extent", self.each(level, Axis::extent).to_array())
+                .value("extent", self.per_axis(level, Axis::extent).to_array())
                 .value("count", taps.len() as u32)
                 .value("taps", packed);
             image = self.pass(frame, "blur", level, args)?;
@@ -227,7 +246,7 @@ impl Pyramid {
         contribution: Contribution,
     ) -> Result<Sum> {
         let (coarser, from, args) = match (&sum, &contribution) {
-            // The first image needs no pass. The next one will weigh it.
+            // With nothing to enlarge and nothing to blur, no pass is needed. The next pass applies the share.
             (Sum::Nothing, Contribution { image: Some(image), sharp_share, blurred: None }) => {
                 return Ok(Sum::Image { image: image.clone(), level, share: *sharp_share });
             }
@@ -237,9 +256,11 @@ impl Pyramid {
             }
             (Sum::Tail(image, tail), _) => (Some(image), tail.level, self.tail_args(tail, level)),
         };
-        let is_cubic = from.cmpgt(level)
-            & BVec2::from([0, 1].map(|axis| self.axes[axis].upsamples_with_spline(from[axis])));
+        let is_enlarged = from.cmpgt(level);
+        let uses_spline = BVec2::from([0, 1].map(|axis| self.axes[axis].upsamples_with_spline(from[axis])));
+        let is_cubic = is_enlarged & uses_spline;
         let blurred = contribution.blurred.unwrap_or(Term { variance: Vec2::ZERO, share: Vec3::ZERO });
+        // Take the cheapest entry point that does all that is needed.
         let (pass, reads) = match sum {
             Sum::Tail(..) => ("upsample_tail", 5 + self.size(from).iter().product::<u32>()),
             _ if !is_cubic.any() && blurred.variance == Vec2::ZERO => ("upsample_bilinear", 2),
@@ -247,7 +268,7 @@ impl Pyramid {
             _ => ("upsample", 9),
         };
         let args = (args.image("coarser", coarser).image("level", &contribution.image).reads(reads))
-            .value("ratio", (from - level + 1).as_vec2().recip().to_array())
+            .value("ratio", size_ratio(level, from).recip().to_array())
             .value("near_margin", self.axes.map(Axis::near_margin))
             .value("is_cubic", Vec2::from(is_cubic).to_array())
             .value("sharp_share", contribution.sharp_share.to_array())
@@ -256,28 +277,30 @@ impl Pyramid {
         Ok(Sum::Image { image: self.pass(frame, pass, level, args)?, level, share: Vec3::ONE })
     }
 
-    /// For a tail that is drawn to `level`.
+    /// The members of `Tail` in `upsample.wgsl`, for a tail that is drawn to `level`.
     fn tail_args(self, tail: &Tail, level: UVec2) -> Args {
-        /// The shader counts four images of each light, which is enough up to this σ, in views.
-        const WIDEST: f32 = 0.6;
+        /// The shader sums each light and three of its mirror images. That is enough for a σ of up to this
+        /// many times the view's length.
+        const MAX_SIGMA: f32 = 0.6;
         /// In texels squared: as good as no blur.
         const MIN_VARIANCE: f32 = 0.05;
-        let extent = self.each(tail.level, Axis::extent);
+        let extent = self.per_axis(tail.level, Axis::extent);
         let blurred_already =
-            self.each(tail.level, Axis::variance_down) + self.each(level, Axis::variance_up);
+            self.per_axis(tail.level, Axis::variance_down) + self.per_axis(level, Axis::variance_up);
         let mut args = Args::new().value("tail.extent", extent.to_array());
         let names = [["tail.x_sharpness", "tail.x_floor"], ["tail.y_sharpness", "tail.y_floor"]];
         for (axis, [sharpness_name, floor_name]) in names.into_iter().enumerate() {
             let (mut sharpness, mut floor) = ([0.0; TAIL_TERMS], [0.0; TAIL_TERMS]);
             for (index, term) in tail.terms.iter().enumerate() {
-                let left =
+                let missing =
                     (term.variance[axis] - blurred_already[axis]) / texel_size(tail.level[axis]).powi(2);
-                let variance = left.max(MIN_VARIANCE).min((WIDEST * extent[axis]).powi(2));
+                let variance = missing.max(MIN_VARIANCE).min((MAX_SIGMA * extent[axis]).powi(2));
                 sharpness[index] = 0.5 / variance;
-                // With mirrored edges, a wide Gaussian is a constant plus a cosine, which decays as
-                // exp(-π²σ² / 2L²). So adding a constant stands for the rest of its width.
-                let fading = PI * PI / 2.0 * (left - variance).max(0.0) / extent[axis].powi(2);
-                floor[index] = WIDEST * TAU.sqrt() * fading.min(10.0).exp_m1();
+                // Between mirrors that are L apart, a wide Gaussian is a constant plus a cosine, and the
+                // cosine decays as exp(-π²σ² / 2L²). The shader normalises its sum, so a larger constant
+                // has the same result as a weaker cosine. The floor thus stands for any σ past `MAX_SIGMA`.
+                let cosine_decay = PI * PI / 2.0 * (missing - variance).max(0.0) / extent[axis].powi(2);
+                floor[index] = MAX_SIGMA * TAU.sqrt() * cosine_decay.min(10.0).exp_m1();
             }
             args = args.value(sharpness_name, sharpness).value(floor_name, floor);
         }
@@ -304,7 +327,13 @@ impl Pyramid {
         [0, 1].map(|axis| self.axes[axis].size(level[axis]))
     }
 
-    fn each(self, level: UVec2, measure: fn(Axis, u32) -> f32) -> Vec2 {
+    /// Measures each axis at its own level.
+    fn per_axis(self, level: UVec2, measure: fn(Axis, u32) -> f32) -> Vec2 {
         [0, 1].map(|axis| measure(self.axes[axis], level[axis])).into()
     }
+}
+
+/// 2 on an axis that is halved between two neighbouring levels, and 1 on an axis that keeps its size.
+fn size_ratio(finer: UVec2, coarser: UVec2) -> Vec2 {
+    (coarser - finer + 1).as_vec2()
 }

@@ -48,10 +48,12 @@ built_in! {
 
 /// As in `starburst.wgsl`.
 const MAX_LINES: u32 = 8;
-/// With more lines, a second atlas reuses the first one's textures.
+/// The most rows in one atlas. Lines that do not fit go in a second atlas, which reuses the first
+/// one's textures.
 const MAX_ROWS: u32 = 4096;
-/// The atlas's columns are `2^level` pixels apart.
-const LEVELS: [f32; 2] = [2.0, 5.0];
+/// The atlas's columns are `2^level` pixels apart along a line, for a level between these.
+const MIN_LEVEL: f32 = 2.0;
+const MAX_LEVEL: f32 = 5.0;
 
 impl Effect for Starburst {
     type State = ();
@@ -64,47 +66,52 @@ impl Effect for Starburst {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let count = self.spikes.div_ceil(2).clamp(1, MAX_LINES);
-        let gain = self.strength * Vec3::from(self.tint) / count as f32;
+        // A line through a light makes two spikes.
+        let line_count = self.spikes.div_ceil(2).clamp(1, MAX_LINES);
+        let gain = self.strength * Vec3::from(self.tint) / line_count as f32;
         if gain == Vec3::ZERO {
             return Ok(None);
         }
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
         let length = self.length * pixel_scale(frame, &light.image, self.reference_height).y;
-        let (length, falloff) = (length.clamp(0.0, 4.0 * view.max_element()), Vec3::from(self.falloff));
+        let length = length.clamp(0.0, 4.0 * view.max_element());
+        let falloff = Vec3::from(self.falloff);
         let mixture = glare::line(length, falloff, view.max_element());
         // A long spike is smooth, so its columns can be far apart.
-        let level =
-            (length / (2.0 * falloff.max_element().max(1.0))).log2().clamp(LEVELS[0], LEVELS[1]) as u32;
+        let widest_spacing = length / (2.0 * falloff.max_element().max(1.0));
+        let level = widest_spacing.log2().clamp(MIN_LEVEL, MAX_LEVEL) as u32;
         let spacing = (1 << level) as f32;
 
         let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
         let bright = Prefilter::HALF.draw(frame, &light, threshold)?;
-        let star = Star { lines: count, extent: view / 2.0, spacing };
+        let star = Star { line_count, extent: view / 2.0, spacing };
         let atlases = star.pack(self.angle, frame.largest_side().min(MAX_ROWS));
         let size = bright.size();
 
         let mut spikes = None;
-        // Once the last shear has dropped the bright part, the result can reuse its texture.
+        // `repeat_n` moves the bright part into the last turn of the loop. The `drop` there then frees its
+        // texture, for the result to reuse.
         for (bright, atlas) in std::iter::repeat_n(bright, atlases.len()).zip(atlases) {
-            let mut numbers: Vec<_> = atlas.lines.iter().map(Line::numbers).collect();
-            numbers.resize(MAX_LINES as usize, [0.0; 7]);
+            let mut lines: Vec<_> = atlas.lines.iter().map(Line::shader_members).collect();
+            lines.resize(MAX_LINES as usize, [0.0; 7]);
             let args = Args::new()
                 .value("extent", (view / 2.0).to_array())
                 .value("near_margin", MARGIN)
                 .value("count", atlas.lines.len() as u32)
-                .value("lines", numbers.as_flattened());
-            // Only a square view at the device's limit has more rows than that, and they are its very corners.
+                .value("lines", lines.as_flattened());
+            // Only a square view at the device's size limit needs more rows than a texture can have. The rows
+            // that it loses are its very corners.
             let [rows, rows_in_use] =
                 [atlas.size[1], atlas.rows_in_use()].map(|rows| rows.min(frame.largest_side()));
-            // The shear's tent and the unshear's spline together blur this much more than a bilinear tap.
-            let pyramid =
-                Pyramid::of_rows([atlas.size[0], rows], rows_in_use, level, spacing * spacing / 4.0 + 1.5);
+            // The shear's tent filter and the unshear's spline together blur this much more than the one
+            // bilinear tap that the pyramid allows for.
+            let extra_variance = spacing * spacing / 4.0 + 1.5;
+            let pyramid = Pyramid::of_rows([atlas.size[0], rows], rows_in_use, level, extra_variance);
 
-            let mut shear = args.clone().image("bright", &bright).reads(1 << level);
-            shear.rows = Some(rows_in_use);
-            let sheared = frame.pass("shear", pyramid.base_size(), shear)?;
+            let mut shear_args = args.clone().image("bright", &bright).reads(1 << level);
+            shear_args.rows = Some(rows_in_use);
+            let sheared = frame.pass("shear", pyramid.base_size(), shear_args)?;
             drop(bright);
             let blurred = pyramid.blur(frame, sheared, &mixture)?;
             let args = args.image("atlas", &blurred).image("earlier", &spikes);

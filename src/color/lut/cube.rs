@@ -8,15 +8,22 @@ use crate::error::{Error, Result};
 /// Video range: black and white are at these 10-bit codes.
 const VIDEO: [f32; 2] = [64.0 / 1023.0, 940.0 / 1023.0];
 
-/// What has been read so far. In each pair, the 1D table's comes first.
+/// The indices of the 1D table and of the 3D table, in every array that has something for each.
+const SHAPER: usize = 0;
+const CUBE: usize = 1;
+
+/// What has been read so far.
 #[derive(Default)]
 struct Reader {
     sizes: [Option<u32>; 2],
+    /// Resolve's input range for each table.
     ranges: [Option<[Vec3; 2]>; 2],
     /// Adobe's `DOMAIN_MIN` and `DOMAIN_MAX`, which belong to whichever table comes first.
     domain: [Option<Vec3>; 2],
+    /// Whether the inputs, and the outputs, are in video range.
     reads_video: bool,
     writes_video: bool,
+    /// The 1D table's entries, and then the 3D table's.
     entries: Vec<Vec3>,
 }
 
@@ -37,10 +44,11 @@ pub(super) fn parse(text: &str) -> Result<Table> {
 impl Reader {
     fn read(&mut self, line: &str) -> Parsed<()> {
         let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
-        let whole = words.clone();
+        let all_words = words.clone();
         let Some(first) = words.next() else { return Ok(()) };
+        // `nan` and `inf` start with a letter, but should be refused as numbers, not as keywords.
         if first.starts_with(|c: char| !c.is_ascii_alphabetic()) || first.parse::<f32>().is_ok() {
-            let entry = numbers(whole)?.into();
+            let entry = numbers(all_words)?.into();
             return match self.counts().iter().sum() {
                 0 => Err("an entry comes before LUT_3D_SIZE or LUT_1D_SIZE".into()),
                 count if self.entries.len() == count => Err(format!("there are more than {count} entries")),
@@ -56,12 +64,12 @@ impl Reader {
             "LUT_1D_SIZE" | "LUT_3D_SIZE" if !self.entries.is_empty() => {
                 return Err("a size comes after entries".into());
             }
-            "LUT_1D_SIZE" => self.sizes[0] = Some(size(words, MAX_1D)?),
-            "LUT_3D_SIZE" => self.sizes[1] = Some(size(words, MAX_3D)?),
+            "LUT_1D_SIZE" => self.sizes[SHAPER] = Some(size(words, MAX_1D)?),
+            "LUT_3D_SIZE" => self.sizes[CUBE] = Some(size(words, MAX_3D)?),
             "DOMAIN_MIN" => self.domain[0] = Some(numbers(words)?.into()),
             "DOMAIN_MAX" => self.domain[1] = Some(numbers(words)?.into()),
-            "LUT_1D_INPUT_RANGE" => self.ranges[0] = range(words)?,
-            "LUT_3D_INPUT_RANGE" => self.ranges[1] = range(words)?,
+            "LUT_1D_INPUT_RANGE" => self.ranges[SHAPER] = range(words)?,
+            "LUT_3D_INPUT_RANGE" => self.ranges[CUBE] = range(words)?,
             "LUT_IN_VIDEO_RANGE" => self.reads_video = true,
             "LUT_OUT_VIDEO_RANGE" => self.writes_video = true,
             _ => return Err(format!("`{first:.40}` is not a keyword of the .cube format")),
@@ -69,7 +77,7 @@ impl Reader {
         Ok(())
     }
 
-    /// The entries that each table has.
+    /// How many entries each table should have.
     fn counts(&self) -> [usize; 2] {
         let [shaper, cube] = self.sizes.map(|size| size.unwrap_or(0) as usize);
         [shaper, cube.pow(3)]
@@ -84,33 +92,40 @@ impl Reader {
             }
             _ => {}
         }
-        let (first, last) = (usize::from(counts[0] == 0), usize::from(counts[1] > 0));
+        // The file's inputs go into the first table that it has, and its outputs come from the last.
+        let first = if counts[SHAPER] > 0 { SHAPER } else { CUBE };
+        let last = if counts[CUBE] > 0 { CUBE } else { SHAPER };
         let mut domains = self.ranges.map(|range| range.unwrap_or([Vec3::ZERO, Vec3::ONE]));
         domains[first] = [0, 1].map(|end| self.domain[end].unwrap_or(domains[first][end]));
         let from_video = |value: Vec3| (value - VIDEO[0]) / (VIDEO[1] - VIDEO[0]);
         if self.reads_video {
             domains[first] = domains[first].map(from_video);
         }
-        let cube_entries = self.entries.split_off(counts[0]);
+        let cube_entries = self.entries.split_off(counts[SHAPER]);
         let mut entries = [self.entries, cube_entries];
         if self.writes_video {
-            entries[last].iter_mut().for_each(|entry| *entry = from_video(*entry).clamp(-MOST, MOST));
+            for entry in &mut entries[last] {
+                *entry = from_video(*entry).clamp(-LARGEST_ENTRY, LARGEST_ENTRY);
+            }
         }
-        if !domains.iter().all(|[low, high]| {
-            (high - low).min_element() > 1e-9 && low.abs().max(high.abs()).cmple(MOST).all()
-        }) {
+        let is_valid = |[low, high]: &[Vec3; 2]| {
+            let is_rising = (high - low).min_element() > 1e-9;
+            is_rising && low.abs().max(high.abs()).cmple(LARGEST_ENTRY).all()
+        };
+        if !domains.iter().all(is_valid) {
             return Err("a domain's upper end is not above its lower end".into());
         }
         let mut grid = |which: usize| {
             let entries = std::mem::take(&mut entries[which]);
             self.sizes[which].map(|size| Grid { size, domain: domains[which], entries })
         };
-        Ok(Table { shaper: grid(0), cube: grid(1) })
+        Ok(Table { shaper: grid(SHAPER), cube: grid(CUBE) })
     }
 }
 
-const MOST: Vec3 = Vec3::splat(LARGEST);
+const LARGEST_ENTRY: Vec3 = Vec3::splat(LARGEST);
 
+/// Reads the rest of a line as exactly `N` numbers.
 fn numbers<'a, const N: usize>(mut words: impl Iterator<Item = &'a str>) -> Parsed<[f32; N]> {
     let mut numbers = [0.0; N];
     for number in &mut numbers {
@@ -121,6 +136,7 @@ fn numbers<'a, const N: usize>(mut words: impl Iterator<Item = &'a str>) -> Pars
     words.next().map_or(Ok(numbers), |_| Err(format!("expected only {N} numbers")))
 }
 
+/// Reads the rest of a line as one table size.
 fn size<'a>(mut words: impl Iterator<Item = &'a str>, most: u32) -> Parsed<u32> {
     let size = words.next().and_then(|word| word.parse().ok()).filter(|size| (2..=most).contains(size));
     size.filter(|_| words.next().is_none())
@@ -133,6 +149,7 @@ pub(super) fn write(Table { shaper, cube }: &Table) -> String {
     let mut text = String::new();
     for (grid, keyword) in [(shaper, "LUT_1D_SIZE"), (cube, "LUT_3D_SIZE")] {
         let Some(Grid { size, domain: [low, high], .. }) = grid else { continue };
+        // Only the first table can have Adobe's keywords. A cube after a shaper needs Resolve's.
         let domain = match text.is_empty() {
             true => format!("DOMAIN_MIN {}DOMAIN_MAX {}", row(*low), row(*high)),
             false => format!("LUT_3D_INPUT_RANGE {} {}\n", low.x, high.x),

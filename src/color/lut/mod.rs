@@ -83,6 +83,7 @@ impl Lut {
         *self.table == Table::default()
     }
 
+    /// Whether both name the same file, and hold the same numbers.
     pub(crate) fn has_table_of(&self, other: &Self) -> bool {
         self.file == other.file && (Arc::ptr_eq(&self.table, &other.table) || self.table == other.table)
     }
@@ -133,6 +134,7 @@ impl Settings for Lut {
 /// A [`Lut`]'s table on the GPU.
 #[derive(Debug, Default)]
 pub struct Uploaded {
+    /// The table that the textures were made from, to tell when it has been replaced.
     table: Arc<Table>,
     shaper: Option<Upload>,
     cube: Option<Upload>,
@@ -162,10 +164,13 @@ impl Effect for Lut {
             .value("amount", self.amount)
             .value("is_encoded", u32::from(self.space == LutSpace::Srgb));
         args = match &self.table.shaper {
-            Some(grid) => (args.image("shaper", &frame.upload(&mut state.shaper, || grid.shaper_texels())?))
-                .value("shaper_size", grid.size)
-                .value("shaper_min", grid.domain[0].to_array())
-                .value("shaper_max", grid.domain[1].to_array()),
+            Some(grid) => {
+                let texture = frame.upload(&mut state.shaper, || grid.shaper_texels())?;
+                args.image("shaper", &texture)
+                    .value("shaper_size", grid.size)
+                    .value("shaper_min", grid.domain[0].to_array())
+                    .value("shaper_max", grid.domain[1].to_array())
+            }
             None => args.image("shaper", None),
         };
         args = match &self.table.cube {
@@ -173,13 +178,15 @@ impl Effect for Lut {
                 // The domain's ends lie at the centres of the first and last texels.
                 let ([low, high], size) = (grid.domain, grid.size as f32);
                 let scale = (size - 1.0) / size / (high - low);
-                (args.image("cube", &frame.upload(&mut state.cube, || grid.cube_texels())?))
+                let texture = frame.upload(&mut state.cube, || grid.cube_texels())?;
+                args.image("cube", &texture)
                     .value("input_weight", grid.input_weight())
                     .value("cube_min", low.to_array())
                     .value("cube_max", high.to_array())
                     .value("cube_scale", scale.to_array())
                     .value("cube_offset", (0.5 / size - low * scale).to_array())
             }
+            // With no cube, the shader reads zeros, and adds them to an unclamped input.
             None => args
                 .image("cube", None)
                 .value("input_weight", 1.0)

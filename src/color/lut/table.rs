@@ -7,20 +7,22 @@ use crate::effect::Texels;
 use crate::error::{Error, Result};
 use crate::wgpu::TextureFormat;
 
+/// The most entries along an axis, for a 1D table and for a 3D one.
 pub(super) const MAX_1D: u32 = 65_536;
 pub(super) const MAX_3D: u32 = 129;
-/// No entry or bound is further from 0, so that each difference of two fits a half float.
+/// No entry or end of a domain may be further from 0, so that the difference of any two fits a half float.
 pub(super) const LARGEST: f32 = 30_000.0;
-/// As in `lut.wgsl`.
+/// A 1D table is folded into rows of this many entries, as in `lut.wgsl`.
 const SHAPER_WIDTH: u32 = 256;
 
-/// A 1D table, a 3D table, or the one and then the other. With neither, it changes nothing.
+/// A 1D table (the shaper), a 3D table (the cube), or both in that order. With neither, it changes nothing.
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Table {
     pub shaper: Option<Grid>,
     pub cube: Option<Grid>,
 }
 
+/// The entries of one table, 1D or 3D.
 #[derive(PartialEq)]
 pub(super) struct Grid {
     /// The entries along each axis.
@@ -38,7 +40,8 @@ impl std::fmt::Debug for Grid {
 }
 
 impl Table {
-    /// A cube from `pixels`. `pixel_of` gives the pixel that holds an entry, for a cube of some size.
+    /// A cube from an image's pixels. `pixel_of` takes an entry's coordinates and the cube's size, and gives
+    /// the index of the pixel that holds that entry.
     pub fn from_pixels(pixels: &[[f32; 3]], pixel_of: impl Fn(UVec3, u32) -> u32) -> Result<Self> {
         let refuse = |message| Err(Error::Lut { line: None, message });
         let Some(size) = (2..=MAX_3D).find(|size| size.pow(3) as usize == pixels.len()) else {
@@ -61,8 +64,9 @@ impl Grid {
         Texels { size: [SHAPER_WIDTH, rows, 1], format: TextureFormat::Rgba32Float, bytes }
     }
 
-    /// 1 if the texels hold how far each entry is from its input, and 0 if they hold the entries.
-    /// Over a wide domain those distances are large, and a half float would round them coarsely.
+    /// How much of its input the shader adds to what it reads from the cube. It is 1 if the texels hold how far
+    /// each colour moves, which filters more precisely, and 0 if they hold the entries themselves. Over a wide
+    /// domain the moves are large, and a half float would round them coarsely.
     pub fn input_weight(&self) -> f32 {
         f32::from(self.domain[0].abs().max(self.domain[1].abs()).max_element() <= 2.0)
     }
@@ -70,14 +74,18 @@ impl Grid {
     pub fn cube_texels(&self) -> Texels {
         let [low, high] = self.domain.map(|bound| bound * self.input_weight());
         let input = |place: UVec3| low + (high - low) * place.as_vec3() / (self.size - 1) as f32;
-        let moves =
-            places(self.size).zip(&self.entries).map(|(place, entry)| (entry - input(place)).extend(0.0));
-        let bytes =
-            moves.flat_map(|texel| texel.to_array()).flat_map(|c| f16::from_f32(c).to_le_bytes()).collect();
+        let mut bytes = Vec::with_capacity(self.entries.len() * size_of::<[f16; 4]>());
+        for (place, entry) in places(self.size).zip(&self.entries) {
+            let texel = (entry - input(place)).extend(0.0);
+            for channel in texel.to_array() {
+                bytes.extend(f16::from_f32(channel).to_le_bytes());
+            }
+        }
         Texels { size: [self.size; 3], format: TextureFormat::Rgba16Float, bytes }
     }
 }
 
+/// The coordinates of every entry of a cube, in the order of `Grid::entries`.
 fn places(size: u32) -> impl Iterator<Item = UVec3> {
     (0..size.pow(3)).map(move |index| UVec3::new(index, index / size, index / size / size) % size)
 }
