@@ -32,7 +32,7 @@ fn headroom() -> f32 { return frame.headroom; }
 
 // False in a draw that leaves out rarely used code, for a software rasteriser's sake. An effect that
 // puts code behind this must tell `Args::rare_options` when a frame needs that code.
-var<private> has_rare_options = true;
+var<private> compiles_rare_options = true;
 
 // ---- One triangle that covers the viewport
 

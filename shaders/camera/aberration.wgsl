@@ -10,12 +10,12 @@ struct Params {
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let step = (uv - 0.5) * clamp(params.strength, -1.0, 1.0) / 4.0;
     let middle = uv - (uv - 0.5) * min(abs(params.strength), 1.0) / 2.0;
-    let green = input(middle);
-    // Each channel's weights sum to 1, so a flat colour stays as it is.
-    let color = input(middle - 2.0 * step).rgb * vec3f(0.5, 0.0, 0.0)
-        + input(middle - step).rgb * vec3f(0.5, 0.25, 0.0)
-        + green.rgb * vec3f(0.0, 0.5, 0.0)
-        + input(middle + step).rgb * vec3f(0.0, 0.25, 0.5)
-        + input(middle + 2.0 * step).rgb * vec3f(0.0, 0.0, 0.5);
-    return vec4f(color, green.a);
+    var color = vec4f(0.0);
+    for (var i = -2.0; i <= 2.0; i += 1.0) {
+        // Red takes the first two reads, green the middle three, blue the last two, and alpha the middle one.
+        // Each channel's weights sum to 1, so a flat colour stays as it is.
+        let weights = vec4f(0.5 * f32(i < 0.0), 0.5 - 0.25 * abs(i), 0.5 * f32(i > 0.0), f32(i == 0.0));
+        color += input(middle + i * step) * weights;
+    }
+    return color;
 }

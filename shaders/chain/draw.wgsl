@@ -18,7 +18,7 @@ struct Draw {
     // From the viewport's UV to the picture's. They differ where there are bars.
     picture_corner: vec2f,
     picture_scale: vec2f,
-    // When enlarging, a read averages a box of x source pixels plus y drawn ones.
+    // When enlarging, a read averages a box whose side is `.x` source pixels plus `.y` output pixels.
     enlarging_box: vec2f,
     // What the light is multiplied by, for an output in nits.
     white: f32,
@@ -57,10 +57,10 @@ fn to_output(in: Fragment) -> @location(0) vec4f {
 }
 
 // The same for the usual frame, which is opaque, has one draw, and neither scales nor fades. It is
-// for a software rasteriser, which runs both sides of every branch.
+// for a software rasteriser, which runs both sides of every branch, so that unused code costs it time.
 @fragment
 fn lean(in: Fragment) -> @location(0) vec4f {
-    has_rare_options = false;
+    compiles_rare_options = false;
     let scene = decode_scene(load_pixel(source, vec2i(in.uv * draw.source_size)));
     return for_hardware(dither(encode(run_lean_effects(scene, in.uv)), in.position.xy));
 }
@@ -68,18 +68,19 @@ fn lean(in: Fragment) -> @location(0) vec4f {
 // In place. The hardware adds the scene's own share, so only the effect's light is drawn.
 @fragment
 fn blend(in: Fragment) -> @location(0) vec4f {
-    has_rare_options = false;
-    return run_lean_effects(vec4f(0.0), in.uv);
+    compiles_rare_options = false;
+    // The first row of `parameters` is zeros. FXC would fold a constant through every effect, and crash on a 1 / 0.
+    return run_lean_effects(bitcast<vec4f>(parameters[0]), in.uv);
 }
 
-// Reads the pixel, and runs the effects that mix light from several pixels. Those are always first in a draw.
+// Reads the pixel, and runs the effects whose result depends on several pixels. Those are always first in a draw.
 fn start_pixel(uv: vec2f) {
     own_uv = uv;
     choose_box(uv);
     if draw.reads_own_pixel != 0u {
         current_color = read(uv, draw.scales != 0u);
     }
-    run_light_effects(uv);
+    run_premultiplied_effects(uv);
 }
 
 // ---- Switching and fading effects

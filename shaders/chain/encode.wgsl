@@ -17,7 +17,7 @@ fn encode_for_texture(color: vec4f) -> vec4f {
     return clamp(signal, vec4f(-HALF_MAX), vec4f(HALF_MAX));
 }
 
-// Just short of a whole code, so that an exact code survives the rounding of earlier passes.
+// The noise spans ±0.36 of a code, so an exact code survives 0.14 of rounding error from earlier passes.
 const DITHER_WIDTH = 0.72;
 // The R2 sequence (Roberts, 2018): its values spread evenly over any small patch.
 const R2 = vec2f(0.7548776662, 0.5698402910);
@@ -36,7 +36,10 @@ fn for_hardware(signal: vec4f) -> vec4f {
     return select(signal, from_srgb(signal), HARDWARE_ENCODES);
 }
 
-// ---- The chain makes `output_signal` and `texture_signal` each one of these, or `srgb_encode`
+// ---- Encoders
+//
+// From these and `srgb_encode`, the chain picks one as `output_signal`, and one as `texture_signal` for the
+// textures between draws.
 
 // From Rec. 709's primaries, by column.
 const TO_DISPLAY_P3 = mat3x3f(0.822462, 0.033194, 0.017083, 0.177538, 0.966806, 0.072397, 0.0, 0.0, 0.910520);

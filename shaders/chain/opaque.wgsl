@@ -24,11 +24,11 @@ fn end_effect(result: vec4f) {
 }
 
 fn finish_for_texture() -> vec4f {
-    run_color_effects(own_uv);
+    run_straight_effects(own_uv);
     return encode_for_texture(current_color);
 }
 
 fn finish_for_output(pixel: vec2f) -> vec4f {
-    run_color_effects(own_uv);
+    run_straight_effects(own_uv);
     return dither(encode(current_color), pixel);
 }

@@ -57,7 +57,10 @@ fn load_pixel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
     return sanitize(textureLoad(image, draw.source_origin + pixel, 0));
 }
 
-// ---- The chain makes `decode_scene` and `decode_texture` each one of these, or `from_codes`
+// ---- Decoders
+//
+// From these and `from_codes`, the chain picks one as `decode_scene`, and one as `decode_texture` for the
+// textures between draws.
 
 fn from_linear(stored: vec4f) -> vec4f {
     return stored;

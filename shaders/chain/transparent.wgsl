@@ -18,7 +18,8 @@ const BRIGHTEST_SURFACE = 16.0;
 // The part of `source` that earlier draws added as glow.
 @group(0) @binding(5) var source_glow: texture_2d<f32>;
 
-// The host blended such a scene as codes, so it is the codes that are premultiplied.
+// For an sRGB scene that the hardware does not decode. The host blended its codes, so it is the codes that
+// are premultiplied.
 fn from_codes(stored: vec4f) -> vec4f {
     let coverage = max(stored.a, brightest(stored.rgb));
     return vec4f(srgb_decode(stored.rgb / max(coverage, MIN_ALPHA)) * coverage, stored.a);
@@ -79,7 +80,7 @@ fn run_on_area(is_covered: bool, whole: vec4f, glow: vec3f) -> vec4f {
     is_covered_area = is_covered;
     added_glow = glow;
     current_color = to_straight(whole);
-    run_color_effects(own_uv);
+    run_straight_effects(own_uv);
     return current_color;
 }
 

@@ -32,13 +32,13 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     // A table clips any colour past its largest input. So on an HDR display, such a colour is dimmed to fit
     // the table, and brightened again afterwards.
     var dimmed_by = 1.0;
-    if has_rare_options {
+    if compiles_rare_options {
         let end = select(params.cube_max, params.shaper_max, params.shaper_size > 0.0);
         let end_light = select(end, srgb_decode(end), params.is_encoded != 0u);
         dimmed_by = clamp(brightest(color.rgb / max(end_light, vec3f(1.0))), 1.0, headroom());
     }
     var value = select(color.rgb / dimmed_by, srgb_encode(color.rgb / dimmed_by), params.is_encoded != 0u);
-    if has_rare_options && params.shaper_size > 0.0 {
+    if compiles_rare_options && params.shaper_size > 0.0 {
         let at = saturate((value - params.shaper_min) / (params.shaper_max - params.shaper_min));
         let index = at * (params.shaper_size - 1.0);
         value = vec3f(lookup_1d(index.r).r, lookup_1d(index.g).g, lookup_1d(index.b).b);

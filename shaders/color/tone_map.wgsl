@@ -23,7 +23,7 @@ const HEADROOM_KNEE = 1.0;
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let light = clamp(max(color.rgb, vec3f(0.0)) * params.exposure, vec3f(0.0), vec3f(BRIGHTEST));
-    if !has_rare_options {
+    if !compiles_rare_options {
         return vec4f(curve(light, params.curve), color.a);
     }
     // On an HDR display, the highlights go through the curve a second time, to fill the room above
@@ -45,7 +45,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
 }
 
 fn curve(light: vec3f, choice: u32) -> vec3f {
-    if has_rare_options && choice == BLENDER_AGX {
+    if compiles_rare_options && choice == BLENDER_AGX {
         return blender_agx(light);
     }
     switch choice {

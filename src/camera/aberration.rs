@@ -1,6 +1,6 @@
 //! Chromatic aberration. `aberration.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
+use crate::effect::{Args, Effect, Frame, Scaling, Settings, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -22,6 +22,7 @@ impl Effect for Aberration {
 
     fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // The shader makes five reads, and the cost report already counts one for the draw.
-        Ok((self.strength != 0.0).then(|| self.args().reads(4)))
+        // They lie less than a pixel apart, so the nearest pixel would be the same for all of them.
+        Ok((self.strength != 0.0).then(|| self.args().reads(4).scaling(Scaling::Linear)))
     }
 }

@@ -11,7 +11,7 @@ use crate::gpu::{Context, HALF_FLOAT};
 pub(super) struct Compiled {
     /// One for each slot.
     pub steps: Vec<Step>,
-    /// There is one, unless the chain has more textures or parameters than a draw can bind.
+    /// There is one, unless the chain has more textures, parameters or warps than one has room for.
     pub programs: Vec<Program>,
     built_for: Vec<Formats>,
 }
@@ -28,7 +28,7 @@ impl Compiled {
             let known = self.steps.iter().find(|step| step.is_for(slot));
             steps.push(known.cloned().map_or_else(|| Step::new(slot), Ok)?);
         }
-        *self = Self { programs: share_out(&steps, slots), steps, built_for: Vec::new() };
+        *self = Self { programs: pack_into_programs(&steps, slots), steps, built_for: Vec::new() };
         Ok(true)
     }
 
@@ -55,9 +55,9 @@ impl Compiled {
     }
 }
 
-/// Shares the steps out among programs. A draw cannot span two, so steps that would share a draw stay
-/// together, and those that are switched off only get the room that is left.
-fn share_out(steps: &[Step], slots: &[Slot]) -> Vec<Program> {
+/// A draw cannot span two programs. So steps that would share a draw start a new program unless they all fit,
+/// and are parted only if they are too much for any one. Steps that are switched off get the room that is left.
+fn pack_into_programs(steps: &[Step], slots: &[Slot]) -> Vec<Program> {
     let (on, off): (Vec<_>, Vec<_>) = steps.iter().zip(slots).partition(|(_, slot)| slot.effect.enabled);
     let draws = on.chunk_by(|(earlier, _), (later, _)| later.can_follow(earlier)).chain(off.chunks(1));
     let (mut programs, mut open) = (Vec::new(), Program::default());

@@ -9,7 +9,7 @@ use super::program::{DRAW, Entry, Formats, Program};
 use super::step::Step;
 use crate::effect::{Args, Change, FrameInfo, Light, Shader, shader};
 use crate::error::Result;
-use crate::gpu::{Image, Pass, PassList, Region, Resource};
+use crate::gpu::{Image, Layer, Pass, PassList, Region, Resource};
 use crate::wgsl::Layout;
 
 /// Where a frame ends, and how.
@@ -44,7 +44,7 @@ pub(super) struct Draw<'a> {
     /// The picture that it reads, with the exposure that is among its effects.
     pub source: Light,
     /// The picture from before the glows that were last added, even if an earlier draw added them.
-    pub lights: Light,
+    pub before_glows: Light,
     /// The last exposure in this draw or an earlier one.
     pub scene_exposure: Option<Image>,
     /// For a transparent output: the part of the source that earlier draws added as glow.
@@ -64,7 +64,7 @@ impl<'a> Draw<'a> {
             program,
             effects: Vec::new(),
             size: source.image.size().into(),
-            lights: source.clone(),
+            before_glows: source.clone(),
             source,
             scene_exposure: None,
             source_glow: None,
@@ -72,8 +72,13 @@ impl<'a> Draw<'a> {
         }
     }
 
+    /// Whether a step can run next in this draw.
     pub fn accepts(&self, step: &Step) -> bool {
-        self.program.has(step) && self.effects.iter().all(|earlier| step.can_follow(earlier.step))
+        // Once the draw's read has scaled the picture, no texture holds the picture so far.
+        let has_scaled = self.size != self.source.image.layer.region.size;
+        let follows_all = self.effects.iter().all(|earlier| step.can_follow(earlier.step));
+        let is_in_program = self.effects.is_empty() || self.program.has(step);
+        follows_all && is_in_program && (!has_scaled || step.needs_only_its_pixel())
     }
 
     pub fn uses_rare_options(&self) -> bool {
@@ -81,7 +86,7 @@ impl<'a> Draw<'a> {
     }
 
     /// Lists this draw, to a texture, and returns an empty draw that reads that texture.
-    pub fn list_to_texture(&self, list: &mut PassList<'_>) -> Result<Self> {
+    pub fn finish_in_texture(&self, list: &mut PassList<'_>) -> Result<Self> {
         let mut list_one = |entry| -> Result<Image> {
             let image = list.pool.take(list.context, self.size, self.output.formats.texture());
             let pass = self.pass(list, entry, Some(&image.layer.region))?;
@@ -95,41 +100,43 @@ impl<'a> Draw<'a> {
             next.source_glow = Some(list_one(Entry::GlowToTexture)?);
         }
         if self.effects.iter().all(|effect| effect.step.change != Change::Any) {
-            next.lights = self.lights.clone();
+            next.before_glows = self.before_glows.clone();
         }
         Ok(next)
     }
 
-    pub fn list_to_output(&self, list: &mut PassList<'_>) -> Result<()> {
+    /// Lists this draw, to the output.
+    pub fn finish_on_output(&self, list: &mut PassList<'_>) -> Result<()> {
         let Output { region, formats, options, .. } = self.output;
         let is_lean = self.is_lean();
         let has_entry = |entry| is_lean && self.program.has_entry(entry, *formats);
         let entry = if has_entry(Entry::Lean) { Entry::Lean } else { Entry::ToOutput };
-        // In place, the only draw cannot read the texture that it writes. It must blend, or go by a spare one.
-        let reads_its_target = formats.is_in_place && self.source_is_scene;
-        let can_blend = has_entry(Entry::Blend) && !(options.dither && formats.scene.codes().is_some());
-
-        let passes = match &self.effects[..] {
-            _ if !reads_its_target => vec![self.pass(list, entry, region.as_ref())?],
-            [] if is_lean => Vec::new(),
-            [only] if can_blend && only.args.keep.is_some() => {
-                vec![Pass { keep: only.args.keep, ..self.pass(list, Entry::Blend, region.as_ref())? }]
-            }
-            _ => {
-                let spare = list.pool.take(list.context, self.size, formats.scene);
-                let copy = Args::new().image("image", &spare).pass(
-                    list,
-                    &[copy_shader()],
-                    "copy",
-                    &self.source.image,
-                )?;
-                vec![
-                    self.pass(list, entry, Some(&spare.layer.region))?,
-                    Pass { target: region.clone(), ..copy },
-                ]
-            }
+        let pass = self.pass(list, entry, region.as_ref())?;
+        let Some(scene) = region.as_ref().filter(|_| pass.reads_its_target()) else {
+            list.passes.push(pass);
+            return Ok(());
         };
-        list.passes.extend(passes);
+
+        // In place, and no pass can read the texture that it writes. So it must blend, or go by a spare texture.
+        let can_blend = has_entry(Entry::Blend) && !(options.dither && formats.scene.codes().is_some());
+        match &self.effects[..] {
+            [] if is_lean => return Ok(()),
+            [only] if can_blend && only.args.input_factor.is_some() => {
+                let blend = Pass {
+                    blend_constant: only.args.input_factor,
+                    ..self.pass(list, Entry::Blend, Some(scene))?
+                };
+                if !blend.reads_its_target() {
+                    list.passes.push(blend);
+                    return Ok(());
+                }
+            }
+            _ => {}
+        }
+        let spare = list.pool.take(list.context, self.size, formats.scene);
+        let scene = Layer { region: scene.clone(), format: formats.scene }.into();
+        let copy = Args::new().image("image", &spare).pass(list, &[copy_shader()], "copy", &scene)?;
+        list.passes.extend([Pass { target: Some(spare.layer.region.clone()), ..pass }, copy]);
         Ok(())
     }
 
@@ -152,13 +159,13 @@ impl<'a> Draw<'a> {
 
     fn pass(&self, list: &mut PassList<'_>, entry: Entry, target: Option<&Region>) -> Result<Pass> {
         let pipeline_of = |program: &Program| program.pipeline(list.context, self.output.formats, entry);
-        // If the backend refuses the program, the cause may be an effect that this draw does not run.
+        // One effect that is off can make the backend refuse the whole module. So retry with only this draw's effects.
         let own_steps = || Program { steps: self.effects.iter().map(|effect| effect.step.clone()).collect() };
         let fallback = pipeline_of(self.program).is_err().then(own_steps);
         let program = fallback.as_ref().unwrap_or(self.program);
         let pipeline = pipeline_of(program)?;
 
-        // The first row is there because an array cannot be empty.
+        // The first row is zeros, for `fn blend`.
         let (mut parameters, mut effect_resources) = (vec![0; 4], Vec::new());
         let mut effects = self.effects.iter().zip(self.mixing_weights()).peekable();
         for step in &program.steps {
@@ -185,13 +192,13 @@ impl<'a> Draw<'a> {
             resources,
             target: target.cloned(),
             rows: None,
-            keep: None,
+            blend_constant: None,
             reads,
         })
     }
 
-    /// How far each effect's result is mixed into the colour so far. Effects that cross-fade are mixed in
-    /// one after another, by amounts that leave each with its own weight, and their input with what remains.
+    /// How far each effect's result is mixed into the colour so far. A cross-fade is `(1 - Σw) · input + Σ w · result`.
+    /// The shader mixes in one result at a time, so each one's factor is its `w` over the weight mixed so far.
     fn mixing_weights(&self) -> Vec<f32> {
         let mut weights = Vec::new();
         for alternatives in self.effects.chunk_by(|_, later| later.cross_fades) {

@@ -55,7 +55,7 @@ impl HostViews {
     /// The output, through a view that is sure to have the `declared` format.
     ///
     /// A surface is often drawn to both with and without the `Srgb` suffix, and a view does not tell which it has.
-    /// So a texture that allows both gets a new view. That cannot be kept, since it would keep a surface alive.
+    /// So a texture that allows both gets a new view. The new view is not cached: it would keep a surface alive.
     pub fn drawable_output(&mut self, context: &Context, output: Region, declared: Format) -> Result<Region> {
         let (device, texture) = (&context.device, output.view.texture());
         Layer { region: output.clone(), format: declared }.check_drawable(device, Role::Output)?;

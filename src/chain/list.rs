@@ -127,7 +127,7 @@ impl PostChain {
     }
 
     pub(crate) fn state<E: Effect>(&self, handle: Handle<E>) -> Option<&E::State> {
-        self.slot(handle)?.effect.state::<E>()
+        self.slot(handle)?.state.get()
     }
 
     pub(crate) fn effects(&self) -> impl Iterator<Item = &AnyEffect> {
@@ -139,14 +139,14 @@ impl PostChain {
     pub(crate) fn set_effects(&mut self, effects: &[AnyEffect]) {
         let mut old = std::mem::take(&mut self.slots);
         for effect in effects {
-            let takes_over =
-                |slot: &mut Slot| slot.effect.name() == effect.name() && slot.effect.assign(effect);
-            let place = old.iter_mut().position(takes_over);
-            let mut slot = place.map_or_else(|| Slot::new(effect.clone()), |place| old.remove(place));
-            // The host gave its textures to one effect, which a blend has made into two.
-            let is_twin = |last: &&Slot| effect.cross_fades && last.effect.name() == effect.name();
-            if let Some(twin) = self.slots.last().filter(is_twin) {
-                slot.textures.clone_from(&twin.textures);
+            let mut slot = match old.iter().position(|slot| slot.effect.is_same_sort_as(effect)) {
+                Some(place) => Slot { effect: effect.clone(), ..old.remove(place) },
+                None => Slot::new(effect.clone()),
+            };
+            // A blend splits an effect into two that cross-fade. The second needs the first one's textures.
+            let cross_fades_from = |last: &&Slot| effect.cross_fades && last.effect.is_same_sort_as(effect);
+            if let Some(first) = self.slots.last().filter(cross_fades_from) {
+                slot.textures.clone_from(&first.textures);
             }
             self.slots.push(slot);
         }

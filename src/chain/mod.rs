@@ -1,4 +1,6 @@
-//! Effects in the order given, in as few full-size draws as they allow. It knows no effect by name.
+//! A chain runs effects in order, in as few full-size draws as they allow, and knows none of them by name.
+//!
+//! To follow a frame, read `render.rs`, `plan.rs`, `draw.rs` and `program.rs`, in that order.
 
 mod compile;
 mod draw;
@@ -63,7 +65,7 @@ impl PostChain {
     /// [`composite`](Self::composite) in a pass with depth or MSAA.
     pub fn new(device: &wgpu::Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
         let scene = scene.into();
-        scene.check_readable(device, Role::Scene)?;
+        scene.check_is_color(device, Role::Scene)?;
         HALF_FLOAT.check_renderable(device, Role::Output).or(Err(Error::UnsupportedAdapter))?;
         Ok(Self {
             output: output.into().checked(device)?,
@@ -112,8 +114,7 @@ impl PostChain {
 
     /// Forgets what the effects remember, for a camera cut. Auto exposure then starts at its goal.
     pub fn reset(&mut self) {
-        // A clone of an effect has none of its state.
-        self.slots = self.slots.clone();
+        self.slots.iter_mut().for_each(|slot| slot.state = Default::default());
     }
 
     /// Times each pass on the GPU, from the next frame on. A clone starts without.

@@ -20,23 +20,31 @@ pub(super) fn plan(
     output: &Output,
 ) -> Result<()> {
     let mut open = Draw::first(&compiled.programs[0], scene, output);
-    // The kind of the last effect that had something to do, as long as all since are alternatives to it.
+    // The kind of effect that the next one may cross-fade with. `None` once an unrelated effect comes between.
     let mut cross_fading = None;
     for (slot, step) in slots.iter_mut().zip(&compiled.steps) {
         cross_fading.take_if(|kind| !slot.effect.cross_fades || *kind != slot.effect.kind());
+
+        // The picture is scaled as late as it can be, by the read that starts a draw. An effect that has nothing
+        // to do yet still marks the place, or the picture would jump as that effect faded in.
+        let wants_output_size = slot.effect.enabled && step.function.counts_output_pixels;
+        let scales = wants_output_size && open.size != output.frame.output_size;
+        if scales && !open.effects.is_empty() {
+            open = open.finish_in_texture(list)?;
+        }
+        let can_join = open.accepts(step);
+        if scales {
+            open.size = output.frame.output_size;
+        }
         if slot.effect.shown() == 0.0 {
             continue;
         }
-        // The picture is scaled as late as it can be, by the read that starts a draw.
-        let scales = step.function.counts_output_pixels && open.size != output.frame.output_size;
-        let can_join = open.effects.is_empty() || (open.accepts(step) && !scales);
 
-        // Only planning tells whether an effect has anything to do, but its passes may need the picture first.
+        // The effect's passes may read the picture so far, so the open draw is listed before them.
+        // If the effect then turns out to have nothing to do, that draw is taken back.
         let passes_before = list.passes.len();
-        let mut next = None;
-        if !can_join && step.reads != Reads::Nothing {
-            next = Some(open.list_to_texture(list)?);
-        }
+        let needs_picture = !can_join && step.reads != Reads::Nothing;
+        let mut next = if needs_picture { Some(open.finish_in_texture(list)?) } else { None };
         let passes_with_draw = list.passes.len();
         let Some(args) = plan_effect(list, slot, step, next.as_mut().unwrap_or(&mut open))? else {
             if list.passes.len() == passes_with_draw {
@@ -44,24 +52,23 @@ pub(super) fn plan(
             }
             continue;
         };
-        if !can_join {
-            open = next.map_or_else(|| open.list_to_texture(list), Ok)?;
-        }
+        open = match next {
+            Some(next) => next,
+            None if can_join => open,
+            None => open.finish_in_texture(list)?,
+        };
 
-        if scales {
-            open.size = output.frame.output_size;
-        }
         open.program = compiled.programs.iter().find(|program| program.has(step)).unwrap_or(open.program);
-        // An exposure fades itself, since later passes apply it too.
+        // Later passes read an exposure's gain from its texture, so its weight is already in that gain.
         let weight = if step.change == Change::Exposure { 1.0 } else { slot.effect.shown() };
         let can_share_input = open.effects.last().is_some_and(|last| last.step.is_pointwise());
         let cross_fades = cross_fading.replace(slot.effect.kind()).is_some() && can_share_input;
         open.effects.push(PlannedEffect { step, args, weight, cross_fades });
     }
-    if must_scale_last(&open) {
-        open = open.list_to_texture(list)?;
+    if !open.effects.is_empty() && must_scale_last(&open) {
+        open = open.finish_in_texture(list)?;
     }
-    open.list_to_output(list)
+    open.finish_on_output(list)
 }
 
 /// Lets an effect list its passes, for the `draw` that it will be in.
@@ -77,12 +84,12 @@ fn plan_effect(
         info: draw.output.frame,
         shaders: &step.shaders,
         textures: &slot.textures,
-        picture: if step.reads == Reads::Lights { draw.lights.clone() } else { draw.source.clone() },
+        picture: if step.reads == Reads::Lights { draw.before_glows.clone() } else { draw.source.clone() },
         scene_exposure: draw.scene_exposure.clone(),
         weight: slot.effect.shown(),
         has_read_picture: Cell::new(false),
     };
-    let args = slot.effect.inner.plan(&mut frame)?;
+    let args = slot.effect.inner.plan(&mut slot.state, &mut frame)?;
     if step.reads == Reads::Nothing && frame.has_read_picture.get() {
         let message = "it calls `Frame::picture`, so it must declare `const READS: Reads = Reads::Picture`";
         return Err(Error::shader(slot.effect.name(), None, message));
@@ -90,7 +97,7 @@ fn plan_effect(
     if step.change == Change::Exposure && args.is_some() {
         draw.source.exposure.clone_from(&frame.picture.exposure);
         draw.scene_exposure = frame.picture.exposure;
-        draw.lights = draw.source.clone();
+        draw.before_glows = draw.source.clone();
     }
     Ok(args)
 }
@@ -98,8 +105,10 @@ fn plan_effect(
 /// Whether the last effects must finish at the scene's size, before a draw with no effects scales them.
 fn must_scale_last(open: &Draw<'_>) -> bool {
     let Output { viewport, frame, options, .. } = open.output;
-    // Only `BloomPass` can leave the viewport unknown, which is then most likely the scene's size. In case it is
-    // not, the one draw scales first. That changes nothing as long as both steps are linear.
-    let is_linear = options.scaling == Scaling::Linear && !open.uses_rare_options();
-    !open.effects.is_empty() && if viewport.is_some() { open.size != frame.output_size } else { !is_linear }
+    match viewport {
+        Some(_) => open.size != frame.output_size,
+        // Only `BloomPass` can leave the viewport unknown, and it is most likely the scene's size. One draw then
+        // scales, if it must, and adds the glow afterwards. That order matters unless both are linear.
+        None => options.scaling != Scaling::Linear || open.uses_rare_options(),
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
-use super::step::Step;
+use super::step::{Stage, Step};
 use crate::effect::Change;
 use crate::error::Result;
 use crate::gpu::{
@@ -24,11 +24,13 @@ const SOURCE: Binding = Binding::Texture(TextureDimension::D2, FilterMode::Neare
 /// What WebGL2 leaves for the effects, of 16 kB of uniforms, 16 textures and 16 samplers.
 const MAX_ROWS: usize = 1024;
 const MAX_BINDINGS: usize = 14;
+/// FXC's time grows much faster than the number of these in one module, since each is a loop.
+const MAX_READS_ELSEWHERE: u32 = 6;
 /// A longer program spends most of its time in its effects, so a lean entry point is not worth compiling.
 const MAX_LEAN_STEPS: usize = 4;
 
 /// `target = fragment + constant · target`
-const KEEP: BlendComponent = BlendComponent {
+const ADD_TO_SCALED_TARGET: BlendComponent = BlendComponent {
     src_factor: BlendFactor::One,
     dst_factor: BlendFactor::Constant,
     operation: BlendOperation::Add,
@@ -66,21 +68,22 @@ impl Formats {
     }
 }
 
-/// Some steps in one module, in the chain's order. Any of them that can share a draw do so by its switches.
+/// Steps that are compiled into one module, in the chain's order. A draw turns on those that it runs.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Program {
     pub steps: Vec<Step>,
 }
 
 impl Program {
-    /// Whether one draw could bind these steps as well.
+    /// Whether these steps would fit in as well.
     pub fn has_room_for<'a>(&'a self, more: impl Iterator<Item = &'a Step>) -> bool {
-        let (mut rows, mut bindings) = (1, 0);
+        let (mut rows, mut bindings, mut reads) = (1, 0, 0);
         for step in self.steps.iter().chain(more) {
             rows += step.rows();
+            reads = step.function.reads_elsewhere.saturating_add(reads);
             bindings += step.function.bindings.iter().filter(|binding| **binding != Binding::Unused).count();
         }
-        rows <= MAX_ROWS && bindings <= MAX_BINDINGS
+        rows <= MAX_ROWS && bindings <= MAX_BINDINGS && reads <= MAX_READS_ELSEWHERE
     }
 
     pub fn has(&self, step: &Step) -> bool {
@@ -95,8 +98,7 @@ impl Program {
 
     pub fn has_entry(&self, entry: Entry, formats: Formats) -> bool {
         match entry {
-            Entry::ToTexture | Entry::GlowToTexture => !self.steps.is_empty(),
-            Entry::ToOutput => true,
+            Entry::ToTexture | Entry::GlowToTexture | Entry::ToOutput => true,
             Entry::Lean => formats.is_opaque() && self.steps.len() <= MAX_LEAN_STEPS,
             Entry::Blend => {
                 formats.is_opaque() && formats.output.format == formats.scene && formats.scene.blends_light()
@@ -107,19 +109,22 @@ impl Program {
     pub fn pipeline(&self, context: &Context, formats: Formats, entry: Entry) -> Result<Pipeline> {
         let effect_bindings = self.steps.iter().flat_map(|step| &step.function.bindings);
         let bindings: Vec<_> = DRAW_BINDINGS.iter().chain(effect_bindings).copied().collect();
-        // Every kind of transparency has the same pipelines.
+        // Transparency is no part of a pipeline's own state, so the cache must not tell targets apart by it.
         let output = Target { transparency: Transparency::Opaque, ..formats.output };
         let target =
             if matches!(entry, Entry::ToTexture | Entry::GlowToTexture) { HALF_FLOAT.into() } else { output };
-        let blend = (entry == Entry::Blend).then_some(BlendState { color: KEEP, alpha: KEEP });
+        let blend = (entry == Entry::Blend)
+            .then_some(BlendState { color: ADD_TO_SCALED_TARGET, alpha: ADD_TO_SCALED_TARGET });
         let entry_point = EntryPoint { name: entry.name(), bindings: &bindings, target, blend };
         context.pipeline(&Module { program: self, formats }, &entry_point)
     }
 
     /// The effects, and the functions that call them.
     fn effects_wgsl(&self) -> String {
-        let [mut code, mut light_calls, mut color_calls, mut lean_calls] = [const { String::new() }; 4];
-        let (mut row, mut binding) = (1, SHARED_BINDINGS.len() + DRAW_BINDINGS.len());
+        let [mut code, mut premultiplied_calls, mut straight_calls, mut lean_calls] =
+            [const { String::new() }; 4];
+        let parameters_binding = SHARED_BINDINGS.len() + DRAW_BINDINGS.len() - 1;
+        let (mut row, mut binding) = (1, parameters_binding + 1);
         for (place, step) in self.steps.iter().enumerate() {
             let (name, layout) = (format!("wgpubloom{place}"), &step.shaders[0].interface().layout);
             let input = match step.function.footprint {
@@ -137,7 +142,11 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
             );
             code += &step.shaders[0].code(&format!("{name}_"), binding, &glue);
 
-            let calls = if step.mixes_light() { &mut light_calls } else { &mut color_calls };
+            let calls = if step.stage() == Stage::Premultiplied {
+                &mut premultiplied_calls
+            } else {
+                &mut straight_calls
+            };
             _ = writeln!(calls, "    if is_on({row}) {{ begin_effect({row}); end_effect({name}(uv)); }}");
             if step.is_pointwise() {
                 _ = writeln!(lean_calls, "    if is_on({row}) {{ effect_input = {name}(uv); }}");
@@ -146,9 +155,9 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
             binding += step.function.bindings.len();
         }
         format!(
-            "{code}@group(0) @binding(6) var<uniform> parameters: array<vec4u, {row}>;
-fn run_light_effects(uv: vec2f) {{\n{light_calls}}}
-fn run_color_effects(uv: vec2f) {{\n{color_calls}}}
+            "{code}@group(0) @binding({parameters_binding}) var<uniform> parameters: array<vec4u, {row}>;
+fn run_premultiplied_effects(uv: vec2f) {{\n{premultiplied_calls}}}
+fn run_straight_effects(uv: vec2f) {{\n{straight_calls}}}
 fn run_lean_effects(color: vec4f, uv: vec2f) -> vec4f {{\n    effect_input = color;\n{lean_calls}    return effect_input;\n}}\n"
         )
     }
@@ -196,7 +205,8 @@ impl Source for Module<'_> {
     }
 
     fn owners(&self) -> Vec<Owner> {
-        self.program.steps.iter().flat_map(|step| step.shaders[0].owners()).collect()
+        let reloadable = self.program.steps.iter().filter(|step| step.shaders_version != 0);
+        reloadable.map(|step| step.shaders[0].owner()).collect()
     }
 }
 

@@ -52,7 +52,7 @@ impl PostChain {
     /// stays for as long as that effect, or a clone of it, exists somewhere.
     pub fn compile(&mut self) {
         // An error is reported by the frame that meets it.
-        _ = self.build();
+        _ = self.build_pipelines();
     }
 
     /// A texture of the scene's format to draw the game into, for a host that has only its surface.
@@ -124,13 +124,16 @@ impl PostChain {
         let scene = Layer { region: scene, format: self.scene };
         let readable_scene = self.renderer.views.readable_scene(&self.context, &scene)?;
         let output = self.checked_output(&scene, to)?;
-        self.build()?;
-        self.compiled.build(&self.context, output.formats);
+        self.build_pipelines()?;
+        if output.formats.is_in_place {
+            self.build_for(output.formats);
+        }
 
         let Renderer { pool, recorder, views, loss_probe, timestamps, sizes, .. } = &mut self.renderer;
         let FrameInfo { scene_size, output_size, .. } = output.frame;
         if scene_size.min(output_size).min_element() > 0 && !loss_probe.is_unusable(&self.context.device) {
-            if std::mem::replace(sizes, [scene_size, output_size]) != *sizes {
+            if *sizes != [scene_size, output_size] {
+                *sizes = [scene_size, output_size];
                 pool.expire();
             }
             let mut list = PassList::new(&self.context, pool, &frame_uniform(output.frame)?);
@@ -146,7 +149,7 @@ impl PostChain {
 
     fn checked_output(&mut self, scene: &Layer, destination: Destination) -> Result<Output> {
         let (context, options) = (&self.context, self.options);
-        let [mut formats, in_host_pass] = self.formats(self.transparency());
+        let [mut formats, in_host_pass] = self.formats();
         let (region, viewport) = match destination {
             Destination::Output(region) => {
                 let region = self.renderer.views.drawable_output(context, region, self.output.format)?;
@@ -175,13 +178,13 @@ impl PostChain {
     }
 
     /// For a pass of the chain's own, which has one sample and no depth, and for the host's pass.
-    fn formats(&self, transparency: Transparency) -> [Formats; 2] {
-        let in_host_pass = Target { transparency, ..self.output };
+    fn formats(&self) -> [Formats; 2] {
+        let in_host_pass = Target { transparency: self.transparency(), ..self.output };
         let targets = [Target { samples: 1, depth: None, ..in_host_pass }, in_host_pass];
         targets.map(|output| Formats { scene: self.scene, output, is_in_place: false })
     }
 
-    /// The output's transparency, or more if an effect asks for alpha to cover its glow.
+    /// The declared transparency, raised if an effect needs alpha to cover its glow.
     fn transparency(&self) -> Transparency {
         let covers_glow = self.effects().any(|effect| effect.shown() > 0.0 && effect.inner.covers_glow());
         match self.output.transparency {
@@ -191,17 +194,19 @@ impl PostChain {
         }
     }
 
-    fn build(&mut self) -> Result<()> {
+    fn build_pipelines(&mut self) -> Result<()> {
         if self.compiled.update(&self.slots)? {
             self.renderer.pool.expire();
         }
-        // Both, so that switching off an effect that covers its glow compiles nothing.
-        for transparency in [self.output.transparency, self.transparency()] {
-            for formats in self.formats(transparency) {
-                self.compiled.build(&self.context, formats);
-            }
-        }
+        self.formats().into_iter().for_each(|formats| self.build_for(formats));
         Ok(())
+    }
+
+    fn build_for(&mut self, mut formats: Formats) {
+        self.compiled.build(&self.context, formats);
+        // Switching off an effect that has raised the transparency must not compile.
+        formats.output.transparency = self.output.transparency;
+        self.compiled.build(&self.context, formats);
     }
 }
 

@@ -1,7 +1,7 @@
-//! One effect's place in a chain, with the host's textures for it.
+//! One effect's place in a chain, with its state and the host's textures for it.
 
 use super::EffectId;
-use crate::effect::{AnyEffect, HostTexture, Shader};
+use crate::effect::{AnyEffect, AnyState, HostTexture, Shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::Region;
 use crate::wgpu::{Device, TextureDimension, TextureUsages};
@@ -10,26 +10,28 @@ use crate::wgpu::{Device, TextureDimension, TextureUsages};
 pub(super) struct Slot {
     pub id: EffectId,
     pub effect: AnyEffect,
+    pub state: AnyState,
     pub textures: Vec<HostTexture>,
 }
 
 impl Slot {
     pub fn new(effect: AnyEffect) -> Self {
-        Self { id: EffectId::new(effect.kind()), effect, textures: Vec::new() }
+        Self { id: EffectId::new(effect.kind()), effect, state: AnyState::default(), textures: Vec::new() }
     }
 
     /// Checks the host's textures against what the `shaders` declare. None may be the frame's `output`.
     pub fn check_textures(&self, device: &Device, shaders: &[Shader], output: Option<&Region>) -> Result<()> {
         for texture @ HostTexture { name, layer, role } in &self.textures {
             let mut globals = shaders.iter().flat_map(|shader| &shader.interface().globals);
-            // After a hot reload, the shader may no longer have it.
-            let Some(declared) = globals.find(|global| global.name == *name) else { continue };
-            let Some(dimension) = declared.dimension else { continue };
+            let declared = globals.find(|global| global.name == *name);
+            // An effect may bind the texture under another name, and a hot reload may have removed this one.
+            let dimension =
+                declared.and_then(|it| it.dimension).unwrap_or(layer.region.view.texture().dimension());
             let problem = match check(device, texture, dimension, output) {
                 // An error about one of bloom's layers already names it.
                 Err(error) if *role != Role::Layer => return Err(error),
                 Err(error) => error.to_string(),
-                Ok(()) if declared.is_depth && !layer.format.view.has_depth_aspect() => {
+                Ok(()) if declared.is_some_and(|it| it.is_depth) && !layer.format.view.has_depth_aspect() => {
                     "the shader declares a depth texture: give it one of a depth format".into()
                 }
                 Ok(()) => continue,
@@ -49,7 +51,7 @@ fn check(
     let HostTexture { ref layer, role, .. } = *texture;
     let may_be_depth = dimension == TextureDimension::D2 && role == Role::Layer;
     if !(may_be_depth && layer.format.view.has_depth_aspect()) {
-        layer.format.check_readable(device, role)?;
+        layer.format.check_is_color(device, role)?;
     }
     layer.check(device, role, dimension, TextureUsages::TEXTURE_BINDING)?;
     let is_output = output.is_some_and(|output| output.shares_texture_with(&layer.region));

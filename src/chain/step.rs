@@ -13,7 +13,7 @@ use crate::wgsl::{Footprint, Function};
 pub(super) struct Step {
     pub id: EffectId,
     pub shaders_version: u64,
-    /// The first one has its `function`.
+    /// The first of these defines `fn effect`, which `function` describes.
     pub shaders: Arc<[Shader]>,
     pub function: Function,
     pub reads: Reads,
@@ -43,23 +43,36 @@ impl Step {
         self.function.footprint == Footprint::Pointwise
     }
 
-    /// Whether it mixes light from several pixels, as a glow or a blur does. On a transparent output, such a
-    /// step works on premultiplied colour, and any other on straight colour.
-    pub fn mixes_light(&self) -> bool {
-        self.function.footprint == Footprint::Neighbours
-            || (self.is_pointwise() && self.reads != Reads::Nothing)
+    pub fn needs_only_its_pixel(&self) -> bool {
+        self.is_pointwise() && self.reads == Reads::Nothing
+    }
+
+    /// A step whose result depends on several pixels, as a glow's or a blur's does, needs premultiplied colour.
+    pub fn stage(&self) -> Stage {
+        match self.function.footprint {
+            Footprint::Neighbours => Stage::Premultiplied,
+            Footprint::Pointwise if self.reads != Reads::Nothing => Stage::Premultiplied,
+            _ => Stage::Straight,
+        }
     }
 
     /// Whether it can run after `earlier` in one draw, where that step's result is in no texture for it to read.
     pub fn can_follow(&self, earlier: &Self) -> bool {
-        let can_do_without = match self.reads {
+        let passes_can_skip_earlier = match self.reads {
             Reads::Nothing => return self.is_pointwise(),
             Reads::Picture => false,
             Reads::Unexposed => earlier.change == Change::Exposure,
             Reads::Lights => earlier.change != Change::Any,
         };
-        // What its passes make of the draw's source must line up with the pixels that are drawn.
-        let keeps_pixels_in_place = earlier.is_pointwise() && !earlier.function.counts_output_pixels;
-        self.is_pointwise() && can_do_without && keeps_pixels_in_place && earlier.mixes_light()
+        // Its passes read the draw's source, so no pixel may have moved since. And its stage must not have passed.
+        let is_early_enough = earlier.is_pointwise() && earlier.stage() == Stage::Premultiplied;
+        self.is_pointwise() && passes_can_skip_earlier && is_early_enough
     }
+}
+
+/// The colour that a step works on, if the output is transparent. A draw runs its premultiplied steps first.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Premultiplied,
+    Straight,
 }

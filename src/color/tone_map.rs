@@ -58,7 +58,7 @@ impl Effect for ToneMap {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        // The shader keeps Blender's curve and the HDR path behind `has_rare_options`.
+        // The shader keeps Blender's curve and the HDR path behind `compiles_rare_options`.
         let uses_rare_options = self.curve == Curve::BlenderAgX || frame.headroom() > 1.0;
         Ok(Some(self.args().rare_options(uses_rare_options)))
     }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 
 use super::settings::sanitize;
-use super::{Args, Change, Effect, Frame, Parameter, Reads, Shader, Value, find};
+use super::{Args, Change, Effect, Frame, Parameter, Reads, Settings, Shader, Value, find};
 use crate::error::Result;
 use crate::wgpu::WasmNotSendSync;
 
@@ -25,7 +25,7 @@ pub struct AnyEffect {
 
 impl<E: Effect> From<E> for AnyEffect {
     fn from(effect: E) -> Self {
-        let inner = Box::new(Instance { effect, state: E::State::default() });
+        let inner = Box::new(effect);
         Self {
             enabled: true,
             weight: 1.0,
@@ -38,10 +38,9 @@ impl<E: Effect> From<E> for AnyEffect {
     }
 }
 
-/// A clone has the settings, and none of the state.
 impl Clone for AnyEffect {
     fn clone(&self) -> Self {
-        Self { inner: self.inner.without_state(), ..*self }
+        Self { inner: self.inner.boxed_clone(), ..*self }
     }
 }
 
@@ -78,37 +77,24 @@ impl AnyEffect {
 
     /// The effect, if it is an `E`.
     pub fn get<E: Effect>(&self) -> Option<&E> {
-        self.instance().map(|instance| &instance.effect)
+        (&*self.inner as &dyn Any).downcast_ref()
     }
 
     /// The effect, to change, if it is an `E`.
     pub fn get_mut<E: Effect>(&mut self) -> Option<&mut E> {
-        (&mut *self.inner as &mut dyn Any)
-            .downcast_mut()
-            .map(|instance: &mut Instance<E>| &mut instance.effect)
-    }
-
-    pub(crate) fn state<E: Effect>(&self) -> Option<&E::State> {
-        self.instance::<E>().map(|instance| &instance.state)
+        (&mut *self.inner as &mut dyn Any).downcast_mut()
     }
 
     /// Each parameter's value as the effect will take it, with every number finite.
     pub(crate) fn sanitized_values(&self) -> Vec<Value<'static>> {
-        let values = self.inner.values();
-        values
-            .iter()
-            .zip(self.parameters())
-            .map(|(value, parameter)| sanitize(value, &parameter.default))
-            .collect()
+        let values = self.inner.values().into_iter().zip(self.parameters());
+        values.map(|(value, parameter)| sanitize(&value, &parameter.default)).collect()
     }
 
-    /// Takes the other's settings, switch and weight, and keeps its own state. False if that is of another type.
-    pub(crate) fn assign(&mut self, other: &Self) -> bool {
-        let is_assigned = self.inner.assign(other);
-        if is_assigned {
-            (self.enabled, self.weight, self.cross_fades) = (other.enabled, other.weight, other.cross_fades);
-        }
-        is_assigned
+    /// Whether the two are of one Rust type, and have one name.
+    pub(crate) fn is_same_sort_as(&self, other: &Self) -> bool {
+        (&*self.inner as &dyn Any).type_id() == (&*other.inner as &dyn Any).type_id()
+            && self.name() == other.name()
     }
 
     /// How much of the effect shows, from 0 to 1: its weight, or 0 if it is off.
@@ -116,14 +102,35 @@ impl AnyEffect {
         let weight = if self.weight.is_nan() { 1.0 } else { self.weight.clamp(0.0, 1.0) };
         if self.enabled { weight } else { 0.0 }
     }
+}
 
-    fn instance<E: Effect>(&self) -> Option<&Instance<E>> {
-        (&*self.inner as &dyn Any).downcast_ref()
+/// An effect's [`Effect::State`], of any type. It is empty at first, and so is a clone.
+#[derive(Default)]
+pub(crate) struct AnyState(Option<Box<dyn Stored>>);
+
+trait Stored: Any + WasmNotSendSync {}
+impl<T: Any + WasmNotSendSync> Stored for T {}
+
+impl AnyState {
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        (self.0.as_deref()? as &dyn Any).downcast_ref()
+    }
+}
+
+impl fmt::Debug for AnyState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+impl Clone for AnyState {
+    fn clone(&self) -> Self {
+        Self(None)
     }
 }
 
 /// [`Effect`] in a form that a `Box` can hold.
-pub(crate) trait Erased: Any + fmt::Debug + WasmNotSendSync {
+pub(crate) trait Erased: Any + fmt::Debug + Send + Sync {
     fn name(&self) -> &str;
     fn parameters(&self) -> &[Parameter];
     fn presets(&self) -> Vec<&'static str>;
@@ -133,23 +140,17 @@ pub(crate) trait Erased: Any + fmt::Debug + WasmNotSendSync {
     fn shaders_version(&self) -> u64;
     fn textures(&self) -> Vec<&str>;
     fn covers_glow(&self) -> bool;
-    fn plan(&mut self, frame: &mut Frame<'_, '_>) -> Result<Option<Args>>;
-    fn without_state(&self) -> Box<dyn Erased>;
-    fn assign(&mut self, other: &AnyEffect) -> bool;
+    fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>>;
+    fn boxed_clone(&self) -> Box<dyn Erased>;
 }
 
-struct Instance<E: Effect> {
-    effect: E,
-    state: E::State,
-}
-
-impl<E: Effect> Erased for Instance<E> {
+impl<E: Effect> Erased for E {
     fn name(&self) -> &str {
-        self.effect.name()
+        Settings::name(self)
     }
 
     fn parameters(&self) -> &[Parameter] {
-        self.effect.parameters()
+        Settings::parameters(self)
     }
 
     fn presets(&self) -> Vec<&'static str> {
@@ -157,44 +158,35 @@ impl<E: Effect> Erased for Instance<E> {
     }
 
     fn values(&self) -> Vec<Value<'static>> {
-        self.effect.values()
+        Settings::values(self)
     }
 
     fn set(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
-        self.effect.set_by_name(name, value)
+        self.set_by_name(name, value)
     }
 
     fn shaders(&self) -> Vec<Shader> {
-        self.effect.shaders()
+        Effect::shaders(self)
     }
 
     fn shaders_version(&self) -> u64 {
-        self.effect.shaders_version()
+        Effect::shaders_version(self)
     }
 
     fn textures(&self) -> Vec<&str> {
-        self.effect.textures()
+        Effect::textures(self)
     }
 
     fn covers_glow(&self) -> bool {
-        self.effect.covers_glow()
+        Effect::covers_glow(self)
     }
 
-    fn plan(&mut self, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        self.effect.sanitized().plan(&mut self.state, frame)
+    fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let state: &mut dyn Any = state.0.get_or_insert_with(|| Box::new(E::State::default())).as_mut();
+        state.downcast_mut().map_or(Ok(None), |state| Effect::plan(&self.sanitized(), state, frame))
     }
 
-    fn without_state(&self) -> Box<dyn Erased> {
-        AnyEffect::from(self.effect.clone()).inner
-    }
-
-    fn assign(&mut self, other: &AnyEffect) -> bool {
-        other.get().map(|other| self.effect.clone_from(other)).is_some()
-    }
-}
-
-impl<E: Effect> fmt::Debug for Instance<E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.effect.fmt(f)
+    fn boxed_clone(&self) -> Box<dyn Erased> {
+        Box::new(self.clone())
     }
 }

@@ -14,11 +14,11 @@ pub struct Args {
     values: Vec<(Cow<'static, str>, Value<'static>)>,
     images: Vec<(Cow<'static, str>, Option<Image>)>,
     reads: Option<u32>,
-    /// For a pass: if only so many rows at the top are worth drawing. The rest are left black.
+    /// For a pass: draw only this many rows, from the top, and leave the rest black.
     pub(crate) rows: Option<u32>,
     pub(crate) uses_rare_options: bool,
     pub(crate) scaling: Option<Scaling>,
-    pub(crate) keep: Option<[f32; 3]>,
+    pub(crate) input_factor: Option<[f32; 3]>,
 }
 
 impl Args {
@@ -49,7 +49,7 @@ impl Args {
         Self { reads: Some(reads), ..self }
     }
 
-    /// Says whether this frame needs the code that `fn effect` keeps behind the prelude's `has_rare_options`.
+    /// Says whether this frame needs the code that `fn effect` keeps behind the prelude's `compiles_rare_options`.
     pub fn rare_options(self, uses_rare_options: bool) -> Self {
         Self { uses_rare_options, ..self }
     }
@@ -59,10 +59,10 @@ impl Args {
         Self { scaling: Some(scaling), ..self }
     }
 
-    /// Promises that `fn effect` gives `keep · input + light`, where the light does not depend on the
+    /// Promises that `fn effect` gives `input_factor · input + light`, where the light does not depend on the
     /// input and is not negative. In place, hardware blending can then do its draw.
-    pub fn blendable(self, keep: Option<[f32; 3]>) -> Self {
-        Self { keep, ..self }
+    pub fn blendable(self, input_factor: Option<[f32; 3]>) -> Self {
+        Self { input_factor, ..self }
     }
 
     pub(crate) fn reads_per_pixel(&self) -> u32 {
@@ -99,7 +99,10 @@ impl Args {
                 (Binding::Texture(..), None) => {
                     return refuse("it is not set: call `set_texture`, or in `plan` give it to `Args::image`");
                 }
-                (Binding::Texture(_, filter), Some(Some(Image { layer, .. }))) => {
+                (Binding::Texture(dimension, filter), Some(Some(Image { layer, .. }))) => {
+                    if layer.region.view.texture().dimension() != dimension {
+                        return refuse("one of the shader and the image is 2D, and the other 3D");
+                    }
                     if filter == FilterMode::Linear && !layer.format.is_filterable(&list.context.device) {
                         return refuse("its format cannot be filtered: use `textureLoad`, or Rgba16Float");
                     }
@@ -130,7 +133,7 @@ impl Args {
                     resources: self.resources(list, shader, &pass.bindings)?,
                     target: Some(target.layer.region.clone()),
                     rows: self.rows,
-                    keep: None,
+                    blend_constant: None,
                     reads: self.reads_per_pixel(),
                 });
             }

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::{Args, Shader};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Resource, Texels, Upload};
+use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Texels, Upload};
 use crate::screen::Levels;
 
 /// What is the same for every effect in a frame.
@@ -117,7 +117,7 @@ impl Frame<'_, '_> {
         self.pass_from(self.shaders, name, size, args)
     }
 
-    /// As `pass`, for a step that several effects share. Their own passes may have the same names as its.
+    /// As `pass`, but finds the entry point in `shaders`, so that a shared pass cannot clash with an effect's own.
     pub(crate) fn pass_from(
         &mut self,
         shaders: &[Shader],
@@ -144,8 +144,7 @@ impl Frame<'_, '_> {
     /// If the host drops the frame, that image simply stays as it was.
     pub fn pass_to(&mut self, name: &'static str, kept: &Image, args: Args) -> Result<()> {
         let pass = args.pass(self.list, self.shaders, name, kept)?;
-        let is_read = pass.resources.contains(&Resource::Texture(kept.layer.region.view.clone()));
-        if is_read || !self.list.pool.can_draw_to(kept) {
+        if pass.reads_its_target() || !self.list.pool.can_draw_to(kept) {
             return Err(Error::shader(name, None, "a pass draws only to a kept image that it does not read"));
         }
         self.list.passes.push(pass);

@@ -77,6 +77,7 @@ pub use crate::wgsl::Shader;
 #[doc(inline)]
 pub use crate::{__choice as choice, __settings as settings};
 
+pub(crate) use any::AnyState;
 pub(crate) use frame::{FrameInfo, HostTexture, Light};
 pub(crate) use settings::{built_in, built_in_choice, find, parse};
 
@@ -130,11 +131,12 @@ pub trait Effect: Settings + Debug + Send + Sync {
 pub enum Reads {
     /// The picture so far, exactly.
     Picture,
-    /// The picture so far, but perhaps not yet exposed. They apply [`Frame::exposure`] themselves.
+    /// The picture so far, before any exposure that is directly ahead. The effect's passes must apply
+    /// [`Frame::exposure`] themselves.
     Unexposed,
     /// As `Unexposed`, and without the glows that the effects directly before it have added.
     Lights,
-    /// They do not read it, or there are none.
+    /// The effect has no passes that read the picture.
     Nothing,
 }
 

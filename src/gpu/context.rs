@@ -73,6 +73,7 @@ fn texture(
 ) -> TextureView {
     let descriptor = texture_descriptor(size.into(), format, more | TextureUsages::TEXTURE_BINDING);
     let texture = device.create_texture(&wgpu::TextureDescriptor { dimension, ..descriptor });
+    // On wgpu 29, making a view on a lost device would panic.
     let is_lost = LossProbe::default().is_unusable(device);
     let _quiet = is_lost.then(|| device.push_error_scope(wgpu::ErrorFilter::Validation));
     texture.create_view(&Default::default())

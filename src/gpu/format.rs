@@ -7,6 +7,8 @@ use crate::wgpu::{self, TextureFormat, TextureSampleType};
 
 /// The largest finite half float.
 pub(crate) const HALF_MAX: f32 = 65504.0;
+/// A little under the light that this stands for, as a code on the sRGB curve.
+const DECODED_HALF_MAX: f32 = 3e11;
 /// The format of the textures that passes draw to.
 pub(crate) const HALF_FLOAT: Format = Format { view: TextureFormat::Rgba16Float, encoding: Encoding::Linear };
 
@@ -97,7 +99,7 @@ impl Format {
     /// The most light that it holds. The sRGB curve lets a float hold far more than its largest number.
     pub(crate) fn brightest(self) -> f32 {
         if self.shader_converts() && self.codes().is_none() {
-            self.largest().max(3e11)
+            self.largest().max(DECODED_HALF_MAX)
         } else {
             self.largest()
         }
@@ -113,7 +115,7 @@ impl Format {
         (self.codes().is_some() || self.view == TextureFormat::Rgba16Float) && !self.shader_converts()
     }
 
-    pub(crate) fn check_readable(self, device: &wgpu::Device, role: Role) -> Result<()> {
+    pub(crate) fn check_is_color(self, device: &wgpu::Device, role: Role) -> Result<()> {
         let format = self.view;
         let is_float = matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
         let is_known = match self.encoding {
@@ -132,7 +134,7 @@ impl Format {
     }
 
     pub(crate) fn check_renderable(self, device: &wgpu::Device, role: Role) -> Result<()> {
-        self.check_readable(device, role)?;
+        self.check_is_color(device, role)?;
         let format = self.view;
         if accepts(device, format, 1) { Ok(()) } else { Err(Error::NotRenderable { role, format }) }
     }

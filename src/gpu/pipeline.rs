@@ -11,6 +11,8 @@ use crate::wgsl::link;
 
 /// The most modules that stay built. The one that was used longest ago makes room.
 const MODULES_KEPT: usize = 256;
+/// The same for those that have lost an owner, which are nearly always left over from a hot reload.
+const ORPHANS_KEPT: usize = 4;
 
 /// What the prelude declares, before any shader's own bindings: the frame's uniform and two samplers.
 pub(crate) const SHARED_BINDINGS: [Binding; 3] =
@@ -27,7 +29,7 @@ pub(crate) enum Binding {
     Texture(TextureDimension, FilterMode),
 }
 
-/// Something whose WGSL is part of a module.
+/// An effect that can be hot-reloaded. It is dropped when its WGSL is replaced.
 pub(crate) type Owner = Weak<dyn Any + Send + Sync>;
 
 /// The WGSL of a module. Only `id` is asked for once the module is built.
@@ -36,10 +38,12 @@ pub(crate) trait Source {
     fn id(&self) -> u64;
     fn label(&self) -> String;
     fn wgsl(&self) -> String;
-    /// If it has, compiling it may take a large stack.
+    /// A user's WGSL may take a large stack to compile.
     fn has_users_wgsl(&self) -> bool;
-    /// Once one of these is dropped, as in a hot reload, the module is freed at the next compile.
-    fn owners(&self) -> Vec<Owner>;
+    /// Once one of these is dropped, the module is soon freed.
+    fn owners(&self) -> Vec<Owner> {
+        Vec::new()
+    }
 }
 
 /// One of a module's fragment shaders, and what it draws to.
@@ -88,9 +92,8 @@ impl Context {
         let Cache { modules, vertex, requests } =
             &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         if !modules.contains_key(&source.id()) {
-            let oldest = modules.values().map(|module| module.last_request).min();
-            let evicted = oldest.filter(|_| modules.len() >= MODULES_KEPT);
-            modules.retain(|_, module| !module.has_lost_an_owner() && Some(module.last_request) != evicted);
+            evict_oldest(modules, ORPHANS_KEPT, Module::has_lost_an_owner);
+            evict_oldest(modules, MODULES_KEPT, |_| true);
         }
         let module = modules.entry(source.id()).or_default();
         *requests += 1;
@@ -123,6 +126,14 @@ impl Context {
         module.pipelines.push((name.into(), target, pipeline.clone()));
         pipeline
     }
+}
+
+/// Of the modules that `counts` picks, keeps only so many.
+fn evict_oldest(modules: &mut HashMap<u64, Module>, kept: usize, counts: fn(&Module) -> bool) {
+    let mut requests: Vec<_> = modules.values().filter(|it| counts(it)).map(|it| it.last_request).collect();
+    requests.sort_unstable();
+    let evicted = &requests[..requests.len().saturating_sub(kept)];
+    modules.retain(|_, module| !evicted.contains(&module.last_request));
 }
 
 fn parse(device: &wgpu::Device, label: &str, wgsl: String) -> wgpu::ShaderModule {

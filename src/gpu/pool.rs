@@ -54,17 +54,22 @@ impl Image {
     }
 }
 
-/// Each image, and for how many frames it has been idle.
 #[derive(Debug, Default)]
-pub(crate) struct Pool(Vec<(Image, u32)>);
+pub(crate) struct Pool(Vec<Entry>);
+
+#[derive(Debug)]
+struct Entry {
+    image: Image,
+    idle_frames: u32,
+}
 
 impl Pool {
     /// An image that nobody holds. It has whatever was last drawn to it.
     pub fn take(&mut self, context: &Context, size: UVec2, format: Format) -> Image {
-        for (image, idle) in &mut self.0 {
+        for Entry { image, idle_frames } in &mut self.0 {
             let fits = image.layer.region.size == size && image.layer.format == format;
             if fits && image.is_reusable() && !image.is_in_use() {
-                *idle = 0;
+                *idle_frames = 0;
                 return image.clone();
             }
         }
@@ -80,28 +85,28 @@ impl Pool {
     /// Counts a new texture among the pool's.
     pub fn adopt(&mut self, layer: Layer) -> Image {
         let image = Image::from(layer);
-        self.0.push((image.clone(), 0));
+        self.0.push(Entry { image: image.clone(), idle_frames: 0 });
         image
     }
 
     /// Whether a pass may draw to an image: it is the pool's, and neither the host's nor an upload.
     pub fn can_draw_to(&self, image: &Image) -> bool {
-        image.is_reusable() && self.0.iter().any(|(own, _)| own == image)
+        image.is_reusable() && self.0.iter().any(|entry| entry.image == *image)
     }
 
     /// Frees at the end of this frame whatever it does not use. After a resize, old sizes are waste.
     pub fn expire(&mut self) {
-        self.0.iter_mut().for_each(|(_, idle)| *idle = IDLE_FRAMES);
+        self.0.iter_mut().for_each(|entry| entry.idle_frames = IDLE_FRAMES);
     }
 
     pub fn end_frame(&mut self) {
-        self.0.retain_mut(|(image, idle)| {
-            *idle = if image.is_in_use() { 0 } else { *idle + 1 };
-            *idle == 0 || (*idle <= IDLE_FRAMES && image.is_reusable())
+        self.0.retain_mut(|Entry { image, idle_frames }| {
+            *idle_frames = if image.is_in_use() { 0 } else { *idle_frames + 1 };
+            image.is_in_use() || (image.is_reusable() && *idle_frames <= IDLE_FRAMES)
         });
     }
 
     pub fn bytes(&self) -> u64 {
-        self.0.iter().map(|(image, _)| super::texture_bytes(&image.layer.region.view)).sum()
+        self.0.iter().map(|entry| super::texture_bytes(&entry.image.layer.region.view)).sum()
     }
 }

@@ -54,10 +54,10 @@ pub(crate) struct Pass {
     pub resources: Vec<Resource>,
     /// `None` is the host's own pass.
     pub target: Option<Region>,
-    /// If only so many rows at the top of the target are drawn. The rest are cleared.
+    /// Draw only this many rows, from the top. The rest are cleared.
     pub rows: Option<u32>,
     /// For a pipeline that blends: the share of the target's old colour that stays.
-    pub keep: Option<[f32; 3]>,
+    pub blend_constant: Option<[f32; 3]>,
     /// For each pixel.
     pub reads: u32,
 }
@@ -97,11 +97,17 @@ impl<'a> PassList<'a> {
 }
 
 impl Pass {
+    pub fn reads_its_target(&self) -> bool {
+        self.target
+            .as_ref()
+            .is_some_and(|target| self.resources.contains(&Resource::Texture(target.view.clone())))
+    }
+
     fn cost(&self, target: &Region) -> PassCost {
         let [width, height] = target.size.into();
         let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         let written = target.view.texture().format().theoretical_memory_footprint(extent);
-        let mut bytes = if self.keep.is_some() { 2 * written } else { written };
+        let mut bytes = if self.blend_constant.is_some() { 2 * written } else { written };
         for resource in &self.resources {
             bytes += if let Resource::Texture(view) = resource { texture_bytes(view) } else { 0 };
         }
@@ -188,6 +194,7 @@ impl Recorder {
     fn upload(&mut self, encoder: &mut wgpu::CommandEncoder, list: &PassList<'_>) -> wgpu::Buffer {
         let (device, size) = (&list.context.device, list.uniforms.len() as u64);
         if self.uniforms.as_ref().is_some_and(|buffer| buffer.size() < size) {
+            // The bind groups and the staging belt were made for the old buffer.
             *self = Self::default();
         }
         let buffer = self.uniforms.get_or_insert_with(|| {
@@ -231,7 +238,7 @@ fn begin<'a>(
     timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
 ) -> wgpu::RenderPass<'a> {
     // A clear spares a tiled GPU from reading the target in.
-    let can_clear = target.is_whole() && pass.keep.is_none();
+    let can_clear = target.is_whole() && pass.blend_constant.is_none();
     let load = if can_clear { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { wgpu::LoadOp::Load };
     let mut begun = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(pass.label),
@@ -247,7 +254,7 @@ fn begin<'a>(
     let (origin, size) = (target.origin, target.size);
     begun.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
     begun.set_scissor_rect(origin.x, origin.y, size.x, pass.rows.unwrap_or(size.y));
-    if let Some([r, g, b]) = pass.keep.map(|keep| keep.map(f64::from)) {
+    if let Some([r, g, b]) = pass.blend_constant.map(|rgb| rgb.map(f64::from)) {
         begun.set_blend_constant(wgpu::Color { r, g, b, a: 1.0 });
     }
     begun

@@ -178,6 +178,7 @@ impl Layer {
                 texture: bounds.into(),
             }
         } else if self.region.is_in_array() && usage != TextureUsages::COPY_SRC {
+            // A copy takes the texture and not the view, so only reading and drawing need this.
             return self.region.check_layer(device, role, usage);
         } else {
             return Ok(());

@@ -14,7 +14,8 @@ pub(crate) enum Footprint {
 }
 
 /// The most times that `function` can run the statements that `counts` picks, with every call inlined.
-/// A loop counts as twice round. `counts` is also told which function each statement is in.
+/// A loop counts as twice round, so that one call in a loop counts as several.
+/// `counts` is also told which function each statement is in.
 pub(super) fn count(
     module: &Module,
     function: Handle<Function>,

@@ -88,7 +88,8 @@ impl Layout {
         Ok(words)
     }
 
-    /// Adds a value of `ty` at byte `offset`, and returns its constructor. Inside an array it has no name.
+    /// Adds a value of `ty` at byte `offset`, and returns its constructor.
+    /// `name` is the path by which it is set: empty for the whole struct, and `None` inside an array or a `View`.
     fn add(&mut self, module: &Module, ty: Handle<Type>, offset: u32, name: Option<&str>) -> Option<String> {
         let first = self.scalars.len();
         let is_outer_member = name.is_some_and(|name| !name.is_empty() && !name.contains('.'));

@@ -61,7 +61,7 @@ fn is_too_deep(words: &[&str]) -> bool {
         factors_in_last_term: u32,
     }
     const EMPTY: Sum = Sum { terms: 1, factors_in_last_term: 0 };
-    // Browsers refuse a chain of about 120 `else if`s, and too late for an error.
+    // Browsers refuse a chain of about 120 `else if`s, and too late for an error. Counting each as three stops one at 84.
     const TERMS_FOR_ELSE: u32 = if cfg!(target_family = "wasm") { 3 } else { 1 };
 
     let mut open = vec![EMPTY];

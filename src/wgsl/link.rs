@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use super::tokens::{tokens, without_comments};
 
-/// An effect stands behind a switch, and browsers cannot tell that the switch is the same for every pixel.
+/// A browser refuses a derivative in any branch that it cannot prove all pixels take, and reports that too
+/// late for an error. Native backends allow it, so browsers are told to as well.
 const DIRECTIVES: &str = "diagnostic(off, derivative_uniformity);\n";
 
 /// A top-level function, struct, constant, alias or variable.

@@ -95,6 +95,7 @@ impl Shader {
         let flags = if author == Author::User { ValidationFlags::all() } else { ValidationFlags::empty() };
         let mut code = rename(&without_comments(wgsl), &declarations(wgsl));
         let mut words: Vec<_> = tokens(&code).iter().map(|token| token.word).collect();
+        // The rewrite of depth textures, below, may add uses of this.
         words.push("depth_texture_sampler");
         // The author's code goes last, so that an unclosed brace is reported at its end.
         let header = link(&words, &[]) + &stand_ins();
@@ -128,6 +129,11 @@ impl Shader {
         &self.0.name
     }
 
+    /// It lives for as long as any clone of this shader does.
+    pub(crate) fn owner(&self) -> Owner {
+        Arc::<Checked>::downgrade(&self.0)
+    }
+
     pub(crate) fn interface(&self) -> &Interface {
         &self.0.interface
     }
@@ -156,7 +162,7 @@ impl Shader {
     }
 }
 
-/// As a module, a shader is its passes.
+/// Compiled by itself, a shader has only its passes. Its `fn effect` is compiled into the chain's draws.
 impl Source for Shader {
     fn id(&self) -> u64 {
         self.0.hash
@@ -174,10 +180,6 @@ impl Source for Shader {
 
     fn has_users_wgsl(&self) -> bool {
         self.0.author == Author::User
-    }
-
-    fn owners(&self) -> Vec<Owner> {
-        vec![Arc::<Checked>::downgrade(&self.0)]
     }
 }
 

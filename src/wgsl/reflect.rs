@@ -44,6 +44,8 @@ pub(crate) struct Global {
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub footprint: Footprint,
+    /// How often it calls `input`, unless it is pointwise.
+    pub reads_elsewhere: u32,
     pub has_params: bool,
     /// It calls `output_size`, so the picture must be scaled before it runs.
     pub counts_output_pixels: bool,
@@ -72,16 +74,17 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
         return refuse(Span::UNDEFINED, format!("an array or struct is larger than {MAX_TYPE_BYTES} bytes"));
     }
     let variables = &module.global_variables;
-    let is_bound =
-        |global: &GlobalVariable| global.space != AddressSpace::Private && own(&global.name).is_some();
+    let is_bound = |global: &GlobalVariable| {
+        global.space != AddressSpace::Private && authors_name(&global.name).is_some()
+    };
     let mut globals: Vec<_> =
         variables.iter().filter(|(_, it)| is_bound(it)).map(|(handle, _)| handle).collect();
     globals.sort_by_key(|handle| variables[*handle].binding.map(|at| at.binding));
     if globals.len() > MAX_BINDINGS {
         return refuse(Span::UNDEFINED, format!("an effect has at most {MAX_BINDINGS} bindings"));
     }
-    let bindings = |user: &FunctionInfo| -> Result<Vec<_>, Fault> {
-        globals.iter().map(|global| binding(module, user, *global)).collect()
+    let bindings = |function: &FunctionInfo| -> Result<Vec<_>, Fault> {
+        globals.iter().map(|global| binding(module, function, *global)).collect()
     };
 
     let mut passes = Vec::new();
@@ -127,16 +130,24 @@ fn global(module: &Module, variable: &GlobalVariable) -> Global {
         TypeInner::Image { .. } => Some(TextureDimension::D2),
         _ => None,
     };
-    Global { name: own(&variable.name).unwrap_or_default().into(), dimension, is_depth: is_depth(ty) }
+    Global {
+        name: authors_name(&variable.name).unwrap_or_default().into(),
+        dimension,
+        is_depth: is_depth(ty),
+    }
 }
 
-/// How one function, the `user`, needs a global to be bound.
-fn binding(module: &Module, user: &FunctionInfo, global: Handle<GlobalVariable>) -> Result<Binding, Fault> {
+/// How one function needs a global to be bound.
+fn binding(
+    module: &Module,
+    function: &FunctionInfo,
+    global: Handle<GlobalVariable>,
+) -> Result<Binding, Fault> {
     const COLOR: ImageClass = ImageClass::Sampled { kind: ScalarKind::Float, multi: false };
     const DEPTH: ImageClass = ImageClass::Depth { multi: false };
     let ty = &module.types[module.global_variables[global].ty].inner;
     // Depth cannot be filtered. `depth.rs` gives its reads a sampler that does not try.
-    let is_filtered = user.sampling_set.iter().any(|pair| pair.image == global) && !is_depth(ty);
+    let is_filtered = function.sampling_set.iter().any(|pair| pair.image == global) && !is_depth(ty);
     let filter = if is_filtered { FilterMode::Linear } else { FilterMode::Nearest };
     let binding = match *ty {
         _ if module.global_variables[global].space == AddressSpace::Uniform => Binding::Uniform,
@@ -152,7 +163,7 @@ fn binding(module: &Module, user: &FunctionInfo, global: Handle<GlobalVariable>)
             return refuse(module.global_variables.get_span(global), format!("a global must be a {kinds}"));
         }
     };
-    Ok(if user[global].is_empty() { Binding::Unused } else { binding })
+    Ok(if function[global].is_empty() { Binding::Unused } else { binding })
 }
 
 fn function(
@@ -178,8 +189,15 @@ fn function(
     if footprint::count(module, effect, |_, _| true) > MAX_STATEMENTS {
         return refuse(&format!("with every call inlined, `effect` has over {MAX_STATEMENTS} statements"));
     }
+    let input = find(module, &format!("{PREFIX}input"));
+    let footprint = footprint::footprint(module, effect, input);
     Ok(Function {
-        footprint: footprint::footprint(module, effect, find(module, &format!("{PREFIX}input"))),
+        footprint,
+        reads_elsewhere: if footprint == Footprint::Pointwise {
+            0
+        } else {
+            footprint::calls(module, effect, input)
+        },
         has_params: arguments.len() > 1,
         counts_output_pixels: footprint::calls(module, effect, find(module, "output_size")) > 0,
         bindings,
@@ -187,7 +205,8 @@ fn function(
 }
 
 fn layout(module: &Module, params: Handle<Type>) -> Result<Layout, Fault> {
-    let defaults = module.constants.iter().find(|(_, constant)| own(&constant.name) == Some("DEFAULTS"));
+    let defaults =
+        module.constants.iter().find(|(_, constant)| authors_name(&constant.name) == Some("DEFAULTS"));
     if let Some((handle, _)) = defaults.filter(|(_, constant)| constant.ty != params) {
         return refuse(module.constants.get_span(handle), "`DEFAULTS` must be of the type of `params`");
     }
@@ -202,7 +221,7 @@ fn layout(module: &Module, params: Handle<Type>) -> Result<Layout, Fault> {
 }
 
 /// A name as the effect's author wrote it. `None` if it is the prelude's.
-fn own(name: &Option<String>) -> Option<&str> {
+fn authors_name(name: &Option<String>) -> Option<&str> {
     name.as_ref()?.strip_prefix(PREFIX)
 }
 

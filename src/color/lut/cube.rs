@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 /// Video range: black and white are at these 10-bit codes.
 const VIDEO: [f32; 2] = [64.0 / 1023.0, 940.0 / 1023.0];
 
+/// Any narrower, and the scale from a domain to its table overflows.
+const NARROWEST_DOMAIN: f32 = 1e-9;
+
 /// The indices of the 1D table and of the 3D table, in every array that has something for each.
 const SHAPER: usize = 0;
 const CUBE: usize = 1;
@@ -108,12 +111,13 @@ impl Reader {
                 *entry = from_video(*entry).clamp(-LARGEST_ENTRY, LARGEST_ENTRY);
             }
         }
-        let is_valid = |[low, high]: &[Vec3; 2]| {
-            let is_rising = (high - low).min_element() > 1e-9;
-            is_rising && low.abs().max(high.abs()).cmple(LARGEST_ENTRY).all()
-        };
-        if !domains.iter().all(is_valid) {
-            return Err("a domain's upper end is not above its lower end".into());
+        for [low, high] in domains {
+            if !low.abs().max(high.abs()).cmple(LARGEST_ENTRY).all() {
+                return Err(format!("a domain reaches past ±{}", LARGEST_ENTRY.x));
+            }
+            if (high - low).min_element() <= NARROWEST_DOMAIN {
+                return Err("a domain's upper end is not above its lower end".into());
+            }
         }
         let mut grid = |which: usize| {
             let entries = std::mem::take(&mut entries[which]);

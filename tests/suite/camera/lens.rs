@@ -41,6 +41,13 @@ fn aberration_parts_the_colours_outwards_and_leaves_the_centre_alone() {
         "centre"
     );
 
+    let (mut nearest, _) = with(&gpu, Aberration::default());
+    nearest.set_scaling(Scaling::Nearest);
+    assert!(
+        through(&gpu, &mut nearest, &scene, [HALF; 2], ODD)
+            == apply(&gpu, Aberration::default(), &scene, ODD)
+    );
+
     let output = apply(&gpu, Aberration { strength: 0.04 }, &dot(ODD, [228, 64], 10.0), ODD);
     let [red, blue] =
         [0, 2].map(|channel| common::measure::centroid(&output.map(|p| Vec4::splat(p[channel]))).x);

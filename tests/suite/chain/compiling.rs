@@ -31,17 +31,17 @@ fn starting_builds_few_pipelines() {
 }
 
 #[test]
-fn a_chain_eight_times_as_long_builds_no_more_pipelines() {
+fn pipelines_grow_more_slowly_than_the_chain() {
     let gpu = gpu();
     let [short, long] = [1, 8].map(|copies| {
         let mut post = chain_of(&gpu, [HALF; 2], &[]);
-        for _ in 0..copies {
-            post.add(Grade::WARM);
+        for copy in 0..copies {
+            post.add(Custom::new("times", &times(copy)).unwrap());
             post.add(Distortion::default());
         }
         pipelines_built_by(&gpu, || post.compile())
     });
-    assert!(long <= short, "{long} against {short}");
+    assert!(long <= 2 * short, "{long} against {short}");
 }
 
 #[test]
@@ -74,6 +74,34 @@ fn orders_that_were_readied_in_turn_stay_built() {
         through(&gpu, &mut post, &noise([8, 8], 1.0, 1), [HALF; 2], [16, 16]);
         assert_eq!(alive(&gpu)[0], ready);
     }
+}
+
+#[test]
+fn a_chain_keeps_its_pipelines_when_another_drops_an_effect_with_the_same_wgsl() {
+    let gpu = gpu();
+    let empty = chain_of(&gpu, [HALF; 2], &[]);
+    let [mut first, mut second] = [0; 2].map(|_| {
+        let mut post = empty.clone();
+        post.add(Custom::new("times", &times(2)).unwrap());
+        post.compile();
+        post
+    });
+    first.clear();
+    first.compile();
+    let before = alive(&gpu)[0];
+    through(&gpu, &mut second, &noise([8, 8], 1.0, 1), [HALF; 2], [16, 16]);
+    assert_eq!(alive(&gpu)[0], before);
+}
+
+#[test]
+fn switching_off_an_effect_that_covers_its_glow_compiles_nothing_in_place() {
+    let gpu = gpu();
+    let (mut post, bloom) = with(&gpu, Bloom { alpha: Alpha::CoverGlow, ..Bloom::default() });
+    post.add(Vignette::default());
+    let scene = gpu.target([8, 8], HALF);
+    gpu.submit(|encoder| post.render_in_place(encoder, &scene)).unwrap();
+    post.set_enabled(bloom, false);
+    assert_eq!(pipelines_built_by(&gpu, || gpu.submit(|encoder| post.render_in_place(encoder, &scene))), 0);
 }
 
 #[test]

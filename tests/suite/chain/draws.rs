@@ -33,7 +33,6 @@ fn an_effect_with_nothing_to_do_is_as_good_as_gone() {
         .with(Grade::default())
         .with(Fade::default())
         .with(Lut::default())
-        .with(Grain { strength: 0.0, ..Grain::default() })
         .with(Bloom { strength: 0.0, ..Bloom::default() })
         .with(Starburst { strength: 0.0, ..Starburst::default() });
     for size in [SCENE, LARGER, SMALLER] {
@@ -56,9 +55,7 @@ fn no_effect_jumps_as_it_fades_in_on_a_scaled_scene() {
     let mut post = chain_of(&gpu, [HALF, Rgba8Unorm], &[]);
     post.set_dither(false);
     for effect in every_effect() {
-        // These two bring the scaling forward to where they stand, so they go after the curve.
-        let counts_output_pixels = ["grain", "crt"].contains(&effect.kind());
-        for place in if counts_output_pixels { 2..3 } else { 0..3 } {
+        for place in 0..3 {
             for (size, scaling) in
                 [(LARGER, Scaling::Linear), (LARGER, Scaling::Nearest), (SMALLER, Scaling::Sharp)]
             {
@@ -71,6 +68,20 @@ fn no_effect_jumps_as_it_fades_in_on_a_scaled_scene() {
                 near!(code_difference(&off, &faint), 0, 2.0, "{} at {place}, {scaling:?}", effect.kind());
             }
         }
+    }
+}
+
+#[test]
+fn grain_does_not_jump_as_it_rises_from_zero_ahead_of_a_warp() {
+    let gpu = gpu();
+    let mut post = chain_of(&gpu, [HALF, Rgba8Unorm], &[]);
+    post.set_dither(false);
+    for warp in [Distortion::default().into(), Pixelate::default().into(), AnyEffect::from(Crt::default())] {
+        let [none, faint] = [0.0, 1e-7].map(|strength| {
+            let look = Look::natural().with(Grain { strength, ..Grain::default() }).with(warp.clone());
+            shown(&gpu, &mut post, &look, LARGER)
+        });
+        near!(code_difference(&none, &faint), 0, 2.0, "{}", warp.kind());
     }
 }
 

@@ -200,3 +200,80 @@ fn it_is_asked_for_its_shaders_once() {
     }
     assert_eq!(TIMES_ASKED.load(Ordering::Relaxed), 1);
 }
+
+settings! {
+    /// Shows the host's mask, or with none the picture from before the glows.
+    pub struct Unglow = "unglow" {
+        /// It does nothing.
+        pub amount: f32 = 0.0;
+    }
+}
+
+impl Effect for Unglow {
+    type State = ();
+    const READS: Reads = Reads::Lights;
+
+    fn shaders(&self) -> Vec<Shader> {
+        let wgsl = "struct P { image: View } var image: texture_2d<f32>;
+            fn effect(uv: vec2f, p: P) -> vec4f { return sample(image, p.image, uv); }";
+        vec![Shader::new("unglow", wgsl).unwrap()]
+    }
+
+    fn textures(&self) -> Vec<&str> {
+        vec!["mask"]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame) -> Result<Option<Args>, Error> {
+        Ok(Some(Args::new().image("image", &frame.texture("mask").unwrap_or_else(|| frame.picture()))))
+    }
+}
+
+#[test]
+fn it_can_read_the_scene_in_a_later_draw_in_place() {
+    let gpu = gpu();
+    let mut post = chain_of(&gpu, [HALF; 2], &[BUILT_IN[0]; 2]);
+    post.add(Unglow::default());
+    let picture = noise([8, 8], 2.0, 1);
+    let scene = gpu.upload(&picture, HALF);
+    gpu.submit(|encoder| post.render_in_place(encoder, &scene)).unwrap();
+    assert!(gpu.download(&scene).unwrap() == picture);
+}
+
+#[test]
+fn a_hosts_texture_is_checked_whatever_the_shader_calls_it() {
+    let gpu = gpu();
+    let (mut post, effect) = with(&gpu, Unglow::default());
+    let [scene, output] = [0; 2].map(|_| gpu.target([2, 2], HALF));
+    let with_usage = |usage, dimension| {
+        gpu.create(&wgpu::TextureDescriptor { usage, dimension, ..common::Gpu::descriptor([2, 2], HALF) })
+    };
+    for (mask, words) in [
+        (output.clone(), "one texture"),
+        (with_usage(wgpu::TextureUsages::RENDER_ATTACHMENT, wgpu::TextureDimension::D2), "TEXTURE_BINDING"),
+        (with_usage(wgpu::TextureUsages::TEXTURE_BINDING, wgpu::TextureDimension::D3), "3D"),
+    ] {
+        post.set_texture(effect, "mask", Some(Layer::new(&mask, HALF))).unwrap();
+        let error = gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_look_with_it_stays_ready_after_others_are_compiled() {
+    let gpu = gpu();
+    let looks: Vec<_> = (1..8).map(|count| Look { effects: vec![Unglow::default().into(); count] }).collect();
+    let mut post = chain_of(&gpu, [HALF; 2], &[]);
+    let mut compile_each = || {
+        let ready = |look| {
+            post.set_look(look);
+            post.compile();
+            post.clear();
+            post.compile();
+            alive(&gpu)[0]
+        };
+        looks.iter().map(ready).collect::<Vec<_>>()
+    };
+    let first = compile_each();
+    assert!(first.is_sorted_by(|fewer, more| fewer < more), "{first:?}");
+    assert_eq!(compile_each(), [first[6]; 7]);
+}
