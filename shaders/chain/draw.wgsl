@@ -18,7 +18,7 @@ struct Draw {
     // From the viewport's UV to the picture's. They differ where there are bars.
     picture_corner: vec2f,
     picture_scale: vec2f,
-    // When enlarging, a read averages a box whose side is `.x` source pixels plus `.y` output pixels.
+    // When enlarging, a read averages a box whose side is `.x` source pixels plus `.y` drawn pixels.
     enlarging_box: vec2f,
     // What the light is multiplied by, for an output in nits.
     white: f32,

@@ -25,9 +25,13 @@ fn from_codes(stored: vec4f) -> vec4f {
     return vec4f(srgb_decode(stored.rgb / max(coverage, MIN_ALPHA)) * coverage, stored.a);
 }
 
+var<private> reads_so_far: f32;
+
 fn read(uv: vec2f, filters: bool) -> vec4f {
     if draw.source_is_scene == 0u {
-        added_glow = read_image(source_glow, uv, filters).rgb;
+        // An effect may read many times, and weigh its reads in any way. The mean of their glows favours none.
+        reads_so_far += 1.0;
+        added_glow = mix(added_glow, read_image(source_glow, uv, filters).rgb, 1.0 / reads_so_far);
     }
     return read_image(source, uv, filters);
 }
@@ -39,6 +43,7 @@ var<private> glow_so_far: vec3f;
 
 fn begin_effect(row: i32) {
     choose_input(row);
+    reads_so_far = 0.0;
     glow_so_far = added_glow;
     glow_in_input = select(added_glow, glow_in_input, cross_fades(row));
     added_glow = glow_in_input;

@@ -88,7 +88,8 @@ impl BloomPass {
     }
 
     /// Tells [`prepare`](Self::prepare) the size of the viewport that [`composite`](Self::composite) will fill.
-    /// The two then cost what [`render`](Self::render) does. With none, `composite` is ready for any viewport.
+    /// The two then cost what [`render`](Self::render) does. Call it again on each resize, since the wrong
+    /// size gives the wrong filtering. With none, `composite` is ready for any viewport.
     pub fn set_viewport_size(&mut self, size: Option<[u32; 2]>) {
         self.viewport_size = size;
     }

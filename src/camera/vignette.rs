@@ -1,6 +1,7 @@
 //! The vignette: a fade towards the corners. `vignette.wgsl` draws it.
 
-use crate::effect::{Effect, Shader, built_in, shader};
+use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
+use crate::error::Result;
 
 built_in! {
     /// Fades the picture towards its corners. It is round at any aspect.
@@ -21,5 +22,9 @@ impl Effect for Vignette {
 
     fn shaders(&self) -> Vec<Shader> {
         vec![shader!("camera/vignette")]
+    }
+
+    fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Ok((self.strength != 0.0).then(|| self.args()))
     }
 }

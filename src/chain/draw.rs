@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::Options;
 use super::program::{DRAW, Entry, Formats, Program};
@@ -212,6 +212,20 @@ impl<'a> Draw<'a> {
         weights
     }
 
+    /// The side of the box that a read averages: `x` pixels of the source plus `y` pixels of this draw.
+    fn enlarging_box(&self, entry: Entry) -> Vec2 {
+        let mut side = self.output.options.scaling.box_size();
+        for PlannedEffect { args, weight, .. } in &self.effects {
+            side = args.scaling.map_or(side, |own| side.lerp(own.box_size(), *weight));
+        }
+        // `box_size` counts the output's pixels. To count this draw's larger ones would let a warp smear pixel art.
+        if entry != Entry::ToOutput {
+            let output_pixel = self.size.as_vec2() / self.output.frame.output_size.as_vec2();
+            side.y *= output_pixel.max_element().min(1.0);
+        }
+        side
+    }
+
     /// The words of `Draw` in `draw.wgsl`.
     fn uniform(&self, entry: Entry) -> Result<Vec<u32>> {
         static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Draw", &DRAW));
@@ -220,19 +234,14 @@ impl<'a> Draw<'a> {
         let source = &self.source.image.layer.region;
         let scales =
             if entry == Entry::ToOutput { self.scales_to_output() } else { self.size != source.size };
-        let mut enlarging_box = options.scaling.box_size();
-        for PlannedEffect { args, weight, .. } in &self.effects {
-            enlarging_box =
-                args.scaling.map_or(enlarging_box, |own| enlarging_box.lerp(own.box_size(), *weight));
-        }
         // An effect that reads elsewhere needs its own pixel only to fade in from.
         let reads_own_pixel = !self.starts_by_reading_elsewhere() || self.effects[0].weight < 1.0;
-        LAYOUT.write(&[
+        let members: &[(_, &[f32])] = &[
             ("source_origin", &source.origin.as_vec2().to_array()),
             ("source_size", &source.size.as_vec2().to_array()),
             ("picture_corner", &(corner.as_vec2() / viewport).to_array()),
             ("picture_scale", &(viewport / frame.output_size.as_vec2()).to_array()),
-            ("enlarging_box", &enlarging_box.to_array()),
+            ("enlarging_box", &self.enlarging_box(entry).to_array()),
             ("white", &[frame.levels.white]),
             ("source_is_scene", &[self.source_is_scene.into()]),
             ("scales", &[scales.into()]),
@@ -240,6 +249,7 @@ impl<'a> Draw<'a> {
             ("dithers", &[options.dither.into()]),
             ("draws_glow_alone", &[(entry == Entry::GlowToTexture).into()]),
             ("transparency", &[(formats.output.transparency as u8).into()]),
-        ])
+        ];
+        LAYOUT.write("draw", members)
     }
 }

@@ -213,10 +213,11 @@ impl PostChain {
 /// The words of the prelude's `Frame`.
 fn frame_uniform(info: FrameInfo) -> Result<Vec<u32>> {
     static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Frame", &[]));
-    LAYOUT.write(&[
+    let members: &[(_, &[f32])] = &[
         ("source_size", &info.scene_size.as_vec2().to_array()),
         ("output_size", &info.output_size.as_vec2().to_array()),
         ("time", &[info.time.unwrap_or(0.0) as f32]),
         ("headroom", &[info.levels.headroom]),
-    ])
+    ];
+    LAYOUT.write("prelude", members)
 }

@@ -79,7 +79,8 @@ impl Args {
             );
         }
         let values = self.values.iter().map(|(name, value)| (&**name, value.numbers()));
-        layout.write(&views.iter().map(|(name, view)| (*name, &view[..])).chain(values).collect::<Vec<_>>())
+        let members: Vec<_> = views.iter().map(|(name, view)| (*name, &view[..])).chain(values).collect();
+        layout.write(shader.name(), &members)
     }
 
     /// What to bind for one of the shader's functions, which has these `bindings`.

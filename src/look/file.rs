@@ -134,8 +134,11 @@ impl Serialize for Entry<'_> {
         let Self(effect) = *self;
         let kind = Kind::all().into_iter().find(|kind| kind.name == effect.kind());
         let Some(texts) = kind.and_then(|kind| (kind.texts)(effect)) else {
-            let message =
-                format!("a look cannot hold this `{}`: give its type to `Look::register`", effect.kind());
+            let problem = match kind {
+                Some(_) => "another type is known by that name",
+                None => "give its type to `Look::register`",
+            };
+            let message = format!("a look cannot hold this `{}`: {problem}", effect.kind());
             return Err(S::Error::custom(message));
         };
         let mut map = to.serialize_map(None)?;

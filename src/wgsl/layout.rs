@@ -64,15 +64,15 @@ impl Layout {
         self.members.iter().any(|member| member.is_view && member.name == texture)
     }
 
-    /// The struct's words. A number that is not given, or is NaN, has its default.
-    pub fn write(&self, values: &[(&str, &[f32])]) -> Result<Vec<u32>> {
+    /// The struct's words. A number that is not given, or is NaN, has its default. An error names the `shader`.
+    pub fn write(&self, shader: &str, values: &[(&str, &[f32])]) -> Result<Vec<u32>> {
         let mut numbers = self.defaults.clone();
         for &(name, value) in values {
             let fits = |member: &&Member| member.name == name && member.scalars.len() == value.len();
-            let member = self.members.iter().find(fits).ok_or_else(|| Error::WrongValue {
-                name: name.into(),
-                expected: "nothing, since the shader's `Params` has no member of that name and size".into(),
-            })?;
+            let Some(member) = self.members.iter().find(fits) else {
+                let message = format!("its `Params` has no member `{name}` of the size that it was given");
+                return Err(Error::shader(shader, None, message));
+            };
             for (number, given) in numbers[member.scalars.clone()].iter_mut().zip(value) {
                 *number = if given.is_nan() { *number } else { given.clamp(-HUGE, HUGE) };
             }

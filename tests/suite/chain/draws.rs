@@ -30,6 +30,7 @@ fn an_effect_with_nothing_to_do_is_as_good_as_gone() {
     let gpu = gpu();
     let empty = chain_of(&gpu, [HALF, Rgba8Unorm], &[]);
     let neutral = (Look::default().with(Aberration { strength: 0.0 }).with(Distortion { strength: 0.0 }))
+        .with(Vignette { strength: 0.0, ..Vignette::default() })
         .with(Grade::default())
         .with(Fade::default())
         .with(Lut::default())
@@ -98,6 +99,20 @@ fn no_blend_of_ready_made_looks_jumps_at_its_ends_on_a_scaled_scene() {
             near!(code_difference(&end, &near_it), 0, 2.0, "from {from} to {to}, at {}", ends[0]);
         }
     }
+}
+
+#[test]
+fn a_warp_keeps_the_colours_of_pixel_art() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Distortion::default());
+    post.set_scaling(Scaling::Sharp);
+    let checks = Picture::from_fn(SCENE, |x, y| grey(((x + y) % 2) as f32));
+    let zoom = 8;
+    let enlarged = through(&gpu, &mut post, &checks, [HALF; 2], SCENE.map(|side| zoom * side));
+    let blended = enlarged.pixels.iter().filter(|pixel| pixel.x > 0.01 && pixel.x < 0.99).count();
+    // A read is one output pixel wide, so along each axis, one in `zoom` lies across an edge.
+    let blended_share = blended as f32 / enlarged.pixels.len() as f32;
+    assert!(blended_share < 2.0 / zoom as f32, "{blended_share}");
 }
 
 #[test]

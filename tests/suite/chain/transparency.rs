@@ -60,6 +60,25 @@ fn a_glow_looks_the_same_over_any_coverage() {
 }
 
 #[test]
+fn a_blur_after_a_glow_is_symmetric() {
+    let mut scene = Picture::flat([32, 16], Vec4::ZERO);
+    scene.paste([12, 4], &Picture::flat([8, 8], Vec4::new(20.0, 8.0, 2.0, 1.0)));
+    let blur = "fn effect(uv: vec2f) -> vec4f {
+        var sum = vec4f(0.0);
+        for (var x = -6.0; x <= 6.0; x += 1.0) { sum += input(uv + vec2f(x / source_size().x, 0.0)); }
+        return sum / 13.0;
+    }";
+    let blurred = draw(Transparency::Premultiplied, Rgba8Unorm, &scene, |post| {
+        post.set_dither(false);
+        post.add(plain(Kernel::Gaussian, 4.0));
+        post.add(ToneMap::AGX);
+        post.add(Custom::new("blur", blur).unwrap());
+    });
+    let mirrored = Picture::from_fn(scene.size(), |x, y| blurred[[31 - x, y]]);
+    near!(code_difference(&blurred, &mirrored), 0, 2.0, "between the left and the right");
+}
+
+#[test]
 fn no_channel_ends_above_alpha() {
     for format in [HALF, Rgba8Unorm, Bgra8UnormSrgb] {
         let output =

@@ -148,6 +148,8 @@ fn a_cube_file_reads_the_same_however_it_was_saved() {
         (&clean.replace("SIZE 2", "SIZE 100000"), 2, "2 to 129"),
         (&clean.replace("0.5 0.5 0.5", "0,5 0,5 0,5"), 10, "`0,5`"),
         (&clean.replace("0.5 0.5 0.5", "nan 0 0"), 10, "`nan`"),
+        (&clean.replace("TITLE \"warm\"", "DOMAIN_MAX 1 0 1"), 10, "not above"),
+        (&clean.replace("TITLE \"warm\"", "LUT_IN_VIDEO_RANGE\nDOMAIN_MAX 1 1 29999"), 11, "past ±30000"),
         ("<html>", 1, "not a number"),
         ("", 1, "LUT_3D_SIZE"),
     ] {
