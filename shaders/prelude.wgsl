@@ -144,11 +144,16 @@ const HALF_DROPPED_BITS = 0x1fffu;
 // A little under 65504, so that no rounding in a later blend can reach infinity.
 const BRIGHTEST_STORED = 64992.0;
 
-// Light, ready to be written to an image, with an alpha of 0. Many GPUs truncate when they write a half float, which
-// over a dozen passes would lose 1% of the light. So round to the nearest first.
+// Many GPUs truncate when they write a half float, which over a dozen passes would lose 1% of the light.
+// So round to the nearest first.
+fn nearest_half(color: vec3f) -> vec3f {
+    let bits = bitcast<vec3u>(color) + HALF_DROPPED_BITS / 2u;
+    return bitcast<vec3f>(bits & vec3u(~HALF_DROPPED_BITS));
+}
+
+// Light, ready to be written to an image, with an alpha of 0.
 fn store(light: vec3f) -> vec4f {
-    let bits = bitcast<vec3u>(cap(light, BRIGHTEST_STORED)) + HALF_DROPPED_BITS / 2u;
-    return vec4f(bitcast<vec3f>(bits & vec3u(~HALF_DROPPED_BITS)), 0.0);
+    return vec4f(nearest_half(cap(light, BRIGHTEST_STORED)), 0.0);
 }
 
 // ---- Glow

@@ -14,7 +14,8 @@ fn encode(color: vec4f) -> vec4f {
 
 fn encode_for_texture(color: vec4f) -> vec4f {
     let signal = vec4f(texture_signal(cap(color.rgb, BRIGHTEST_IN_TEXTURE)), color.a);
-    return clamp(signal, vec4f(-HALF_MAX), vec4f(HALF_MAX));
+    let finite = clamp(signal, vec4f(-HALF_MAX), vec4f(HALF_MAX));
+    return vec4f(nearest_half(finite.rgb), finite.a);
 }
 
 // The noise spans ±0.36 of a code, so an exact code survives 0.14 of rounding error from earlier passes.
