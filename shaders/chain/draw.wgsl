@@ -65,12 +65,12 @@ fn lean(in: Fragment) -> @location(0) vec4f {
     return for_hardware(dither(encode(run_lean_effects(scene, in.uv)), in.position.xy));
 }
 
-// In place. The hardware adds the scene's own share, so only the effect's light is drawn.
+// In place. The hardware adds the scene's own share, so only the glow's light is drawn.
 @fragment
 fn blend(in: Fragment) -> @location(0) vec4f {
     compiles_rare_options = false;
-    // The first row of `parameters` is zeros. FXC would fold a constant through every effect, and crash on a 1 / 0.
-    return run_lean_effects(bitcast<vec4f>(parameters[0]), in.uv);
+    // Only the glows run on this constant. FXC would fold it through a tone curve too, and fail on a 1 / 0.
+    return run_glows(vec4f(0.0), in.uv);
 }
 
 // Reads the pixel, and runs the effects whose result depends on several pixels. Those are always first in a draw.

@@ -121,7 +121,7 @@ impl<'a> Draw<'a> {
         let can_blend = has_entry(Entry::Blend) && !(options.dither && formats.scene.codes().is_some());
         match &self.effects[..] {
             [] if is_lean => return Ok(()),
-            [only] if can_blend && only.args.input_factor.is_some() => {
+            [only] if can_blend && only.step.change == Change::Glow && only.args.input_factor.is_some() => {
                 let blend = Pass {
                     blend_constant: only.args.input_factor,
                     ..self.pass(list, Entry::Blend, Some(scene))?
@@ -165,7 +165,7 @@ impl<'a> Draw<'a> {
         let program = fallback.as_ref().unwrap_or(self.program);
         let pipeline = pipeline_of(program)?;
 
-        // The first row is zeros, for `fn blend`.
+        // The first row is spare, since an array cannot be empty.
         let (mut parameters, mut effect_resources) = (vec![0; 4], Vec::new());
         let mut effects = self.effects.iter().zip(self.mixing_weights()).peekable();
         for step in &program.steps {

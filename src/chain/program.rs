@@ -121,8 +121,8 @@ impl Program {
 
     /// The effects, and the functions that call them.
     fn effects_wgsl(&self) -> String {
-        let [mut code, mut premultiplied_calls, mut straight_calls, mut lean_calls] =
-            [const { String::new() }; 4];
+        let [mut code, mut premultiplied_calls, mut straight_calls, mut lean_calls, mut glow_calls] =
+            [const { String::new() }; 5];
         let parameters_binding = SHARED_BINDINGS.len() + DRAW_BINDINGS.len() - 1;
         let (mut row, mut binding) = (1, parameters_binding + 1);
         for (place, step) in self.steps.iter().enumerate() {
@@ -148,8 +148,12 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
                 &mut straight_calls
             };
             _ = writeln!(calls, "    if is_on({row}) {{ begin_effect({row}); end_effect({name}(uv)); }}");
+            let lean_call = format!("    if is_on({row}) {{ effect_input = {name}(uv); }}\n");
             if step.is_pointwise() {
-                _ = writeln!(lean_calls, "    if is_on({row}) {{ effect_input = {name}(uv); }}");
+                lean_calls += &lean_call;
+            }
+            if step.is_pointwise() && step.change == Change::Glow {
+                glow_calls += &lean_call;
             }
             row += step.rows();
             binding += step.function.bindings.len();
@@ -158,7 +162,8 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
             "{code}@group(0) @binding({parameters_binding}) var<uniform> parameters: array<vec4u, {row}>;
 fn run_premultiplied_effects(uv: vec2f) {{\n{premultiplied_calls}}}
 fn run_straight_effects(uv: vec2f) {{\n{straight_calls}}}
-fn run_lean_effects(color: vec4f, uv: vec2f) -> vec4f {{\n    effect_input = color;\n{lean_calls}    return effect_input;\n}}\n"
+fn run_lean_effects(color: vec4f, uv: vec2f) -> vec4f {{\n    effect_input = color;\n{lean_calls}    return effect_input;\n}}
+fn run_glows(color: vec4f, uv: vec2f) -> vec4f {{\n    effect_input = color;\n{glow_calls}    return effect_input;\n}}\n"
         )
     }
 }

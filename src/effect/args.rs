@@ -60,7 +60,8 @@ impl Args {
     }
 
     /// Promises that `fn effect` gives `input_factor · input + light`, where the light does not depend on the
-    /// input and is not negative. In place, hardware blending can then do its draw.
+    /// input and is not negative. If the effect is a [glow](super::Change::Glow), hardware blending can then draw
+    /// it in place.
     pub fn blendable(self, input_factor: Option<[f32; 3]>) -> Self {
         Self { input_factor, ..self }
     }
