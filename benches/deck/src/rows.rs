@@ -1,0 +1,110 @@
+//! What is counted, and the budgets. They hold on the harbour, at 1920×1080.
+
+use anyhow::Result;
+use wgpu::TextureFormat::{self, Bgra8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
+use wgpu_bloom::{Bloom, Look, ToneMap};
+
+use crate::ours::{Setup, Way};
+
+pub const BUDGET_SIZE: glam::UVec2 = glam::UVec2::new(1920, 1080);
+
+const CINEMA: &str = "`Look::cinema()` into `Bgra8UnormSrgb`";
+const BEVY_WHOLE_FRAME: &str = "Bevy's whole frame";
+
+pub struct Row {
+    pub name: String,
+    pub subject: Subject,
+    pub budgets: Vec<Budget>,
+}
+
+pub enum Subject {
+    Ours(Setup),
+    BevyBloom,
+    /// Bloom, ACES with dither, and the copy to 8 bits.
+    BevyWholeFrame,
+}
+
+/// The most that a row may take.
+#[derive(Clone, Copy, Debug)]
+pub enum Budget {
+    /// For each pixel of the frame.
+    Cycles(f64),
+    Passes(usize),
+    Megabytes(f64),
+    /// A share of the modelled time of the row with this name.
+    ShareOf(f64, &'static str),
+}
+
+#[rustfmt::skip]
+pub fn rows() -> Result<Vec<Row>> {
+    use Budget::{Cycles, Megabytes, Passes, ShareOf};
+    let bloom = |bloom: Bloom, format| render(Look::default().with(bloom), format, format);
+    let hdr = |look, output| render(look, Rgba16Float, output);
+    let in_place = Setup { way: Way::InPlace, ..bloom(Bloom::NATURAL, Rgba16Float) };
+    let whole_frame = Look::default().with(Bloom::NATURAL).with(ToneMap::ACES);
+    let (default, natural, cinema) = (Bloom::default(), Look::natural, Look::cinema);
+
+    Ok(vec![
+        row("Default bloom, `Bgra8UnormSrgb`",         bloom(default, Bgra8UnormSrgb),       &[Cycles(150.0)]),
+        row("Default bloom, `Bgra8Unorm`",             bloom(default, Bgra8Unorm),           &[Cycles(250.0)]),
+        row("Default bloom, `Rgba16Float`",            bloom(default, Rgba16Float),          &[Cycles(100.0)]),
+        row("`EMISSIVE`",                              bloom(Bloom::EMISSIVE, Rgba16Float),  &[Cycles(100.0)]),
+        row("`NATURAL`, in place",                     in_place,                             &[Cycles(50.0)]),
+        row("`Look::natural()` into `Bgra8UnormSrgb`", hdr(natural(), Bgra8UnormSrgb),       &[Cycles(180.0)]),
+        row("`Look::natural()` into `Bgra8Unorm`",     hdr(natural(), Bgra8Unorm),           &[]),
+        row(CINEMA,                                    hdr(cinema(), Bgra8UnormSrgb),        &[Cycles(800.0), Passes(32), Megabytes(130.0)]),
+        row("`Look::cinema()` into `Bgra8Unorm`",      hdr(cinema(), Bgra8Unorm),            &[]),
+        row("Fast `cinema` into `Bgra8UnormSrgb`",     hdr(fast(cinema())?, Bgra8UnormSrgb), &[ShareOf(0.5, CINEMA)]),
+        row("Our whole frame",                         hdr(whole_frame, Rgba8UnormSrgb),     &[ShareOf(0.5, BEVY_WHOLE_FRAME)]),
+        row("Bevy's bloom",                            Subject::BevyBloom,                   &[]),
+        row(BEVY_WHOLE_FRAME,                          Subject::BevyWholeFrame,              &[]),
+    ])
+}
+
+/// Three looks, each through every way in.
+pub fn ways() -> Vec<Row> {
+    let looks = [
+        ("Default bloom", Look::default().with(Bloom::default()), Bgra8UnormSrgb),
+        ("`natural`", Look::natural(), Rgba16Float),
+        ("`cinema`", Look::cinema(), Rgba16Float),
+    ];
+    let ways = [
+        ("`render`", Way::Render),
+        ("in place", Way::InPlace),
+        ("`prepare` and `composite`", Way::HostPass),
+        ("scaled from 2/3", Way::Scaled),
+        ("transparent", Way::Transparent),
+    ];
+    let mut rows = Vec::new();
+    for (look_name, look, scene) in looks {
+        for (way_name, way) in ways {
+            let setup = Setup { way, ..render(look.clone(), scene, Bgra8UnormSrgb) };
+            rows.push(row(&format!("{look_name}: {way_name}"), setup, &[]));
+        }
+    }
+    rows
+}
+
+fn row(name: &str, subject: impl Into<Subject>, budgets: &[Budget]) -> Row {
+    Row { name: name.into(), subject: subject.into(), budgets: budgets.into() }
+}
+
+fn render(look: Look, scene: TextureFormat, output: TextureFormat) -> Setup {
+    Setup { look, scene, output, way: Way::Render }
+}
+
+/// The look, with each effect that has a cheap form in that form.
+fn fast(mut look: Look) -> Result<Look> {
+    for effect in &mut look.effects {
+        if effect.parameters().iter().any(|parameter| parameter.name == "quality") {
+            effect.set("quality", "fast")?;
+        }
+    }
+    Ok(look)
+}
+
+impl From<Setup> for Subject {
+    fn from(setup: Setup) -> Self {
+        Self::Ours(setup)
+    }
+}
