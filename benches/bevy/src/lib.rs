@@ -1,1 +1,3 @@
+//! Bevy, as both this benchmark and `benches/deck` run it.
+
 pub mod peer;

@@ -122,6 +122,11 @@ impl Peer {
         Self { work, app, device, frames }
     }
 
+    /// For a look at its pipelines and shaders.
+    pub fn app(&self) -> &App {
+        &self.app
+    }
+
     pub fn adapter(&self) -> String {
         let info = self.app.world().resource::<RenderAdapterInfo>();
         format!("{} ({:?})", info.name, info.backend)
@@ -165,24 +170,72 @@ impl Peer {
     }
 }
 
-/// Table cells for Bevy's passes and the megabytes moved and held, counted as `Cost` counts ours.
-/// Its pyramid is a mip chain of `Rg11b10Ufloat`, `max_mip_dimension` high at any frame size.
-pub fn cost_cells([width, height]: [u32; 2], work: Work) -> String {
+/// Which of Bevy's shaders a pass runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    FirstDownsample,
+    Downsample,
+    Upsample,
+    ToneMapping,
+    FinalCopy,
+}
+
+pub struct Pass {
+    pub step: Step,
+    pub target: Surface,
+    /// Read and written, counted as `Cost` counts ours.
+    pub bytes: u64,
+}
+
+/// A texture, or one mip of it.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub size: [u32; 2],
+    bytes: u64,
+}
+
+impl Surface {
+    fn new(size: [u32; 2], bytes_per_pixel: u32) -> Self {
+        Self { size, bytes: u64::from(size[0]) * u64::from(size[1]) * u64::from(bytes_per_pixel) }
+    }
+}
+
+/// Bevy's pyramid is a mip chain of `Rg11b10Ufloat`, `max_mip_dimension` high at any frame size.
+fn mips([width, height]: [u32; 2]) -> impl Iterator<Item = Surface> {
     let top = Bloom::NATURAL.max_mip_dimension;
     let first = [(width * top + height / 2) / height, top];
-    let mips: Vec<_> = (0..top.ilog2() - 1).map(|mip| 4 * (first[0] >> mip) * (first[1] >> mip)).collect();
-    let frame = BYTES_PER_PIXEL * width * height;
-    let images: Vec<_> = [frame].into_iter().chain(mips.iter().copied()).collect();
-    // Going down reads one image and writes the next. Coming up blends, so it reads its target too.
-    let down = images.windows(2).map(|pair| pair[0] + pair[1]);
-    let up = images.windows(2).map(|pair| 2 * pair[0] + pair[1]);
-    let mut passes: Vec<_> = down.chain(up).collect();
-    let mut held: u32 = mips.iter().sum();
+    (0..top.ilog2() - 1).map(move |mip| Surface::new(first.map(|side| (side >> mip).max(1)), 4))
+}
+
+/// Bevy's passes, in order.
+pub fn passes(size: [u32; 2], work: Work) -> Vec<Pass> {
+    let frame = Surface::new(size, BYTES_PER_PIXEL);
+    let levels: Vec<_> = [frame].into_iter().chain(mips(size)).collect();
+    let mut passes = Vec::new();
+    for &[large, small] in levels.array_windows() {
+        let step = if passes.is_empty() { Step::FirstDownsample } else { Step::Downsample };
+        passes.push(Pass { step, target: small, bytes: large.bytes + small.bytes });
+    }
+    // Coming up blends, so it reads its target too.
+    for &[large, small] in levels.array_windows().rev() {
+        passes.push(Pass { step: Step::Upsample, target: large, bytes: small.bytes + 2 * large.bytes });
+    }
+    if work == Work::WholeFrame {
+        let output = Surface::new(size, 4);
+        passes.push(Pass { step: Step::ToneMapping, target: frame, bytes: 2 * frame.bytes });
+        passes.push(Pass { step: Step::FinalCopy, target: output, bytes: frame.bytes + output.bytes });
+    }
+    passes
+}
+
+/// Table cells for Bevy's passes and the megabytes moved and held.
+pub fn cost_cells(size: [u32; 2], work: Work) -> String {
+    let passes = passes(size, work);
+    let moved: u64 = passes.iter().map(|pass| pass.bytes).sum();
+    let mut held: u64 = mips(size).map(|mip| mip.bytes).sum();
     if work == Work::WholeFrame {
         // Tone mapping draws to the camera's second main texture.
-        passes.extend([2 * frame, frame + frame / 2]);
-        held += frame;
+        held += Surface::new(size, BYTES_PER_PIXEL).bytes;
     }
-    let moved: f64 = passes.iter().copied().map(f64::from).sum();
-    format!("{} | {:.1} | {:.1}", passes.len(), moved / 1e6, f64::from(held) / 1e6)
+    format!("{} | {:.1} | {:.1}", passes.len(), moved as f64 / 1e6, held as f64 / 1e6)
 }

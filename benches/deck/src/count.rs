@@ -9,7 +9,7 @@ use crate::draw::{Draw, Pipeline, Rectangle};
 use crate::radv::Driver;
 use crate::scene::Pixels;
 use crate::spirv::Binding;
-use crate::wave::{self, Memory, Program, TILE};
+use crate::wave::{self, Memory, Program, TILE, Tally};
 
 /// A draw with more tiles than this is sampled.
 const MOST_TILES: u32 = 512;
@@ -25,8 +25,8 @@ pub struct Count {
     pub registers: u64,
 }
 
-pub struct Shader {
-    pub program: Program,
+struct Shader {
+    program: Program,
     bindings: Vec<Binding>,
     registers: u64,
 }
@@ -49,7 +49,8 @@ impl Counter {
         let (mut cycles, mut reads, mut drawn) = (0.0, 0.0, 0.0);
         for corner in tiles(draw.scissor) {
             let tally = wave::run(&shader.program, draw, &memory, corner).with_context(name)?;
-            let weight = f64::from(tally.pixels);
+            let weight: f64 =
+                draw.scissor.overlap(Rectangle { origin: corner, size: UVec2::splat(TILE) }).into();
             cycles += weight * f64::from(tally.cycles);
             reads += weight * f64::from(tally.reads);
             drawn += weight;
@@ -57,8 +58,17 @@ impl Counter {
         Ok(Count { cycles: cycles / drawn, reads: reads / drawn, registers: shader.registers })
     }
 
+    /// For a shader with no branches, which need not be run.
+    pub fn count_straight(&mut self, pipeline: &Pipeline) -> Result<Count> {
+        let shader = self.shader(pipeline)?;
+        let name = &pipeline.fragment.entry_point;
+        let Tally { cycles, reads } =
+            shader.program.straight_tally().with_context(|| format!("`{name}` has a branch"))?;
+        Ok(Count { cycles: cycles.into(), reads: reads.into(), registers: shader.registers })
+    }
+
     /// Compiled on first use.
-    pub fn shader(&mut self, pipeline: &Pipeline) -> Result<&Shader> {
+    fn shader(&mut self, pipeline: &Pipeline) -> Result<&Shader> {
         if !self.shaders.contains_key(pipeline) {
             let compiled = self.driver.compile(pipeline)?;
             let program = Program::parse(&compiled.assembly, &compiled.nir)?;

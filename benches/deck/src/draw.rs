@@ -49,6 +49,12 @@ impl Rectangle {
         Self { origin: UVec2::ZERO, size }
     }
 
+    /// The pixels that are in both.
+    pub fn overlap(self, other: Self) -> u32 {
+        let end = (self.origin + self.size).min(other.origin + other.size);
+        end.saturating_sub(self.origin.max(other.origin)).element_product()
+    }
+
     pub fn contains(self, pixel: UVec2) -> bool {
         pixel.cmpge(self.origin).all() && pixel.cmplt(self.origin + self.size).all()
     }

@@ -24,8 +24,8 @@ use anyhow::{Result, bail};
 use glam::UVec2;
 
 pub use memory::Memory;
-use program::Operation;
 pub use program::Program;
+use program::{Instruction, Operation};
 use registers::{EXEC, LANES, Registers};
 
 use crate::draw::Draw;
@@ -41,8 +41,13 @@ pub struct Tally {
     pub cycles: u32,
     /// Instructions that read a texture.
     pub reads: u32,
-    /// The tile's pixels that are inside the scissor.
-    pub pixels: u32,
+}
+
+impl Tally {
+    fn add(&mut self, instruction: &Instruction) {
+        self.cycles += instruction.cycles;
+        self.reads += u32::from(matches!(instruction.operation, Operation::Image(_)));
+    }
 }
 
 /// Runs the tile whose top left pixel is `corner`.
@@ -75,11 +80,11 @@ fn start(program: &Program, draw: &Draw, corner: UVec2) -> Registers {
 }
 
 fn execute(program: &Program, memory: &Memory<'_>, registers: &mut Registers) -> Result<Tally> {
-    let mut tally = Tally { pixels: registers.exec().count_ones(), ..Tally::default() };
+    let mut tally = Tally::default();
     let mut next = 0;
     for _ in 0..MOST_STEPS {
         let Some(instruction) = program.instructions.get(next) else { bail!("the wave ran past its end") };
-        tally.cycles += instruction.cycles;
+        tally.add(instruction);
         next += 1;
         match &instruction.operation {
             Operation::Nothing => {}
@@ -92,10 +97,7 @@ fn execute(program: &Program, memory: &Memory<'_>, registers: &mut Registers) ->
             Operation::Scalar(operation) => operation.run(registers),
             Operation::Vector(operation) => operation.run(registers),
             Operation::Load(load) => load.run(registers, memory)?,
-            Operation::Image(read) => {
-                tally.reads += 1;
-                read.run(registers, memory)?;
-            }
+            Operation::Image(read) => read.run(registers, memory)?,
         }
     }
     bail!("the wave was still running after {MOST_STEPS} instructions")

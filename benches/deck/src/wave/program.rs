@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail};
 
+use super::Tally;
 use super::image::ImageRead;
 use super::line::Line;
 use super::memory::Load;
@@ -77,9 +78,16 @@ impl Program {
         Ok(Self { instructions, constants: constants(data)?, reads_x: !reads_only_y(nir) })
     }
 
-    /// Whether every wave runs every instruction once, whatever it reads.
-    pub fn is_straight(&self) -> bool {
-        !self.instructions.iter().any(|it| matches!(it.operation, Operation::Branch { .. }))
+    /// What every wave executes, if there is no branch.
+    pub fn straight_tally(&self) -> Option<Tally> {
+        let mut tally = Tally::default();
+        for instruction in &self.instructions {
+            if let Operation::Branch { .. } = instruction.operation {
+                return None;
+            }
+            tally.add(instruction);
+        }
+        Some(tally)
     }
 }
 

@@ -65,7 +65,12 @@ impl Registers {
     }
 
     /// Writes a vector register, in the lanes that are running.
-    pub fn write_lanes(&mut self, register: usize, mut value: impl FnMut(usize) -> u32) {
+    pub fn write_lanes(&mut self, register: usize, value: impl Fn(usize) -> u32) {
+        // Nearly always, all of them are. This way is several times faster.
+        if self.exec() == u64::MAX {
+            self.vectors[register] = std::array::from_fn(value);
+            return;
+        }
         for lane in running(self.exec()) {
             self.vectors[register][lane] = value(lane);
         }

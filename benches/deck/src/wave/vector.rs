@@ -63,7 +63,7 @@ enum Kind {
 }
 
 /// What is done to a result before it is stored.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Output {
     scale: f32,
     saturates: bool,
@@ -95,7 +95,8 @@ impl Vector {
         let index = registers.scalar(M0) as usize;
         match self.kind {
             Kind::Formula(formula) => {
-                self.store(registers, self.result, |lane| formula.apply(a[lane], b[lane], c[lane]));
+                let results = formula.apply(&a, &b, &c);
+                self.store(registers, self.result, |lane| results[lane]);
             }
             Kind::Select => {
                 self.store(
@@ -146,10 +147,12 @@ impl Vector {
     }
 
     fn store(&self, registers: &mut Registers, to: Operand, value: impl Fn(usize) -> u32) {
-        if let Operand::Vector { first, .. } = to {
-            let before = registers.vectors[first];
-            registers.write_lanes(first, |lane| self.output.finish(value(lane), before[lane]));
+        let Operand::Vector { first, .. } = to else { return };
+        if self.output == Output::UNCHANGED {
+            return registers.write_lanes(first, value);
         }
+        let before = registers.vectors[first];
+        registers.write_lanes(first, |lane| self.output.finish(value(lane), before[lane]));
     }
 }
 
@@ -220,6 +223,8 @@ fn sources(line: &Line<'_>, first: usize) -> Result<[Source; 3]> {
 }
 
 impl Output {
+    const UNCHANGED: Self = Self { scale: 1.0, saturates: false, part: Part::WHOLE, kept: 0 };
+
     fn decode(line: &Line<'_>) -> Result<Self> {
         let scale = line.number("mul")?.unwrap_or(1) as f32 / line.number("div")?.unwrap_or(1) as f32;
         // A half float goes to the low half of its register, and leaves the other.

@@ -1,10 +1,13 @@
-//! What each vector opcode works out for one lane.
+//! What each vector opcode works out, lane by lane.
 
+use std::array::from_fn;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::f32::consts::TAU;
 use std::num::FpCategory;
 
 use half::f16;
+
+use super::registers::Lanes;
 
 /// A function of up to three sources, by the types that it takes and gives.
 #[derive(Clone, Copy)]
@@ -23,14 +26,14 @@ impl Formula {
         float.or(unsigned(name).map(Self::Unsigned)).or(signed(name).map(Self::Signed)).or(conversion(name))
     }
 
-    pub fn apply(self, a: u32, b: u32, c: u32) -> u32 {
+    pub fn apply(self, a: &Lanes, b: &Lanes, c: &Lanes) -> Lanes {
         let float = f32::from_bits;
         match self {
-            Self::Float(formula) => formula(float(a), float(b), float(c)).to_bits(),
-            Self::Unsigned(formula) => formula(a, b, c),
-            Self::Signed(formula) => formula(a as i32, b as i32, c as i32) as u32,
-            Self::ToFloat(formula) => formula(a, b).to_bits(),
-            Self::FromFloat(formula) => formula(float(a), float(b), float(c)),
+            Self::Float(formula) => from_fn(|i| formula(float(a[i]), float(b[i]), float(c[i])).to_bits()),
+            Self::Unsigned(formula) => from_fn(|i| formula(a[i], b[i], c[i])),
+            Self::Signed(formula) => from_fn(|i| formula(a[i] as i32, b[i] as i32, c[i] as i32) as u32),
+            Self::ToFloat(formula) => from_fn(|i| formula(a[i], b[i]).to_bits()),
+            Self::FromFloat(formula) => from_fn(|i| formula(float(a[i]), float(b[i]), float(c[i]))),
         }
     }
 }
