@@ -4,7 +4,7 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, OsString};
 
 use anyhow::{Context, Result, ensure};
 use ash::khr::pipeline_executable_properties as properties;
@@ -13,12 +13,14 @@ use ash::vk;
 use crate::draw::Pipeline;
 use crate::spirv::{Binding, BindingKind, Translation};
 
-const ENVIRONMENT: [(&str, &str); 4] = [
+const ENVIRONMENT: [(&str, &str); 5] = [
     // The loader has two names for its list of drivers, and the newer one wins.
     ("VK_ICD_FILENAMES", MANIFEST),
     ("VK_DRIVER_FILES", MANIFEST),
     ("RADV_FORCE_FAMILY", "vangogh"),
     ("NODEVICE_SELECT", "1"),
+    // The cache would start threads, and the environment could then not be put back.
+    ("MESA_SHADER_CACHE_DISABLE", "true"),
 ];
 const MANIFEST: &str = "/usr/share/vulkan/icd.d/radeon_icd.x86_64.json";
 
@@ -42,22 +44,10 @@ impl Driver {
     /// Call it before any thread starts. The driver is chosen through the environment, which is put
     /// back afterwards so that wgpu finds the machine's own adapter.
     pub fn new() -> Result<Self> {
-        let threads = std::fs::read_dir("/proc/self/task").context("RADV runs only on Linux")?.count();
-        ensure!(threads == 1, "the RADV driver must be made before any thread starts");
-
         let before = ENVIRONMENT.map(|(name, _)| (name, std::env::var_os(name)));
-        for (name, value) in ENVIRONMENT {
-            // SAFETY: this is the only thread.
-            unsafe { std::env::set_var(name, value) };
-        }
+        set_environment(&ENVIRONMENT.map(|(name, value)| (name, Some(value.into()))))?;
         let driver = Self::open();
-        for (name, value) in before {
-            // SAFETY: the only other threads are those of the driver's disk cache, which wait for work.
-            match value {
-                Some(value) => unsafe { std::env::set_var(name, value) },
-                None => unsafe { std::env::remove_var(name) },
-            }
-        }
+        set_environment(&before)?;
         driver.context("cannot start the RADV driver: install Debian 12's mesa-vulkan-drivers and libvulkan1")
     }
 
@@ -210,4 +200,20 @@ impl Driver {
         unsafe { fill(self.device.handle(), executable, &mut count, texts.as_mut_ptr()).result()? };
         Ok(CStr::from_bytes_until_nul(&buffer)?.to_str()?.into())
     }
+}
+
+/// A variable with no value is removed.
+fn set_environment(variables: &[(&str, Option<OsString>)]) -> Result<()> {
+    let threads = std::fs::read_dir("/proc/self/task").context("RADV runs only on Linux")?.count();
+    ensure!(threads == 1, "the RADV driver must be made before any thread starts");
+    for (name, value) in variables {
+        // SAFETY: this is the only thread, so nothing else can be reading the environment.
+        unsafe {
+            match value {
+                Some(value) => std::env::set_var(name, value),
+                None => std::env::remove_var(name),
+            }
+        }
+    }
+    Ok(())
 }
