@@ -72,9 +72,19 @@ fn srgb_encode(light: vec3f) -> vec3f {
     return select(curve, light * 12.92, light <= vec3f(0.0031308));
 }
 
+// The largest of a colour's channels, as an unsigned integer. Positive numbers keep their order that way,
+// and NaN and negative numbers sort above +Inf. So one comparison tells whether a colour is an ordinary one.
+fn largest_bits(color: vec3f) -> u32 {
+    let bits = bitcast<vec3u>(color);
+    return max(bits.r, max(bits.g, bits.b));
+}
+
 // +Inf becomes 65504. NaN and -Inf become 0.
 fn sanitize(color: vec4f) -> vec4f {
     let bits = bitcast<vec4u>(color);
+    if max(largest_bits(color.rgb), bits.a) < INFINITY_BITS {
+        return color;
+    }
     let infinity = vec4u(INFINITY_BITS);
     let stand_in = select(vec4f(0.0), vec4f(HALF_MAX), bits == infinity);
     return select(color, stand_in, (bits & infinity) == infinity);
@@ -153,7 +163,12 @@ fn nearest_half(color: vec3f) -> vec3f {
 
 // Light, ready to be written to an image, with an alpha of 0.
 fn store(light: vec3f) -> vec4f {
-    return vec4f(nearest_half(cap(light, BRIGHTEST_STORED)), 0.0);
+    return store_mean(cap(light, BRIGHTEST_STORED));
+}
+
+// The same for a weighted mean of stored light, which cannot be too bright.
+fn store_mean(light: vec3f) -> vec4f {
+    return vec4f(nearest_half(light), 0.0);
 }
 
 // ---- Glow
@@ -165,7 +180,6 @@ const BRIGHTEST_LIGHT = 1e20f;
 
 // A colour as a source of light: NaN and negative channels give none, and +Inf gives 65504.
 fn sanitize_light(color: vec3f) -> vec3f {
-    // As unsigned integers, NaN and negative numbers sort above +Inf.
     let bits = bitcast<vec3u>(color);
     let finite = bitcast<vec3f>(min(bits, vec3u(bitcast<u32>(BRIGHTEST_LIGHT))));
     let stand_in = select(vec3f(0.0), vec3f(HALF_MAX), bits == vec3u(INFINITY_BITS));

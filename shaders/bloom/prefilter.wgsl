@@ -29,11 +29,21 @@ const SMALLEST_METRIC = 1e-30;
 // The light above the threshold. All three channels are scaled alike, which keeps the hue.
 fn bright_part(light: vec3f, bright: Bright) -> vec3f {
     let brightness = select(dot(light, bright.weights), brightest(light), bright.by_brightest != 0u);
-    let over = max(brightness - bright.threshold, 0.0);
-    // The excess grows as a parabola inside the knee, and as a straight line after it.
-    let in_knee = min(over, bright.knee);
-    let excess = in_knee * in_knee * bright.knee_curve + (over - in_knee);
-    return light * (min(excess, bright.limit) / max(brightness, SMALLEST_METRIC));
+    return light * bright_shares(vec4f(brightness), bright).x;
+}
+
+// The share of a pixel's light that is above the threshold, from its brightness. It takes four pixels at a
+// time, so that having no knee costs one branch for all four.
+fn bright_shares(four_pixels: vec4f, bright: Bright) -> vec4f {
+    let threshold = max(bright.threshold, SMALLEST_METRIC);
+    let brightness = max(four_pixels, vec4f(threshold));
+    var excess = brightness - threshold;
+    if bright.knee > 0.0 {
+        // The excess grows as a parabola inside the knee, and as a straight line after it.
+        let in_knee = min(excess, vec4f(bright.knee));
+        excess = in_knee * in_knee * bright.knee_curve + (excess - in_knee);
+    }
+    return min(excess, vec4f(bright.limit)) / brightness;
 }
 
 // The same threshold, for light that has yet to be multiplied by an exposure's `gain`. To divide the
@@ -44,16 +54,25 @@ fn before_exposure(b: Bright, gain: f32) -> Bright {
 
 // ---- The pass
 
+struct Prefilter {
+    bright: Bright,
+    // The weights of four pixels along a side of the square that each texel sums. A side of eight repeats
+    // them backwards.
+    weights: vec4f,
+    // The length of that side.
+    width: i32,
+    // A pixel with no channel above this is under the threshold, whatever the metric.
+    dark_up_to: f32,
+    // A pixel with no channel above this glows with all its light. It is 0 if there is any threshold.
+    whole_up_to: f32,
+}
+
 struct Params {
     // The rectangle of the texture `source` that holds the picture.
     source: View,
-    bright: Bright,
+    prefilter: Prefilter,
     // How many pixels apart the result's texels are.
     texel_size: f32,
-    // The side of the square of pixels that each texel sums.
-    width: f32,
-    // The weights of four pixels along that side. A side of eight repeats them backwards.
-    weights: vec4f,
 }
 
 var<uniform> params: Params;
@@ -61,55 +80,122 @@ var source: texture_2d<f32>;
 // Holds the exposure that the picture has yet to be multiplied by.
 var exposure: texture_2d<f32>;
 
-// `store` rounds the light for a half-float target.
 @fragment
 fn prefilter(in: Fragment) -> @location(0) vec4f {
-    return store(sum_bright_parts(in.position.xy * params.texel_size, false));
+    let centre = in.position.xy * params.texel_size;
+    return sum_bright_parts(source, params.source, centre, params.prefilter, exposure_gain(exposure), false);
 }
 
 // For a picture of sRGB codes that the hardware does not decode.
 @fragment
 fn prefilter_srgb(in: Fragment) -> @location(0) vec4f {
-    return store(sum_bright_parts(in.position.xy * params.texel_size, true));
+    let centre = in.position.xy * params.texel_size;
+    return sum_bright_parts(source, params.source, centre, params.prefilter, exposure_gain(exposure), true);
 }
 
-// `centre` is the texel's centre, in the picture's pixels.
-fn sum_bright_parts(centre: vec2f, is_encoded: bool) -> vec3f {
-    let gain = exposure_gain(exposure);
-    let bright = before_exposure(params.bright, gain);
-    let top_left = centre - params.width / 2.0 + 0.5;
+// One texel of the result. `centre` is its centre, in the picture's pixels.
+fn sum_bright_parts(image: texture_2d<f32>, view: View, centre: vec2f, own: Prefilter, gain: f32, is_encoded: bool) -> vec4f {
+    let test = pixel_test(own, gain, is_encoded);
+    let top_left = vec2i(centre) - own.width / 2;
+    let leaves_view = any((top_left < vec2i(0)) | (top_left > view.size - max(own.width, 4)));
     var sum = vec3f(0.0);
-    // Four columns at a time, row by row. For a 4x4 square, the outer loop runs once.
-    for (var x = 0.0; x < params.width; x += 4.0) {
-        let xs = top_left.x + x + vec4f(0.0, 1.0, 2.0, 3.0);
-        let columns = params.source.origin.x + mirrored(xs, params.source.size.x);
-        let column_weights = select(params.weights, params.weights.wzyx, x > 0.0);
-        // A queue, with the current row's weight at the front.
-        var row_weights = params.weights;
-        for (var y = 0.0; y < params.width; y += 1.0) {
-            let row = params.source.origin.y + mirrored(vec4f(top_left.y + y), params.source.size.y).x;
-            let four_pixels = mat4x3f(
-                bright_part(light_at(columns.x, row, is_encoded), bright),
-                bright_part(light_at(columns.y, row, is_encoded), bright),
-                bright_part(light_at(columns.z, row, is_encoded), bright),
-                bright_part(light_at(columns.w, row, is_encoded), bright),
-            );
-            // A matrix times a vector is a weighted sum of the matrix's columns.
-            sum += four_pixels * (column_weights * row_weights.x);
-            // Bring the next row's weight to the front. After four rows, refill the queue backwards.
-            row_weights = select(row_weights.yzwx, params.weights.wzyx, y == 3.0);
+    // A block is 4x4 pixels. The square is either one block, or four. The loops test at their ends, because
+    // a software rasteriser runs a body once more when a test at its start fails.
+    for (var block = 0; ; block++) {
+        let is_right = (block & 1) != 0;
+        let is_lower = block > 1;
+        let first = view.origin + top_left + 4 * vec2i(i32(is_right), i32(is_lower));
+        var columns = first.x + vec4i(0, 1, 2, 3);
+        var rows = first.y + vec4i(0, 1, 2, 3);
+        if leaves_view {
+            columns = mirrored(columns, view.origin.x, view.size.x);
+            rows = mirrored(rows, view.origin.y, view.size.y);
+        }
+        let column_weights = select(own.weights, own.weights.wzyx, is_right);
+        var row_weights = select(own.weights, own.weights.wzyx, is_lower);
+        for (var y = 0; ; y++) {
+            sum = add_four_pixels(sum, load_four(image, columns, rows.x), column_weights, row_weights.x, test);
+            if y + 1 >= min(own.width, 4) {
+                break;
+            }
+            // Bring the next row to the front.
+            rows = rows.yzww;
+            row_weights = row_weights.yzww;
+        }
+        if own.width <= 4 || block == 3 {
+            break;
         }
     }
-    return sum * gain;
+    // `store` rounds the light for a half-float target.
+    return store(sum * gain);
 }
 
-// The pixels at four positions along one axis. A position past the view's edge is reflected back inside.
-fn mirrored(positions: vec4f, size: i32) -> vec4i {
-    return vec4i(vec4f(mirror(positions.xy, vec2f(f32(size))), mirror(positions.zw, vec2f(f32(size)))));
+// A prefilter's threshold, in the terms of the pixels as they are stored.
+struct PixelTest {
+    bright: Bright,
+    // To compare with the prelude's `largest_bits`.
+    dark_bits: u32,
+    whole_bits: u32,
+    is_encoded: bool,
 }
 
-fn light_at(x: i32, y: i32, is_encoded: bool) -> vec3f {
-    // NaN and negative channels become 0. One NaN would otherwise spread through the whole blur.
-    let light = sanitize_light(textureLoad(source, vec2i(x, y), 0).rgb);
-    return select(light, srgb_decode(light), is_encoded);
+fn pixel_test(own: Prefilter, gain: f32, is_encoded: bool) -> PixelTest {
+    let light = vec3f(own.dark_up_to, own.whole_up_to, 0.0) / gain;
+    let bits = bitcast<vec3u>(select(light, srgb_encode(light), is_encoded));
+    return PixelTest(before_exposure(own.bright, gain), bits.x, bits.y, is_encoded);
+}
+
+// The pixels are the matrix's columns.
+fn load_four(image: texture_2d<f32>, columns: vec4i, row: i32) -> mat4x3f {
+    return mat4x3f(
+        textureLoad(image, vec2i(columns.x, row), 0).rgb,
+        textureLoad(image, vec2i(columns.y, row), 0).rgb,
+        textureLoad(image, vec2i(columns.z, row), 0).rgb,
+        textureLoad(image, vec2i(columns.w, row), 0).rgb,
+    );
+}
+
+fn add_four_pixels(sum: vec3f, pixels: mat4x3f, column_weights: vec4f, row_weight: f32, test: PixelTest) -> vec3f {
+    let peak_bits = max(
+        max(largest_bits(pixels[0]), largest_bits(pixels[1])),
+        max(largest_bits(pixels[2]), largest_bits(pixels[3])),
+    );
+    var new_sum = sum;
+    // Most of a picture is under the threshold, and needs no more work than finding that out.
+    if peak_bits > test.dark_bits {
+        let lights = to_lights(pixels, peak_bits, test.is_encoded);
+        var weights = column_weights;
+        if peak_bits > test.whole_bits {
+            weights *= bright_shares(brightness_of(lights, test.bright), test.bright);
+        }
+        // A matrix times a vector is a weighted sum of the matrix's columns.
+        new_sum += row_weight * (lights * weights);
+    }
+    return new_sum;
+}
+
+// Four columns or rows of the texture. One that is past the view's edge is reflected back inside.
+fn mirrored(pixels: vec4i, origin: i32, size: i32) -> vec4i {
+    let centres = vec4f(pixels - origin) + 0.5;
+    return origin + vec4i(vec4f(mirror(centres.xy, vec2f(f32(size))), mirror(centres.zw, vec2f(f32(size)))));
+}
+
+fn brightness_of(lights: mat4x3f, bright: Bright) -> vec4f {
+    var brightness = vec4f(brightest(lights[0]), brightest(lights[1]), brightest(lights[2]), brightest(lights[3]));
+    if bright.by_brightest == 0u {
+        brightness = bright.weights * lights;
+    }
+    return brightness;
+}
+
+// Four pixels as linear light. NaN and negative channels become 0, since one NaN would spread through the whole blur.
+fn to_lights(pixels: mat4x3f, peak_bits: u32, is_encoded: bool) -> mat4x3f {
+    var p = pixels;
+    if peak_bits > bitcast<u32>(BRIGHTEST_LIGHT) {
+        p = mat4x3f(sanitize_light(p[0]), sanitize_light(p[1]), sanitize_light(p[2]), sanitize_light(p[3]));
+    }
+    if is_encoded {
+        p = mat4x3f(srgb_decode(p[0]), srgb_decode(p[1]), srgb_decode(p[2]), srgb_decode(p[3]));
+    }
+    return p;
 }

@@ -4,39 +4,40 @@
 // Where it falls short: a slightly negative pixel should count as 0. Here it is averaged with its three
 // neighbours before it can be noticed, and dims them.
 
-// As in prefilter.wgsl.
 struct Params {
     source: View,
+    // One pixel, in UV.
+    pixel: vec2f,
     texel_size: f32,
+    // As in prefilter.wgsl.
     width: f32,
     weights: vec4f,
+    // Along each axis, the pixels make up to four pairs. A tap reads one pair, and is placed between its
+    // two pixels so that bilinear filtering gives each the right weight. Offsets are from the square's corner.
+    tap_offsets: vec4f,
+    tap_weights: vec4f,
+    // A block is 4x4 pixels, or 2x2 taps. The square is either one block, or four.
+    blocks: u32,
 }
 
 var<uniform> params: Params;
 var source: texture_2d<f32>;
 var exposure: texture_2d<f32>;
 
-// The largest bit pattern of any tap so far. As unsigned integers, NaN, infinity and negative numbers all
-// sort above the largest half float, so one comparison finds any of them.
-var<private> largest_bits: vec3u;
+// The `largest_bits` of any tap so far. NaN, infinity and negative numbers all sort above the largest half
+// float, so one comparison finds any of them.
+var<private> peak_bits: u32;
 
 @fragment
 fn prefilter_bilinear(in: Fragment) -> @location(0) vec4f {
     let corner = in.position.xy * params.texel_size - params.width / 2.0;
     let gain = exposure_gain(exposure);
-
-    // Along each axis, the pixels make up to four pairs. A tap reads one pair, and is placed between its
-    // two pixels so that bilinear filtering gives each the right weight.
-    let first_weights = params.weights.xzwy;
-    let second_weights = params.weights.ywzx;
-    let weights = first_weights + second_weights;
-    let offsets = vec4f(0.5, 2.5, 4.5, 6.5) + second_weights / weights;
-    let us = mirrored_uvs(corner.x + offsets, f32(params.source.size.x));
-    let vs = mirrored_uvs(corner.y + offsets, f32(params.source.size.y));
+    let us = mirrored((corner.x + params.tap_offsets) * params.pixel.x);
+    let vs = mirrored((corner.y + params.tap_offsets) * params.pixel.y);
+    let weights = params.tap_weights;
 
     var sum = vec3f(0.0);
-    // A block is 4x4 pixels, or 2x2 taps. The square is either one block, or four.
-    for (var block = 0u; block < u32(params.width * params.width) / 16u; block++) {
+    for (var block = 0u; ; block++) {
         let is_right = (block & 1u) != 0u;
         let is_lower = block > 1u;
         let u = select(us.xy, us.zw, is_right);
@@ -45,22 +46,26 @@ fn prefilter_bilinear(in: Fragment) -> @location(0) vec4f {
         let upper = mat2x3f(checked_tap(u.x, v.x), checked_tap(u.y, v.x)) * across;
         let lower = mat2x3f(checked_tap(u.x, v.y), checked_tap(u.y, v.y)) * across;
         sum += mat2x3f(upper, lower) * select(weights.xy, weights.zw, is_lower);
+        if block + 1u >= params.blocks {
+            break;
+        }
     }
+    sum *= gain;
     // Filtering spreads a bad pixel to its whole tap. The rare texel that meets one is summed again,
     // from single pixels.
-    if any(largest_bits > vec3u(bitcast<u32>(f32(HALF_MAX)))) {
-        return store(pixel_by_pixel(corner, gain));
+    if peak_bits > bitcast<u32>(f32(HALF_MAX)) {
+        sum = pixel_by_pixel(corner, gain);
     }
-    return store(sum * gain);
+    return store(sum);
 }
 
-fn mirrored_uvs(positions: vec4f, size: f32) -> vec4f {
-    return vec4f(mirror(positions.xy, vec2f(size)), mirror(positions.zw, vec2f(size))) / size;
+fn mirrored(uvs: vec4f) -> vec4f {
+    return vec4f(mirror(uvs.xy, vec2f(1.0)), mirror(uvs.zw, vec2f(1.0)));
 }
 
 fn checked_tap(u: f32, v: f32) -> vec3f {
     let color = tap(source, vec2f(u, v));
-    largest_bits = max(largest_bits, bitcast<vec3u>(color));
+    peak_bits = max(peak_bits, largest_bits(color));
     return color;
 }
 

@@ -13,7 +13,7 @@
 //         o         o
 
 struct Params {
-    // In texels, along x and along y. The two differ if the glow is stretched.
+    // In UV. Along x it is stretched if the glow is.
     radius: vec2f,
 }
 
@@ -33,21 +33,22 @@ const OUTER = vec2f(1.84775907, 0.76536686);
 
 @fragment
 fn ring(in: Fragment) -> @location(0) vec4f {
-    let texel = 1.0 / vec2f(textureDimensions(bright));
-    let centre = in.position.xy * texel;
-    let radius = params.radius * texel;
-    let inner = four_taps(centre, radius, INNER_STRAIGHT) + four_taps(centre, radius, INNER_DIAGONAL);
-    let outer = four_taps(centre, radius, OUTER) + four_taps(centre, radius, OUTER.yx);
-    return store(CENTRE_WEIGHT * tap(bright, centre) + INNER_WEIGHT * inner + OUTER_WEIGHT * outer);
+    let centre = in.uv;
+    let inner = four_taps(centre, INNER_STRAIGHT) + four_taps(centre, INNER_DIAGONAL);
+    let outer = four_taps(centre, OUTER) + four_taps(centre, OUTER.yx);
+    return store_mean(CENTRE_WEIGHT * tap(bright, centre) + INNER_WEIGHT * inner + OUTER_WEIGHT * outer);
 }
 
-// The sum of the taps at `offset`, and at `offset` turned by 90, 180 and 270 degrees. `centre` and `radius`
-// are in UV. The prelude's `tap` is one bilinear read.
-fn four_taps(centre: vec2f, radius: vec2f, offset: vec2f) -> vec3f {
-    let along = radius * offset;
-    let across = radius * vec2f(-offset.y, offset.x);
+// The sum of the taps at `offset`, and at `offset` turned by 90, 180 and 270 degrees.
+// The prelude's `tap` is one bilinear read.
+fn four_taps(centre: vec2f, offset: vec2f) -> vec3f {
     // The view's edges act as mirrors, so a light beside an edge keeps its whole glow. `abs` reflects a tap
     // at the left and top edges. Past the other two, the prefilter has drawn a margin of mirrored texels.
-    return tap(bright, abs(centre + along)) + tap(bright, abs(centre - along))
-        + tap(bright, abs(centre + across)) + tap(bright, abs(centre - across));
+    let ahead = centre + params.radius * offset;
+    let behind = abs(centre - params.radius * offset);
+    // A right angle swaps an offset's x and y, and negates one of them.
+    let swapped_ahead = centre + params.radius * offset.yx;
+    let swapped_behind = abs(centre - params.radius * offset.yx);
+    return tap(bright, ahead) + tap(bright, vec2f(swapped_behind.x, swapped_ahead.y))
+        + tap(bright, behind) + tap(bright, vec2f(swapped_ahead.x, swapped_behind.y));
 }

@@ -51,7 +51,14 @@ const BLACK = -100.0;
 @fragment
 fn meter(in: Fragment) -> @location(0) vec4f {
     let cell = 2.0 * floor(in.position.xy);
-    return vec4f(bin_at(cell), bin_at(cell + vec2f(1.0, 0.0)), bin_at(cell + vec2f(0.0, 1.0)), bin_at(cell + 1.0));
+    var bins = vec4f();
+    for (var y = cell.y; y < cell.y + 2.0; y += 1.0) {
+        for (var x = cell.x; x < cell.x + 2.0; x += 1.0) {
+            // Each sample pushes the earlier ones along.
+            bins = vec4f(bins.yzw, bin_at(vec2f(x, y)));
+        }
+    }
+    return bins;
 }
 
 // The bin, with a fraction, of one pixel in a cell of the 128x72 grid.

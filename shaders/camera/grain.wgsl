@@ -2,8 +2,11 @@
 // and never takes a colour below black or above white. So the picture keeps its brightness.
 
 struct Params {
-    strength: f32,
-    size: f32,
+    // How far the noise reaches at half of white: twice `Grain::strength`.
+    amplitude: f32,
+    grains_per_pixel: f32,
+    // 1 over the display's headroom.
+    to_level: f32,
     seed: u32,
 }
 
@@ -11,12 +14,12 @@ const TINY = 1e-9;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let level = clamp(brightest(color.rgb) / headroom(), TINY, 1.0);
+    let level = clamp(brightest(color.rgb) * params.to_level, TINY, 1.0);
     // How much brighter the colour can get before it is white, as a share of itself.
     let room = (1.0 - level) / level;
     // `level * sqrt(room)` peaks at a level of a half. The limit keeps the result between black and white.
-    let amplitude = min(2.0 * abs(params.strength) * sqrt(room), min(room, 1.0));
-    let position = (uv * output_size() + 0.5) / max(params.size, 1.0);
+    let amplitude = min(params.amplitude * sqrt(room), min(room, 1.0));
+    let position = (uv * output_size() + 0.5) * params.grains_per_pixel;
     return vec4f(color.rgb * (1.0 + amplitude * noise(position, params.seed)), color.a);
 }
 
@@ -26,20 +29,14 @@ fn noise(position: vec2f, seed: u32) -> f32 {
     let far = fract(position);
     let near = 1.0 - far;
     let weights = vec4f(near.x, far.x, near.x, far.x) * vec4f(near.yy, far.yy);
-    let corners = vec4f(
-        random(cell, seed),
-        random(cell + vec2u(1u, 0u), seed),
-        random(cell + vec2u(0u, 1u), seed),
-        random(cell + 1u, seed),
-    );
+    let first = cell.x + (cell.y << 16u) + seed * 0x9e3779b9u;
+    let corners = hash(first + vec4u(0u, 1u, 0x10000u, 0x10001u));
     // Dividing by the length keeps the noise as strong between the cells' corners as on them.
-    return dot(corners, weights) / length(weights);
+    return (dot(vec4f(corners), weights) / 4294967296.0 - 0.5) * inverseSqrt(dot(weights, weights));
 }
 
-// From -0.5 to 0.5. The multipliers are Chris Wellons's, from his search for integer hashes.
-fn random(cell: vec2u, seed: u32) -> f32 {
-    var bits = cell.x + (cell.y << 16u) + seed * 0x9e3779b9u;
-    bits = (bits ^ (bits >> 16u)) * 0x7feb352du;
-    bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;
-    return f32(bits >> 8u) / 16777216.0 - 0.5;
+// The multipliers are Chris Wellons's, from his search for integer hashes.
+fn hash(numbers: vec4u) -> vec4u {
+    let mixed = (numbers ^ (numbers >> vec4u(16u))) * 0x7feb352du;
+    return (mixed ^ (mixed >> vec4u(15u))) * 0x846ca68bu;
 }

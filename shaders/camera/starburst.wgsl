@@ -1,11 +1,11 @@
-// A starburst's passes. A spike is glare along one line, and the pyramid can blur along rows. So for each line:
+// A starburst's passes. A spike is glare along one line, and rows are cheap to blur. So for each line:
 //
 //   shear      slants the bright part until the line lies along the rows, and shrinks the rows
-//   (pyramid)  blurs each row by itself
+//   (rows)     blurs each row by itself, in starburst_rows.wgsl
 //   unshear    slants the result back, and adds the lines up
 //
 // Each line has a band of rows in one texture, the atlas, so the lines share every pass. A steep line is
-// transposed first. Positions are in texels of the half-size bright part. "Along" is the picture's axis that
+// transposed first. Positions are in texels of the bright part. "Along" is the picture's axis that
 // is nearer to the line's direction, its main axis, and "across" is the other.
 
 const MAX_LINES = 8;
@@ -13,8 +13,9 @@ const MAX_LINES = 8;
 struct Line {
     // Texels across for each texel along.
     slope: f32,
-    // Texels along for each column of the atlas.
+    // Texels along for each column of the atlas, and 1 over that.
     pitch: f32,
+    columns_per_texel: f32,
     // Texels along by which each row is slid, so that the columns are square to the line.
     skew: f32,
     // The position along at which the first column starts.
@@ -23,17 +24,19 @@ struct Line {
     origin_row: f32,
     // The row at which its band of the atlas ends.
     end_row: f32,
-    // 1 if its main axis is the picture's vertical one. The size pads the struct to a multiple of 16 bytes.
-    @size(8) is_transposed: f32,
+    // 1 if its main axis is the picture's vertical one.
+    is_transposed: u32,
 }
 
 struct Params {
     // The view's size in texels.
     extent: vec2f,
+    // One texel of the atlas, in UV.
+    atlas_texel: vec2f,
     // The atlas's columns before the view's edge.
     near_margin: f32,
     count: i32,
-    lines: array<Line, MAX_LINES>,
+    @align(16) lines: array<Line, MAX_LINES>,
 }
 
 var<uniform> params: Params;
@@ -60,68 +63,63 @@ fn shear(in: Fragment) -> @location(0) vec4f {
         return vec4f(0.0);
     }
 
-    // A tent filter along the line, and a spline across it. Each `saturate` of a position fades out the
-    // taps that leave the view.
+    // A tent filter along the line, and a spline across it. A step of one texel along or across moves
+    // this far in the UV of `bright`.
+    let along_uv = swap_axes(vec2f(1.0, 0.0), line) * texel;
+    let across_uv = swap_axes(vec2f(0.0, 1.0), line) * texel;
+    let middle = extent / 2.0;
     var sum = vec3f(0.0);
     var along = floor(centre - line.pitch + 0.5) + 0.5;
     loop {
-        let inside = saturate(along + 0.5) * saturate(extent.x - along + 0.5);
-        let weight = saturate(1.0 - abs(along - centre) / line.pitch) * inside;
-        let across = spline(row + line.slope * along);
-        let shares = weight * across.weights * saturate(across.at + 0.5) * saturate(extent.y - across.at + 0.5);
-        sum += tap(bright, swap_axes(vec2f(along, across.at.x), line) * texel) * shares.x
-            + tap(bright, swap_axes(vec2f(along, across.at.y), line) * texel) * shares.y;
+        let across = row + line.slope * along;
+        // The taps fade out as they leave the view.
+        let inside = saturate(middle + 0.5 - abs(vec2f(along, across) - middle));
+        let weight = saturate(1.0 - abs(along - centre) * line.columns_per_texel) * inside.x * inside.y;
+        let taps = spline(across);
+        let on_axis = along * along_uv;
+        sum += (tap(bright, on_axis + taps.x * across_uv) + tap(bright, on_axis + taps.y * across_uv)) * weight;
         along += 1.0;
         if !(along < centre + line.pitch) {
             break;
         }
     }
-    return store(sum / line.pitch);
+    return store(sum * (line.columns_per_texel / 2.0));
 }
 
 @fragment
 fn unshear(in: Fragment) -> @location(0) vec4f {
-    let texel = 1.0 / vec2f(textureDimensions(atlas));
-    var sum = load_texel(earlier, vec2i(in.position.xy));
+    var sum = vec3f(0.0);
     var index = 0;
     loop {
         let line = params.lines[index];
         let position = swap_axes(in.position.xy, line);
         let row = position.y - line.slope * position.x;
-        let rows = spline(row + line.origin_row);
-        let columns = spline((position.x + line.skew * row - line.start) / line.pitch + params.near_margin);
-        sum += two_columns(columns, rows.at.x, texel) * rows.weights.x
-            + two_columns(columns, rows.at.y, texel) * rows.weights.y;
+        let column = (position.x + line.skew * row - line.start) * line.columns_per_texel + params.near_margin;
+        let us = spline(column) * params.atlas_texel.x;
+        let vs = spline(row + line.origin_row) * params.atlas_texel.y;
+        sum += tap(atlas, vec2f(us.x, vs.x)) + tap(atlas, vec2f(us.y, vs.x))
+            + tap(atlas, vec2f(us.x, vs.y)) + tap(atlas, vec2f(us.y, vs.y));
         index++;
         if index >= params.count {
             break;
         }
     }
-    return store(sum);
-}
-
-fn two_columns(columns: Taps, row: f32, texel: vec2f) -> vec3f {
-    return tap(atlas, vec2f(columns.at.x, row) * texel) * columns.weights.x
-        + tap(atlas, vec2f(columns.at.y, row) * texel) * columns.weights.y;
+    return store(sum / 4.0 + load_texel(earlier, vec2i(in.position.xy)));
 }
 
 // From the picture's x and y to the line's along and across, or back.
 fn swap_axes(position: vec2f, line: Line) -> vec2f {
-    return select(position, position.yx, line.is_transposed != 0.0);
+    return select(position, position.yx, line.is_transposed != 0u);
 }
 
-// Two bilinear taps that together give three texels their weights.
-struct Taps {
-    at: vec2f,
-    weights: vec2f,
-}
-
-// A quadratic B-spline is equally wide wherever it falls between texels. Bilinear filtering is not,
+// Where two bilinear taps lie, whose mean gives three texels the weights of a quadratic B-spline.
+//
+// That spline is equally wide wherever it falls between texels. Bilinear filtering is not,
 // so a slanted spike would swell and narrow like a string of beads.
-fn spline(position: f32) -> Taps {
+fn spline(position: f32) -> vec2f {
     let nearest = floor(position) + 0.5;
-    let distances = 0.5 + vec2f(-1.0, 1.0) * (position - nearest);
-    let outer = distances * distances / 2.0;
-    let weights = outer + (1.0 - outer.x - outer.y) / 2.0;
-    return Taps(nearest + vec2f(-1.0, 1.0) * outer / weights, weights);
+    // The two outer texels' weights are half the squares of these.
+    let high = fract(position);
+    let low = 1.0 - high;
+    return vec2f(nearest - low * low, nearest + high * high);
 }

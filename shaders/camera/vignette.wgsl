@@ -1,17 +1,18 @@
 // A fade towards the corners, by distance on the output, so that it is round at any aspect.
 
 struct Params {
-    strength: f32,
+    // From UV to a distance that is 1 at the corners.
+    scale: vec2f,
     radius: f32,
-    softness: f32,
+    // 1 over the distance that the fade takes.
+    sharpness: f32,
     color: vec3f,
+    strength: f32,
 }
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let from_centre = length((2.0 * uv - 1.0) * normalize(vec2f(aspect_ratio(), 1.0)));
-    // The fade is always at least a pixel wide, so that a hard circle is antialiased.
-    let softness = max(params.softness, 2.0 / length(source_size()));
-    let fade = params.strength * smoothstep(0.0, 1.0, (from_centre - params.radius) / softness);
+    let from_centre = length((uv - 0.5) * params.scale);
+    let fade = params.strength * smoothstep(0.0, 1.0, (from_centre - params.radius) * params.sharpness);
     return vec4f(color.rgb * (1.0 - fade) + params.color * fade, color.a);
 }

@@ -24,9 +24,12 @@ struct Draw {
     white: f32,
     // These are 0 for no, and 1 for yes.
     source_is_scene: u32,
+    // The source is linear light in floats, and fills its texture.
+    can_tap: u32,
     scales: u32,
+    reads_elsewhere: u32,
     reads_own_pixel: u32,
-    dithers: u32,
+    dithers: f32,
     draws_glow_alone: u32,
     // In the order of `Transparency`.
     transparency: u32,
@@ -53,7 +56,7 @@ fn to_texture(in: Fragment) -> @location(0) vec4f {
 fn to_output(in: Fragment) -> @location(0) vec4f {
     start_pixel((in.uv - draw.picture_corner) * draw.picture_scale);
     let is_in_picture = all(saturate(own_uv) == own_uv);
-    return for_hardware(select(BAR_COLOR, finish_for_output(in.position.xy), is_in_picture));
+    return select(BAR_COLOR, finish_for_output(in.position.xy), is_in_picture);
 }
 
 // The same for the usual frame, which is opaque, has one draw, and neither scales nor fades. It is
@@ -61,8 +64,8 @@ fn to_output(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn lean(in: Fragment) -> @location(0) vec4f {
     compiles_rare_options = false;
-    let scene = decode_scene(load_pixel(source, vec2i(in.uv * draw.source_size)));
-    return for_hardware(dither(encode(run_lean_effects(scene, in.uv)), in.position.xy));
+    let scene = decode_lean_scene(load_pixel(source, vec2i(in.uv * draw.source_size)));
+    return write_lean_pixel(scene, run_lean_effects(scene, in.uv), in.position.xy);
 }
 
 // In place. The hardware adds the scene's own share, so only the glow's light is drawn.
@@ -76,7 +79,10 @@ fn blend(in: Fragment) -> @location(0) vec4f {
 // Reads the pixel, and runs the effects whose result depends on several pixels. Those are always first in a draw.
 fn start_pixel(uv: vec2f) {
     own_uv = uv;
-    choose_box(uv);
+    // Only a read that scales or warps needs a box.
+    if draw.scales != 0u || draw.reads_elsewhere != 0u {
+        choose_box(uv);
+    }
     if draw.reads_own_pixel != 0u {
         current_color = read(uv, draw.scales != 0u);
     }
@@ -85,28 +91,33 @@ fn start_pixel(uv: vec2f) {
 
 // ---- Switching and fading effects
 //
-// Each effect has a row of `parameters` before its own. That row holds its weight, which is 0 if it is off,
-// and whether it cross-fades: if so, it is given the same input as the effect before it.
+// Each effect has a row of `parameters` before its own, which says whether it is on, and how to mix it in.
+// The effects of a cross-fade all take the same input, and their results are mixed one by one.
 
-var<private> effect_weight: f32;
-var<private> effect_input: vec4f;
+struct Mixing {
+    // 0 if the effect is off.
+    weight: f32,
+    // False if its result simply replaces the colour.
+    is_needed: bool,
+    // Whether it cross-fades with the effect before it, and with the one after it.
+    with_previous: bool,
+    with_next: bool,
+}
+
+var<private> cross_fade_so_far: vec4f;
 
 fn is_on(row: i32) -> bool {
     return parameters[row].x != 0u;
 }
 
-fn cross_fades(row: i32) -> bool {
-    return parameters[row].y != 0u;
-}
-
-fn choose_input(row: i32) {
-    effect_weight = bitcast<f32>(parameters[row].x);
-    effect_input = select(current_color, effect_input, cross_fades(row));
+fn mixing_in(row: vec4u) -> Mixing {
+    return Mixing(bitcast<f32>(row.x), row.y != 0u, row.z != 0u, row.w != 0u);
 }
 
 // A warp's `input`. A warp fades in by moving its read, and fades from the colour that it finds there.
-fn read_warped(uv: vec2f) -> vec4f {
-    let faded_uv = select(mix(own_uv, uv, effect_weight), uv, effect_weight >= 1.0);
+fn read_warped(uv: vec2f, row: i32) -> vec4f {
+    let weight = mixing_in(parameters[row]).weight;
+    let faded_uv = select(mix(own_uv, uv, weight), uv, weight >= 1.0);
     current_color = to_straight(read(faded_uv, true));
     return current_color;
 }
@@ -114,17 +125,13 @@ fn read_warped(uv: vec2f) -> vec4f {
 // A fade mixes c / (c + FADE_KNEE) instead of c. In a plain mix, a lamp would stay white until the very end.
 const FADE_KNEE = 0.5;
 
-// How much of an effect's result each channel takes.
-fn share_of(result: vec4f) -> vec4f {
-    let towards = effect_weight * (abs(current_color.rgb) + FADE_KNEE);
-    let away = (1.0 - effect_weight) * (abs(result.rgb) + FADE_KNEE);
-    return vec4f(towards / (towards + away), effect_weight);
-}
-
-fn fade_in(result: vec4f) {
-    if effect_weight < 1.0 {
-        current_color = mix(current_color, result, share_of(result));
-    } else {
-        current_color = result;
-    }
+// Mixes an effect's result into the colour, and returns the share of the result that each channel took.
+fn fade_in(result: vec4f, mixing: Mixing) -> vec3f {
+    let before = select(current_color, cross_fade_so_far, mixing.with_previous);
+    let towards = mixing.weight * (abs(before.rgb) + FADE_KNEE);
+    let away = (1.0 - mixing.weight) * (abs(result.rgb) + FADE_KNEE);
+    let share = towards / (towards + away);
+    cross_fade_so_far = mix(before, result, vec4f(share, mixing.weight));
+    current_color = select(cross_fade_so_far, current_color, mixing.with_next);
+    return share;
 }

@@ -1,12 +1,21 @@
 // The last step of a full-size draw: from linear light to the numbers that its target holds.
 //
-// The chain writes these constants for the output: CODES, which is 255 for 8 bits and 0 for a float;
-// LARGEST, the largest finite number; BRIGHTEST, the most light that this stands for; and HARDWARE_ENCODES.
+// The chain writes these constants for the output:
+//
+//   CODES              255 for 8 bits, and 0 for a float
+//   LARGEST            the largest finite number
+//   BRIGHTEST          the most light that this number stands for
+//   OUTPUT_IS_LIGHT    it holds the light itself, with no curve or scale
+//   HARDWARE_ENCODES   it is an `Srgb` view
 
 fn encode(color: vec4f) -> vec4f {
     // A format of codes clips each channel at 1 anyway.
     if CODES > 0.0 {
         return vec4f(output_signal(max(color.rgb, vec3f(-LARGEST))), color.a);
+    }
+    // Nearly every pixel is in range already.
+    if OUTPUT_IS_LIGHT && max(brightest(abs(color.rgb)), abs(color.a)) <= LARGEST {
+        return color;
     }
     let signal = vec4f(output_signal(cap(color.rgb, BRIGHTEST / max(draw.white, 1.0))), color.a);
     return clamp(signal, vec4f(-LARGEST), vec4f(LARGEST));
@@ -18,23 +27,63 @@ fn encode_for_texture(color: vec4f) -> vec4f {
     return vec4f(nearest_half(finite.rgb), finite.a);
 }
 
-// The noise spans ±0.36 of a code, so an exact code survives 0.14 of rounding error from earlier passes.
-const DITHER_WIDTH = 0.72;
 // The R2 sequence (Roberts, 2018): its values spread evenly over any small patch.
 const R2 = vec2f(0.7548776662, 0.5698402910);
+
+// From -0.5 to 0.5, or 0 if dither is off. `pixel` is a pixel's centre, and the pattern counts from its corner.
+fn dither_noise(pixel: vec2f) -> f32 {
+    return (fract(dot(pixel, R2) - dot(vec2f(0.5), R2)) - 0.5) * draw.dithers;
+}
+
+// The noise spans ±0.36 of a code, so an exact code survives 0.14 of rounding error from earlier passes.
+const DITHER_WIDTH = 0.72;
 
 // Rounds a signal to the output's codes, up or down by a pattern that hides the bands.
 fn dither(signal: vec4f, pixel: vec2f) -> vec4f {
     if CODES == 0.0 {
         return signal;
     }
-    let noise = select(0.0, fract(dot(floor(pixel), R2)) - 0.5, draw.dithers != 0u);
-    return vec4f(round(signal.rgb * CODES + noise * DITHER_WIDTH) / CODES, signal.a);
+    return vec4f(round(signal.rgb * CODES + dither_noise(pixel) * DITHER_WIDTH) / CODES, signal.a);
 }
 
 // An `Srgb` view encodes whatever is written to it, so it must be given linear light again.
 fn for_hardware(signal: vec4f) -> vec4f {
     return select(signal, from_srgb(signal), HARDWARE_ENCODES);
+}
+
+// ---- Writers
+//
+// Each gives an opaque pixel as the output takes it. The chain picks one as `write_pixel`, and one as
+// `write_lean_pixel` for a draw that knows what the scene's pixel was `before` the effects.
+
+// For any output.
+fn write_signal(before: vec4f, color: vec4f, pixel: vec2f) -> vec4f {
+    return for_hardware(dither(encode(color), pixel));
+}
+
+// For an 8-bit `Srgb` view. The noise leaves black and white alone, and is whole from the next code inwards.
+fn write_light(before: vec4f, color: vec4f, pixel: vec2f) -> vec4f {
+    return dither_light(color, color.rgb - color.rgb * color.rgb, pixel);
+}
+
+// The same from an 8-bit scene. The noise leaves alone a pixel that no effect has changed, and is whole once
+// the change is a sixth of a code.
+fn write_changed_light(before: vec4f, color: vec4f, pixel: vec2f) -> vec4f {
+    return dither_light(color, 6.0 * abs(color.rgb - before.rgb), pixel);
+}
+
+// The light from one 8-bit sRGB code to the next. The lesser of these two lines, each an offset and a slope,
+// is between 0.97 and 1.27 times that step. Noise that is a little too wide hides bands just as well.
+const STEP_IN_SHADOWS = vec2f(0.00029, 0.031);
+const STEP_IN_HIGHLIGHTS = vec2f(0.00155, 0.00925);
+
+// The hardware encodes and rounds, so the noise is added to the light, scaled by the curve's slope. That is a
+// quarter of the work of `write_signal`. But such noise could move an exact code, so it spans no more than `room`.
+fn dither_light(color: vec4f, room: vec3f, pixel: vec2f) -> vec4f {
+    let in_shadows = STEP_IN_SHADOWS.x + STEP_IN_SHADOWS.y * color.rgb;
+    let in_highlights = STEP_IN_HIGHLIGHTS.x + STEP_IN_HIGHLIGHTS.y * color.rgb;
+    let width = saturate(min(min(in_shadows, in_highlights), room));
+    return vec4f(color.rgb + dither_noise(pixel) * width, color.a);
 }
 
 // ---- Encoders

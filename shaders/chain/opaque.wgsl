@@ -15,12 +15,14 @@ fn to_straight(color: vec4f) -> vec4f {
     return color;
 }
 
-fn begin_effect(row: i32) {
-    choose_input(row);
-}
+fn begin_effect() {}
 
-fn end_effect(result: vec4f) {
-    fade_in(result);
+fn end_effect(result: vec4f, mixing: Mixing) {
+    if mixing.is_needed {
+        fade_in(result, mixing);
+    } else {
+        current_color = result;
+    }
 }
 
 fn finish_for_texture() -> vec4f {
@@ -30,5 +32,5 @@ fn finish_for_texture() -> vec4f {
 
 fn finish_for_output(pixel: vec2f) -> vec4f {
     run_straight_effects(own_uv);
-    return dither(encode(current_color), pixel);
+    return write_pixel(current_color, pixel);
 }

@@ -6,6 +6,9 @@
 // Past this, shrinking skips pixels rather than stall the GPU.
 const WIDEST_BOX = 128.0;
 
+// `largest_bits` sorts a negative number above infinity.
+const NOT_READ = vec4f(-1.0);
+
 // In source pixels.
 var<private> box: vec2f;
 
@@ -18,10 +21,31 @@ fn choose_box(uv: vec2f) {
 }
 
 fn read_image(image: texture_2d<f32>, uv: vec2f, filters: bool) -> vec4f {
-    if filters {
-        return average_box(image, saturate(uv) * draw.source_size);
+    if !filters {
+        return read_pixel(image, vec2i(uv * draw.source_size));
     }
-    return read_pixel(image, vec2i(uv * draw.source_size));
+    let centre = saturate(uv) * draw.source_size;
+    // The hardware's bilinear filter is a box of one pixel. It is not trusted to give a lone pixel exactly.
+    let snapped = snap(centre);
+    var color = NOT_READ;
+    if (draw.can_tap != 0u) & all(box == vec2f(1.0)) & any(fract(snapped) != vec2f(0.5)) {
+        color = tap_source(image, snapped / draw.source_size);
+    }
+    // It also smears a NaN, so only an ordinary result counts.
+    if max(largest_bits(color.rgb), bitcast<u32>(color.a)) >= INFINITY_BITS {
+        color = average_box(image, centre);
+    }
+    return color;
+}
+
+// The chain picks one of these two as `tap_source`. A shader may not even mention a tap of a format
+// that cannot be filtered.
+fn hardware_tap(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+    return textureSampleLevel(image, bilinear, uv, 0.0);
+}
+
+fn no_tap(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+    return NOT_READ;
 }
 
 // Each pixel counts by how much of it is in the box.
@@ -59,8 +83,8 @@ fn load_pixel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
 
 // ---- Decoders
 //
-// From these and `from_codes`, the chain picks one as `decode_scene`, and one as `decode_texture` for the
-// textures between draws.
+// From these and `from_codes`, the chain picks one as `decode_scene`, one as `decode_lean_scene`, and one as
+// `decode_texture` for the textures between draws.
 
 fn from_linear(stored: vec4f) -> vec4f {
     return stored;

@@ -39,21 +39,21 @@ fn read(uv: vec2f, filters: bool) -> vec4f {
 // ---- The glow fades in with the effect that adds it
 
 var<private> glow_in_input: vec3f;
-var<private> glow_so_far: vec3f;
+var<private> glow_of_cross_fade: vec3f;
 
-fn begin_effect(row: i32) {
-    choose_input(row);
+fn begin_effect() {
     reads_so_far = 0.0;
-    glow_so_far = added_glow;
-    glow_in_input = select(added_glow, glow_in_input, cross_fades(row));
-    added_glow = glow_in_input;
+    glow_in_input = added_glow;
 }
 
-fn end_effect(result: vec4f) {
-    if effect_weight < 1.0 {
-        added_glow = mix(glow_so_far, added_glow, share_of(result).rgb);
+fn end_effect(result: vec4f, mixing: Mixing) {
+    if mixing.is_needed {
+        let before = select(glow_in_input, glow_of_cross_fade, mixing.with_previous);
+        glow_of_cross_fade = mix(before, added_glow, fade_in(result, mixing));
+        added_glow = select(glow_of_cross_fade, glow_in_input, mixing.with_next);
+    } else {
+        current_color = result;
     }
-    fade_in(result);
 }
 
 // ---- The two areas
@@ -114,5 +114,5 @@ fn finish_for_output(pixel: vec2f) -> vec4f {
         // Dither must not lift a channel above alpha either.
         signal = vec4f(min(signal.rgb, vec3f(round(alpha * CODES) / CODES)), alpha);
     }
-    return signal;
+    return for_hardware(signal);
 }

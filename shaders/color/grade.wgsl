@@ -4,9 +4,10 @@
 struct Params {
     balance: mat3x3f,
     offset: vec3f,
-    gain: f32,
+    // The gain, split between the colour and its luminance by the saturation.
+    color_gain: f32,
     exponent: vec3f,
-    saturation: f32,
+    grey_gain: f32,
 }
 
 const TINY = 1e-30;
@@ -20,6 +21,6 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let raised = exp2(min(params.exponent * log2(max(linear, vec3f(TINY))), vec3f(MAX_STOPS)));
     let curved = select(vec3f(0.0), raised, linear > vec3f(0.0));
     // With an exponent of 1 the power is skipped, so that a negative channel passes through.
-    let graded = params.gain * select(curved, linear, params.exponent == vec3f(1.0));
-    return vec4f(mix(vec3f(luminance(graded)), graded, params.saturation), color.a);
+    let graded = select(curved, linear, params.exponent == vec3f(1.0));
+    return vec4f(graded * params.color_gain + luminance(graded) * params.grey_gain, color.a);
 }

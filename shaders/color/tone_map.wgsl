@@ -2,6 +2,7 @@
 
 struct Params {
     curve: u32,
+    // Never negative.
     exposure: f32,
 }
 
@@ -22,39 +23,42 @@ const HEADROOM_KNEE = 1.0;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let light = clamp(max(color.rgb, vec3f(0.0)) * params.exposure, vec3f(0.0), vec3f(BRIGHTEST));
-    if !compiles_rare_options {
-        return vec4f(curve(light, params.curve), color.a);
-    }
+    let light = clamp(color.rgb * params.exposure, vec3f(0.0), vec3f(BRIGHTEST));
     // On an HDR display, the highlights go through the curve a second time, to fill the room above
     // white. So the mid-tones stay as they were, and the sum never falls or passes the peak.
-    // Bloom's threshold picks the highlights out: by the brightest channel, with a knee and no limit.
-    let above_grey = Bright(vec3f(), 1u, MIDDLE_GREY, HEADROOM_KNEE, 0.5 / HEADROOM_KNEE, BRIGHTEST);
-    let highlights = bright_part(light, above_grey) / headroom();
-    var shown = vec3f(0.0);
     // This is curve(light) + curve(highlights) * (headroom - 1). It is a loop so that `curve` is called from
     // one place, and the compiler does not inline every curve twice.
+    var shown = vec3f(0.0);
+    var part = light;
+    var weight = 1.0;
     for (var is_second = false; ; is_second = true) {
-        let mapped = curve(select(light, highlights, is_second), params.curve);
-        shown += mapped * select(1.0, headroom() - 1.0, is_second);
-        if is_second || headroom() <= 1.0 || params.curve == NONE {
+        shown += curve(part, params.curve) * weight;
+        if !compiles_rare_options | is_second | (headroom() <= 1.0) | (params.curve == NONE) {
             break;
         }
+        // Bloom's threshold picks the highlights out: by the brightest channel, with a knee and no limit.
+        let above_grey = Bright(vec3f(), 1u, MIDDLE_GREY, HEADROOM_KNEE, 0.5 / HEADROOM_KNEE, BRIGHTEST);
+        part = bright_part(light, above_grey) / headroom();
+        weight = headroom() - 1.0;
     }
     return vec4f(shown, color.a);
 }
 
+// These `if`s compile faster than a `switch` whose cases return.
 fn curve(light: vec3f, choice: u32) -> vec3f {
-    if compiles_rare_options && choice == BLENDER_AGX {
-        return blender_agx(light);
+    var shown = light;
+    if choice == AGX {
+        shown = agx(light);
+    } else if choice == NEUTRAL {
+        shown = neutral(light);
+    } else if choice == ACES {
+        shown = aces(light);
+    } else if compiles_rare_options & (choice == BLENDER_AGX) {
+        shown = blender_agx(light);
+    } else if choice == REINHARD {
+        shown = light / (1.0 + light);
     }
-    switch choice {
-        case AGX: { return agx(light); }
-        case NEUTRAL: { return neutral(light); }
-        case ACES: { return aces(light); }
-        case REINHARD: { return light / (1.0 + light); }
-        default: { return light; }
-    }
+    return shown;
 }
 
 // Troy Sobotka's AgX, with the Rec. 2020 matrices of Filament and three.js, and Benjamin Wrensch's
@@ -79,7 +83,7 @@ const AGX_GAMMA = 2.2;
 const TINY = 1e-10;
 
 fn agx(light: vec3f) -> vec3f {
-    let inset = max(AGX_INSET * (TO_REC_2020 * light), vec3f(TINY));
+    let inset = max(AGX_INSET * TO_REC_2020 * light, vec3f(TINY));
     let x = saturate((log2(inset) - AGX_LOWEST_STOP) / AGX_STOPS);
     let sigmoid = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
     return saturate(FROM_REC_2020 * pow(max(AGX_OUTSET * sigmoid, vec3f(TINY)), vec3f(AGX_GAMMA)));
@@ -108,30 +112,24 @@ const BLENDER_HUE_SHIFT = 0.4;
 
 fn blender_agx(light: vec3f) -> vec3f {
     let inset = max(light * BLENDER_INSET, vec3f(TINY));
-    let x = log2(inset / MIDDLE_GREY) / AGX_STOPS;
-    let height = select(vec3f(BLENDER_SHOULDER), vec3f(BLENDER_TOE), x < vec3f(0.0));
-    let t = BLENDER_SLOPE * x / height;
-    let sigmoid = BLENDER_PIVOT + height * t * pow(1.0 + abs(t) * sqrt(abs(t)), vec3f(-2.0 / 3.0));
+    // The height above the pivot that a straight line would give, and the sigmoid's bending of it.
+    let straight = (log2(inset) - log2(MIDDLE_GREY)) * (BLENDER_SLOPE / AGX_STOPS);
+    let t = abs(straight) * select(vec3f(1.0 / BLENDER_SHOULDER), vec3f(1.0 / BLENDER_TOE), straight < vec3f(0.0));
+    let sigmoid = BLENDER_PIVOT + straight * pow(1.0 + t * sqrt(t), vec3f(-2.0 / 3.0));
     let color = pow(max(sigmoid, vec3f(TINY)), vec3f(BLENDER_GAMMA));
-
-    let before = hue(inset);
-    let shift = hue(color) - before;
-    // `round` takes the short way round the colour wheel.
-    return saturate(with_hue(color, before + BLENDER_HUE_SHIFT * (shift - round(shift))) * BLENDER_OUTSET);
+    // The sigmoid keeps the channels in their order, so to mix the colours is to mix their hues.
+    return saturate(mix(with_hue_of(inset, color), color, BLENDER_HUE_SHIFT) * BLENDER_OUTSET);
 }
 
-// As in HSV, in turns from red.
-fn hue(c: vec3f) -> f32 {
-    let most = brightest(c);
-    let range = max(most - min(c.r, min(c.g, c.b)), 1e-30);
-    let sixths = (c.gbr - c.brg) / range + vec3f(0.0, 2.0, 4.0);
-    return select(select(sixths.z, sixths.y, c.g == most), sixths.x, c.r == most) / 6.0;
+// The colour that has the HSV hue of `model`, and the largest and smallest channels of `color`. The hue
+// says where the middle channel lies between those two.
+fn with_hue_of(model: vec3f, color: vec3f) -> vec3f {
+    let scale = (brightest(color) - darkest(color)) / max(brightest(model) - darkest(model), TINY * TINY);
+    return darkest(color) + (model - darkest(model)) * scale;
 }
 
-// The colour whose hue is `turns`, and whose largest and smallest channels have the values of those of `c`.
-fn with_hue(c: vec3f, turns: f32) -> vec3f {
-    let pure = saturate(abs(fract(turns - vec3f(0.0, 1.0, 2.0) / 3.0) * 6.0 - 3.0) - 1.0);
-    return mix(vec3f(min(c.r, min(c.g, c.b))), vec3f(brightest(c)), pure);
+fn darkest(color: vec3f) -> f32 {
+    return min(color.r, min(color.g, color.b));
 }
 
 // Khronos PBR Neutral. It takes off a dielectric's Fresnel reflection, and compresses only the peak.
@@ -140,8 +138,8 @@ const COMPRESSION_START = 0.8 - FRESNEL;
 const DESATURATION = 0.15;
 
 fn neutral(light: vec3f) -> vec3f {
-    let darkest = min(min(light.r, min(light.g, light.b)), 2.0 * FRESNEL);
-    let color = light - (darkest - darkest * darkest / (4.0 * FRESNEL));
+    let least = min(darkest(light), 2.0 * FRESNEL);
+    let color = light - (least - least * least / (4.0 * FRESNEL));
     let peak = max(color.r, max(color.g, color.b));
     if peak <= COMPRESSION_START {
         return color;

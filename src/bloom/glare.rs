@@ -36,36 +36,21 @@ pub(super) fn mixture(radius: Vec2, falloff: Vec3, reach: f32) -> Mixture {
     for Gaussian { variance, share } in gaussians(radius.min_element(), falloff, 2.0, within_reach) {
         terms.push(Term { variance: variance * stretch, share: share * within_reach(variance) });
     }
-    mixture_of(terms)
-}
-
-/// Glare along the rows, which sums to 1 within `reach` pixels of the light. Its edges are open,
-/// so what passes them is gone.
-pub(crate) fn line(length: f32, falloff: Vec3, reach: f32) -> Mixture {
-    // The share of a 1D Gaussian's light that lies within reach. This is the error function, to within 1%.
-    let within_reach = |variance: f32| (-(-FRAC_2_PI * reach * reach / variance).exp_m1()).sqrt();
-    let mut terms: Vec<Term> = Vec::new();
-    for Gaussian { variance, share } in gaussians(length.max(MIN_RADIUS), falloff, 1.0, within_reach) {
-        match terms.last_mut() {
-            // Once a Gaussian is wider than the reach, all wider ones look much the same within reach, only
-            // fainter. So they are merged into it.
-            Some(last) if last.variance.x >= reach * reach => {
-                last.share += share * (last.variance.x / variance).sqrt()
-            }
-            _ => terms.push(Term { variance: Vec2::new(variance, 0.0), share }),
-        }
-    }
-    mixture_of(terms)
-}
-
-fn mixture_of(terms: Vec<Term>) -> Mixture {
     Mixture { terms, min_variance: LEVEL_0_VARIANCE, fades_from: 0.8, custom_blur: None }
 }
 
+/// Glare along a line, which sums to 1 within `reach` pixels of the light.
+pub(crate) fn line(length: f32, falloff: Vec3, reach: f32) -> Vec<Gaussian> {
+    // The share of a 1D Gaussian's light that lies within reach. This is the error function, to within 1%.
+    let within_reach = |variance: f32| (-(-FRAC_2_PI * reach * reach / variance).exp_m1()).sqrt();
+    gaussians(length.max(MIN_RADIUS), falloff, 1.0, within_reach)
+}
+
 /// A term before it is stretched, or laid along a line.
-struct Gaussian {
-    variance: f32,
-    share: Vec3,
+pub(crate) struct Gaussian {
+    /// In pixels squared.
+    pub variance: f32,
+    pub share: Vec3,
 }
 
 /// One Gaussian for each of `TERMS`, with shares that make the light within reach sum to 1.

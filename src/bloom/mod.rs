@@ -29,19 +29,20 @@ mod kernel;
 mod metric;
 mod one_pass;
 mod options;
+mod outside;
 mod pass;
 mod prefilter;
 pub(crate) mod pyramid;
 mod ring;
 mod settings;
-mod shared;
+pub(crate) mod sharing;
 
 use glam::Vec3;
 
 pub use metric::Metric;
+pub use outside::Level;
 pub use pass::{BloomPass, Glow};
 pub use settings::{Alpha, Bloom, Composite, Kernel, Quality};
-pub use shared::Level;
 
 pub(crate) use kernel::pixel_scale;
 pub(crate) use prefilter::{Prefilter, Threshold};

@@ -28,7 +28,7 @@ pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> R
         let offset = radius * tap.offset;
         taps.extend([offset.x, offset.y, tap.weight]);
     }
-    let args = bloom.bright_threshold().add_to(args).value("taps", &taps[..]);
+    let args = args.value("bright", &bloom.bright_threshold().shader_members()[..]).value("taps", &taps[..]);
     let image = frame.pass_from(&[shader()], "ring_one_pass", size, args.reads(ring::TAPS as u32))?;
     Ok(Blurred { image, uv_scale: [1.0; 2], unspread: Vec3::ZERO })
 }

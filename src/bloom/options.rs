@@ -62,7 +62,7 @@ pub(super) fn complete_args(
     let can_blend = cannot_overflow && gain.min_element() >= 0.0;
 
     let reads = 1 + u32::from(selective.is_some()) + u32::from(dirt.is_some());
-    let args = (bloom.bright_threshold().add_to(args).reads(reads))
+    let args = (args.value("bright", &bloom.bright_threshold().shader_members()[..]).reads(reads))
         .image("exposure", &selective_exposure)
         .image(SELECTIVE, &selective)
         .image(DIRT, &dirt)

@@ -1,15 +1,15 @@
 //! The prefilter: the bright part of a picture, at half or quarter size. `prefilter.wgsl` draws it.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4, Vec4Swizzles};
 
-use super::Metric;
 use super::pyramid::Pyramid;
+use super::{Metric, sharing};
 use crate::effect::{Args, Frame, Light, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{HALF_MAX, Image};
 
 /// Chooses the bright part of a colour. [`Bloom`](crate::Bloom) gives the formula.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Threshold {
     metric: Metric,
     threshold: f32,
@@ -46,19 +46,25 @@ impl Threshold {
         counts_every_channel && self.threshold == 0.0 && self.knee == 0.0 && self.limit == HALF_MAX
     }
 
-    /// Adds this threshold to the arguments of a shader whose `Params` has `bright: Bright`.
-    pub fn add_to(self, args: Args) -> Args {
-        args.value("bright.weights", self.metric.weights())
-            .value("bright.by_brightest", u32::from(self.metric == Metric::Brightest))
-            .value("bright.threshold", self.threshold)
-            .value("bright.knee", self.knee)
-            .value("bright.knee_curve", if self.knee > 0.0 { 0.5 / self.knee } else { 0.0 })
-            .value("bright.limit", self.limit)
+    /// A colour with no channel above this has no bright part.
+    fn dark_up_to(self) -> f32 {
+        match self.metric {
+            Metric::Brightest => self.threshold,
+            Metric::Luminance(weights) => self.threshold / Vec3::from(weights).abs().element_sum(),
+        }
+    }
+
+    /// The members of the shader's `Bright`, in order.
+    pub fn shader_members(self) -> [f32; 8] {
+        let [red, green, blue] = self.metric.weights();
+        let by_brightest = f32::from(self.metric == Metric::Brightest);
+        let knee_curve = if self.knee > 0.0 { 0.5 / self.knee } else { 0.0 };
+        [red, green, blue, by_brightest, self.threshold, self.knee, knee_curve, self.limit]
     }
 }
 
 /// A filter that shrinks the picture. Each texel of its result is a weighted sum of a square of pixels.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Prefilter {
     /// The result's level in the pyramid: its texels are `2^level` pixels apart.
     level: u32,
@@ -110,23 +116,55 @@ impl Prefilter {
 
     /// Lists the prefilter's pass, and returns the image that the pass will draw.
     pub fn draw(self, frame: &mut Frame<'_, '_>, light: &Light, threshold: Threshold) -> Result<Image> {
-        let Light { image, exposure } = light;
-        let args = (Args::new().image("source", image).image("exposure", exposure))
-            .value("texel_size", 1 << self.level)
-            .value("width", self.width)
-            .value("weights", self.weights);
-        let size = self.pyramid(image).base_size();
-        let pixels_per_texel = self.width * self.width;
-
+        let size = self.pyramid(&light.image).base_size();
+        let members = self.shader_members(threshold);
         // With no threshold to apply to each pixel, one bilinear tap can average four of them.
-        if threshold.passes_everything() && can_tap(frame, image) && self.width > 1 {
-            let args = args.reads(pixels_per_texel / 4);
-            return frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, args);
-        }
-        let entry_point = if image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
-        // `reads` only feeds the cost report. The shader reads four columns at a time, even for a width of 1.
-        let args = threshold.add_to(args).reads(pixels_per_texel.max(4));
-        frame.pass_from(&Self::shaders(), entry_point, size, args)
+        let bright = if threshold.passes_everything() && can_tap(frame, &light.image) && self.width > 1 {
+            frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, self.bilinear_args(light))?
+        } else {
+            let entry_point = if light.image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
+            let args = self.source_args(light).value("prefilter", &members[..]).reads(self.reads());
+            frame.pass_from(&Self::shaders(), entry_point, size, args)?
+        };
+        // A later glow may add its own prefilter to this pass.
+        sharing::offer_last_pass(frame, light, self, threshold);
+        Ok(bright)
+    }
+
+    pub fn level(self) -> u32 {
+        self.level
+    }
+
+    /// For the cost report. The shader reads four columns at a time, even for a width of 1.
+    pub(super) fn reads(self) -> u32 {
+        self.width * self.width.max(4)
+    }
+
+    /// What every prefilter's shader needs to know of the picture.
+    pub(super) fn source_args(self, Light { image, exposure }: &Light) -> Args {
+        Args::new().image("source", image).image("exposure", exposure).value("texel_size", 1 << self.level)
+    }
+
+    /// The members of the shader's `Prefilter`, in order.
+    pub(super) fn shader_members(self, threshold: Threshold) -> Vec<f32> {
+        let whole_up_to = if threshold.passes_everything() { HALF_MAX } else { 0.0 };
+        let last = [self.width as f32, threshold.dark_up_to(), whole_up_to];
+        [&threshold.shader_members()[..], &self.weights, &last].concat()
+    }
+
+    /// `prefilter_bilinear.wgsl` explains these.
+    fn bilinear_args(self, light: &Light) -> Args {
+        let weights = Vec4::from(self.weights);
+        let (first_of_pair, second_of_pair) = (weights.xzwy(), weights.ywzx());
+        let tap_weights = first_of_pair + second_of_pair;
+        let tap_offsets = Vec4::new(0.5, 2.5, 4.5, 6.5) + second_of_pair / tap_weights;
+        (self.source_args(light).reads(self.reads() / 4))
+            .value("width", self.width)
+            .value("weights", self.weights)
+            .value("pixel", light.image.size().map(|side| 1.0 / side as f32))
+            .value("tap_offsets", tap_offsets.to_array())
+            .value("tap_weights", tap_weights.to_array())
+            .value("blocks", self.width * self.width / 16)
     }
 }
 

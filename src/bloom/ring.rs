@@ -9,7 +9,7 @@
 
 use std::f32::consts::FRAC_PI_8;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::pyramid::{Mixture, Pyramid, Term, bisect};
 use crate::effect::{Args, Frame, Shader, shader};
@@ -53,7 +53,7 @@ pub(super) fn blur_base(
 
 /// Blurs an image by a variance, in its texels squared.
 fn draw_taps(frame: &mut Frame<'_, '_>, image: &Image, variance: Vec2) -> Result<Image> {
-    let radius = variance.map(radius_for);
+    let radius = variance.map(radius_for) / UVec2::from(image.size()).as_vec2();
     let args = Args::new().image("bright", image).value("radius", radius.to_array()).reads(TAPS as u32);
     frame.pass_from(&[shader()], "ring", image.size(), args)
 }

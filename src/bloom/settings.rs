@@ -113,13 +113,13 @@ built_in_choice! {
 }
 
 built_in_choice! {
-    /// Accuracy against cost, for the kernels that use the pyramid.
+    /// Accuracy against cost, for a bloom, a starburst or a lens flare.
     pub enum Quality {
         /// Within a few percent of the formula, and steady in motion.
         #[default]
         High = "high",
-        /// For phones and integrated GPUs. It always starts at quarter size, and reads each pixel once.
-        /// The glow has the same energy and size, but wobbles by up to 1.5 pixels as a small light moves.
+        /// For phones and integrated GPUs. A glow starts at quarter size, and reads each pixel once. It has
+        /// the same energy and size, but wobbles by up to 1.5 pixels as a small light moves.
         Fast = "fast",
     }
 }

@@ -1,6 +1,6 @@
 //! Film grain. `grain.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
+use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
 use crate::error::Result;
 
 /// The largest prime below 2^24. Arguments travel as `f32`, which holds every whole number up to there.
@@ -28,6 +28,11 @@ impl Effect for Grain {
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // The shader's `time()` is too coarse after some hours, so the seed comes from the exact clock.
         let seed = frame.time().unwrap_or(0.0).to_bits() % LARGEST_EXACT_PRIME;
-        Ok((self.strength != 0.0).then(|| self.args().value("seed", seed as u32)))
+        let args = Args::new()
+            .value("amplitude", 2.0 * self.strength.abs())
+            .value("grains_per_pixel", 1.0 / self.size.max(1.0))
+            .value("to_level", 1.0 / frame.headroom())
+            .value("seed", seed as u32);
+        Ok((self.strength != 0.0).then_some(args))
     }
 }

@@ -1,13 +1,15 @@
 //! Lens flare: ghosts and a halo. `lens_flare.wgsl` explains the passes.
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use crate::bloom::pyramid::Pyramid;
-use crate::bloom::{Metric, Prefilter, Threshold};
+use crate::bloom::{Metric, Prefilter, Quality, Threshold, sharing};
 use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
+    fields_in_version_1 = 11;
+
     /// Tinted ghosts of each bright light, along the line from it through the centre, and a halo round it.
     ///
     /// A ghost has the shape of a six-bladed aperture. A light's flare fades out as the light nears the
@@ -36,6 +38,8 @@ built_in! {
         pub knee: f32 = 8.0, 0.0..=100.0;
         /// The most that one pixel may contribute.
         pub limit: Option<f32> = None, 0.0..=10000.0;
+        /// Accuracy against cost. Fast ghosts have softer edges, and the same light.
+        pub quality: Quality = Quality::High;
     }
     presets { "modern" => MODERN, "vintage" => VINTAGE, "sci-fi" => SCI_FI }
 }
@@ -65,10 +69,14 @@ impl LensFlare {
     };
 }
 
-/// The hexagons are drawn on the pyramid level whose shorter side is nearest to this many texels.
+/// The hexagons are drawn on the pyramid level whose shorter side is nearest to this many texels,
+/// or to half as many for `Quality::Fast`.
 const SHORTER_SIDE: f32 = 135.0;
 /// The smaller hexagon's radius, over the larger one's.
 const SMALL_HEXAGON: f32 = 0.4;
+/// How much larger a ghost and the halo are in red, and smaller in blue, at a dispersion of 1.
+const GHOST_DISPERSION: f32 = 0.025;
+const HALO_DISPERSION: f32 = 0.07;
 /// For the cost report: the halo's taps and the ghosts in `lens_flare.wgsl`, each read once for each channel.
 const HALO_READS: u32 = 3 * 96;
 const GHOST_READS: u32 = 3 * 7;
@@ -79,7 +87,7 @@ impl Effect for LensFlare {
     const CHANGE: Change = Change::Glow;
 
     fn shaders(&self) -> Vec<Shader> {
-        let own = [shader!("camera/add_glow"), shader!("camera/lens_flare")];
+        let own = [shader!("camera/add_glow"), shader!("camera/lens_flare"), sharing::shader()];
         own.into_iter().chain(Prefilter::shaders()).chain(Pyramid::shaders()).collect()
     }
 
@@ -91,10 +99,11 @@ impl Effect for LensFlare {
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
         // The prefilter writes level 2, so the level is never finer than that.
-        let level = (view.min_element() / SHORTER_SIDE).log2().round().max(2.0) as u32;
+        let shorter_side = if self.quality == Quality::Fast { SHORTER_SIDE / 2.0 } else { SHORTER_SIDE };
+        let level = (view.min_element() / shorter_side).log2().round().max(2.0) as u32;
         let extent = view / (1 << level) as f32;
         let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
-        let lights = Prefilter::QUARTER_BOX.draw(frame, &light, threshold)?;
+        let lights = Prefilter::QUARTER_BOX.draw_shared(frame, &light, threshold)?;
         let lights = Prefilter::QUARTER_BOX.pyramid(&light.image).shrink(frame, lights, level - 2)?;
 
         let radius = self.size.clamp(0.04, 0.2) * extent.min_element();
@@ -102,14 +111,21 @@ impl Effect for LensFlare {
         // needs few textures.
         let border = (radius as u32 + 3).next_multiple_of(4);
         let size = extent.ceil().as_uvec2() + 2 * border;
+        // The picture's y runs down.
+        let side = |degrees: f32| Vec2::from_angle(-(self.angle % 120.0 + degrees).to_radians()).to_array();
+        let red_to_blue = self.dispersion.clamp(-4.0, 4.0) * Vec3::new(1.0, 0.0, -1.0);
+        let ghost_scale = self.spacing.clamp(0.25, 4.0) * (1.0 + GHOST_DISPERSION * red_to_blue);
+        let halo_radius = self.halo_radius.clamp(0.0, 1.0) * extent.min_element();
+        let halo_radii = halo_radius * (1.0 + HALO_DISPERSION * red_to_blue);
         let args = Args::new()
             .value("extent", extent.to_array())
             .value("border", border)
-            .value("angle", (self.angle % 120.0).to_radians())
-            .value("spacing", self.spacing.clamp(0.25, 4.0))
-            .value("dispersion", self.dispersion.clamp(-4.0, 4.0))
+            .value("first_side", side(0.0))
+            .value("second_side", side(120.0))
+            .value("third_side", side(240.0))
+            .value("ghost_shrink", ghost_scale.recip().to_array())
             .value("halo", self.halo.clamp(0.0, 1e3))
-            .value("halo_radius", self.halo_radius.clamp(0.0, 1.0));
+            .value("halo_radii", halo_radii.to_array());
         let mut draw_hexagon = |radius: f32| {
             let args = args.clone().value("radius", radius.max(1.0));
             let taps_per_side = radius.ceil() as u32;
@@ -127,10 +143,14 @@ impl Effect for LensFlare {
             halo = Some(frame.pass("halo", half_size.into(), args.clone().reads(HALO_READS))?);
         }
         let args = args.image("large", &large).image("halo_image", &halo).reads(GHOST_READS + 1);
-        let double_size = (2.0 * extent).ceil().as_uvec2();
-        let flare = frame.pass("ghosts", double_size.into(), args)?;
+        // At the size of a pyramid's level, the result can reuse that level's texture.
+        let finer = Prefilter::QUARTER_BOX.pyramid(&light.image).starting_at(level - 1);
+        let flare = frame.pass("ghosts", finer.base_size(), args)?;
         Ok(Some(
-            Args::new().image("glow", &flare).value("gain", gain.to_array()).value("glow_scale", [1.0; 2]),
+            Args::new()
+                .image("glow", &flare)
+                .value("gain", gain.to_array())
+                .value("glow_scale", finer.uv_scale()),
         ))
     }
 }

@@ -1,6 +1,6 @@
 //! The vignette: a fade towards the corners. `vignette.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
+use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -24,7 +24,16 @@ impl Effect for Vignette {
         vec![shader!("camera/vignette")]
     }
 
-    fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        Ok((self.strength != 0.0).then(|| self.args()))
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let [scene, output] = [frame.info.scene_size, frame.info.output_size].map(|size| size.as_vec2());
+        // The fade is always at least a pixel wide, so that a hard circle is antialiased.
+        let softness = self.softness.max(2.0 / scene.length());
+        let args = Args::new()
+            .value("scale", (2.0 * output.normalize()).to_array())
+            .value("radius", self.radius)
+            .value("sharpness", 1.0 / softness)
+            .value("color", self.color)
+            .value("strength", self.strength);
+        Ok((self.strength != 0.0).then_some(args))
     }
 }

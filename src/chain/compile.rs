@@ -1,7 +1,8 @@
 //! Keeps a chain's programs in step with its effects, and builds ahead all that a frame could need.
 
 use super::draw::copy_shader;
-use super::program::{Entry, Formats, Program};
+use super::formats::Formats;
+use super::program::{Entry, Program};
 use super::slot::Slot;
 use super::step::Step;
 use crate::error::Result;

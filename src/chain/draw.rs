@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use glam::{UVec2, Vec2};
 
 use super::Options;
-use super::program::{DRAW, Entry, Formats, Program};
+use super::formats::Formats;
+use super::program::{DRAW, Entry, Program};
 use super::step::Step;
+use crate::bloom::sharing::Offer;
 use crate::effect::{Args, Change, FrameInfo, Light, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{Image, Layer, Pass, PassList, Region, Resource};
@@ -47,6 +49,8 @@ pub(super) struct Draw<'a> {
     pub before_glows: Light,
     /// The last exposure in this draw or an earlier one.
     pub scene_exposure: Option<Image>,
+    /// The prefilter passes that its effects have listed, for later ones to join.
+    pub prefilters: Vec<Offer>,
     /// For a transparent output: the part of the source that earlier draws added as glow.
     source_glow: Option<Image>,
     source_is_scene: bool,
@@ -67,6 +71,7 @@ impl<'a> Draw<'a> {
             before_glows: source.clone(),
             source,
             scene_exposure: None,
+            prefilters: Vec::new(),
             source_glow: None,
             source_is_scene: true,
         }
@@ -171,7 +176,15 @@ impl<'a> Draw<'a> {
         for step in &program.steps {
             let (shader, bindings) = (&step.shaders[0], &step.function.bindings);
             if let Some((effect, weight)) = effects.next_if(|(effect, _)| effect.step.id == step.id) {
-                parameters.extend([weight.to_bits(), effect.cross_fades.into(), 0, 0]);
+                // The members of `Mixing` in `draw.wgsl`.
+                let with_next = effects.peek().is_some_and(|(next, _)| next.cross_fades);
+                let is_needed = weight < 1.0 || with_next;
+                parameters.extend([
+                    weight.to_bits(),
+                    is_needed.into(),
+                    effect.cross_fades.into(),
+                    with_next.into(),
+                ]);
                 parameters.extend(effect.args.params(shader)?);
                 effect_resources.extend(effect.args.resources(list, shader, bindings)?);
             } else {
@@ -191,6 +204,7 @@ impl<'a> Draw<'a> {
             pipeline,
             resources,
             target: target.cloned(),
+            more_targets: Vec::new(),
             rows: None,
             blend_constant: None,
             reads,
@@ -236,6 +250,8 @@ impl<'a> Draw<'a> {
             if entry == Entry::ToOutput { self.scales_to_output() } else { self.size != source.size };
         // An effect that reads elsewhere needs its own pixel only to fade in from.
         let reads_own_pixel = !self.starts_by_reading_elsewhere() || self.effects[0].weight < 1.0;
+        let format = self.source.image.layer.format;
+        let can_tap = source.is_whole() && format.codes().is_none() && !format.shader_converts();
         let members: &[(_, &[f32])] = &[
             ("source_origin", &source.origin.as_vec2().to_array()),
             ("source_size", &source.size.as_vec2().to_array()),
@@ -244,7 +260,9 @@ impl<'a> Draw<'a> {
             ("enlarging_box", &self.enlarging_box(entry).to_array()),
             ("white", &[frame.levels.white]),
             ("source_is_scene", &[self.source_is_scene.into()]),
+            ("can_tap", &[can_tap.into()]),
             ("scales", &[scales.into()]),
+            ("reads_elsewhere", &[self.starts_by_reading_elsewhere().into()]),
             ("reads_own_pixel", &[reads_own_pixel.into()]),
             ("dithers", &[options.dither.into()]),
             ("draws_glow_alone", &[(entry == Entry::GlowToTexture).into()]),

@@ -4,6 +4,7 @@
 
 mod compile;
 mod draw;
+mod formats;
 mod handle;
 mod host;
 mod list;

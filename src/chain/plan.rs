@@ -86,6 +86,7 @@ fn plan_effect(
         textures: &slot.textures,
         picture: if step.reads == Reads::Lights { draw.before_glows.clone() } else { draw.source.clone() },
         scene_exposure: draw.scene_exposure.clone(),
+        prefilters: &mut draw.prefilters,
         weight: slot.effect.shown(),
         has_read_picture: Cell::new(false),
     };

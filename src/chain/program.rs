@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
+use super::formats::Formats;
 use super::step::{Stage, Step};
 use crate::effect::Change;
 use crate::error::Result;
 use crate::gpu::{
-    Binding, Context, Encoding, EntryPoint, Format, HALF_FLOAT, HALF_MAX, Owner, Pipeline, SHARED_BINDINGS,
-    Source, Target, Transparency,
+    Binding, Context, EntryPoint, HALF_FLOAT, Owner, Pipeline, SHARED_BINDINGS, Source, Target, Transparency,
 };
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
 use crate::wgsl::{Declaration, Footprint, declarations, link, wgsl};
@@ -18,8 +18,11 @@ pub(super) static DRAW: LazyLock<Vec<Declaration>> =
     LazyLock::new(|| declarations(concat!(wgsl!("chain/draw"), wgsl!("chain/read"), wgsl!("chain/encode"))));
 
 /// `draw`, `source`, `source_glow` and `parameters`. The effects' own bindings follow.
-const DRAW_BINDINGS: [Binding; 4] = [Binding::Uniform, SOURCE, SOURCE, Binding::Uniform];
-const SOURCE: Binding = Binding::Texture(TextureDimension::D2, FilterMode::Nearest);
+const fn draw_bindings(filter: FilterMode) -> [Binding; DRAW_BINDINGS] {
+    let source = Binding::Texture(TextureDimension::D2, filter);
+    [Binding::Uniform, source, source, Binding::Uniform]
+}
+const DRAW_BINDINGS: usize = 4;
 
 /// What WebGL2 leaves for the effects, of 16 kB of uniforms, 16 textures and 16 samplers.
 const MAX_ROWS: usize = 1024;
@@ -45,27 +48,6 @@ pub(super) enum Entry {
     ToOutput,
     Lean,
     Blend,
-}
-
-/// What a frame's draws start from and end in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Formats {
-    pub scene: Format,
-    pub output: Target,
-    pub is_in_place: bool,
-}
-
-impl Formats {
-    /// The format of the picture between two draws. For a scene that may be brighter than a half float,
-    /// the sRGB curve compresses it.
-    pub fn texture(self) -> Format {
-        let encoding = if self.scene.brightest() > HALF_MAX { Encoding::Srgb } else { Encoding::Linear };
-        Format { encoding, ..HALF_FLOAT }
-    }
-
-    pub fn is_opaque(self) -> bool {
-        self.output.transparency == Transparency::Opaque
-    }
 }
 
 /// Steps that are compiled into one module, in the chain's order. A draw turns on those that it runs.
@@ -108,14 +90,16 @@ impl Program {
 
     pub fn pipeline(&self, context: &Context, formats: Formats, entry: Entry) -> Result<Pipeline> {
         let effect_bindings = self.steps.iter().flat_map(|step| &step.function.bindings);
-        let bindings: Vec<_> = DRAW_BINDINGS.iter().chain(effect_bindings).copied().collect();
+        let filter = if formats.can_filter() { FilterMode::Linear } else { FilterMode::Nearest };
+        let bindings: Vec<_> = draw_bindings(filter).into_iter().chain(effect_bindings.copied()).collect();
         // Transparency is no part of a pipeline's own state, so the cache must not tell targets apart by it.
         let output = Target { transparency: Transparency::Opaque, ..formats.output };
         let target =
             if matches!(entry, Entry::ToTexture | Entry::GlowToTexture) { HALF_FLOAT.into() } else { output };
         let blend = (entry == Entry::Blend)
             .then_some(BlendState { color: ADD_TO_SCALED_TARGET, alpha: ADD_TO_SCALED_TARGET });
-        let entry_point = EntryPoint { name: entry.name(), bindings: &bindings, target, blend };
+        let entry_point =
+            EntryPoint { name: entry.name(), bindings: &bindings, target, target_count: 1, blend };
         context.pipeline(&Module { program: self, formats }, &entry_point)
     }
 
@@ -123,13 +107,15 @@ impl Program {
     fn effects_wgsl(&self) -> String {
         let [mut code, mut premultiplied_calls, mut straight_calls, mut lean_calls, mut glow_calls] =
             [const { String::new() }; 5];
-        let parameters_binding = SHARED_BINDINGS.len() + DRAW_BINDINGS.len() - 1;
+        let parameters_binding = SHARED_BINDINGS.len() + DRAW_BINDINGS - 1;
+        let is_glow = |step: &Step| step.is_pointwise() && step.change == Change::Glow;
+        let has_one_glow = self.steps.iter().filter(|step| is_glow(step)).count() == 1;
         let (mut row, mut binding) = (1, parameters_binding + 1);
         for (place, step) in self.steps.iter().enumerate() {
             let (name, layout) = (format!("wgpubloom{place}"), &step.shaders[0].interface().layout);
             let input = match step.function.footprint {
-                Footprint::Pointwise => "effect_input",
-                Footprint::Warp => "read_warped(uv)",
+                Footprint::Pointwise => "current_color",
+                Footprint::Warp => &format!("read_warped(uv, {row})"),
                 Footprint::Neighbours => "read(uv, true)",
             };
             let params = if step.function.has_params { &layout.constructor } else { "" };
@@ -147,13 +133,20 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
             } else {
                 &mut straight_calls
             };
-            _ = writeln!(calls, "    if is_on({row}) {{ begin_effect({row}); end_effect({name}(uv)); }}");
-            let lean_call = format!("    if is_on({row}) {{ effect_input = {name}(uv); }}\n");
+            // An exposure fades in by its gain, so it needs no code to mix it in.
+            let call = match step.change {
+                Change::Exposure => format!("current_color = {name}(uv);"),
+                _ => format!("begin_effect(); end_effect({name}(uv), mixing_in(parameters[{row}]));"),
+            };
+            _ = writeln!(calls, "    if is_on({row}) {{ {call} }}");
+            let lean_call = format!("    if is_on({row}) {{ current_color = {name}(uv); }}\n");
             if step.is_pointwise() {
                 lean_calls += &lean_call;
             }
-            if step.is_pointwise() && step.change == Change::Glow {
-                glow_calls += &lean_call;
+            if is_glow(step) {
+                // A draw blends only if one glow is on, so a lone glow needs no switch.
+                glow_calls +=
+                    &if has_one_glow { format!("    current_color = {name}(uv);\n") } else { lean_call };
             }
             row += step.rows();
             binding += step.function.bindings.len();
@@ -162,8 +155,8 @@ fn {name}(uv: vec2f) -> vec4f {{ return {check}({name}_effect(uv, {params})); }}
             "{code}@group(0) @binding({parameters_binding}) var<uniform> parameters: array<vec4u, {row}>;
 fn run_premultiplied_effects(uv: vec2f) {{\n{premultiplied_calls}}}
 fn run_straight_effects(uv: vec2f) {{\n{straight_calls}}}
-fn run_lean_effects(color: vec4f, uv: vec2f) -> vec4f {{\n    effect_input = color;\n{lean_calls}    return effect_input;\n}}
-fn run_glows(color: vec4f, uv: vec2f) -> vec4f {{\n    effect_input = color;\n{glow_calls}    return effect_input;\n}}\n"
+fn run_lean_effects(color: vec4f, uv: vec2f) -> vec4f {{\n    current_color = color;\n{lean_calls}    return current_color;\n}}
+fn run_glows(color: vec4f, uv: vec2f) -> vec4f {{\n    current_color = color;\n{glow_calls}    return current_color;\n}}\n"
         )
     }
 }
@@ -200,7 +193,7 @@ impl Source for Module<'_> {
 
     fn wgsl(&self) -> String {
         let alpha = if self.formats.is_opaque() { wgsl!("chain/opaque") } else { wgsl!("chain/transparent") };
-        let own = declarations(&[alpha, &formats_wgsl(self.formats), &self.program.effects_wgsl()].concat());
+        let own = declarations(&[alpha, &self.formats.wgsl(), &self.program.effects_wgsl()].concat());
         let entries = self.program.entries(self.formats);
         link(&entries.map(Entry::name).chain(["vertex"]).collect::<Vec<_>>(), &[&DRAW, &own])
     }
@@ -213,38 +206,4 @@ impl Source for Module<'_> {
         let reloadable = self.program.steps.iter().filter(|step| step.shaders_version != 0);
         reloadable.map(|step| step.shaders[0].owner()).collect()
     }
-}
-
-/// Picks, from `read.wgsl` and `encode.wgsl`, the conversions that these formats need.
-fn formats_wgsl(formats: Formats) -> String {
-    let (scene, texture, output) = (formats.scene, formats.texture(), formats.output.format);
-    let decode_scene = match scene {
-        _ if scene.shader_converts() => "from_codes",
-        _ if scene.hardware_converts() && scene.codes().is_some() => "from_hardware",
-        _ => "from_linear",
-    };
-    let (decode_texture, texture_signal) =
-        if texture.shader_converts() { ("from_srgb", "srgb_encode") } else { ("from_linear", "to_linear") };
-    let output_signal = match output.encoding {
-        Encoding::DisplayP3 => "to_display_p3",
-        Encoding::ExtendedSrgb => "to_extended_srgb",
-        Encoding::ExtendedDisplayP3 => "to_extended_display_p3",
-        Encoding::Pq => "to_pq",
-        Encoding::ScRgb if !output.hardware_converts() => "to_scrgb",
-        Encoding::Linear if !output.hardware_converts() => "to_linear",
-        _ => "srgb_encode",
-    };
-    format!(
-        "fn decode_scene(stored: vec4f) -> vec4f {{ return {decode_scene}(stored); }}
-fn decode_texture(stored: vec4f) -> vec4f {{ return {decode_texture}(stored); }}
-fn texture_signal(light: vec3f) -> vec3f {{ return {texture_signal}(light); }}
-fn output_signal(light: vec3f) -> vec3f {{ return {output_signal}(light); }}
-const BRIGHTEST_IN_TEXTURE = {:e}f;\nconst BRIGHTEST = {:e}f;\nconst LARGEST = {:e}f;\nconst CODES = {:e}f;
-const HARDWARE_ENCODES = {};\n",
-        texture.brightest(),
-        output.brightest(),
-        output.largest(),
-        output.codes().unwrap_or(0.0),
-        output.hardware_converts(),
-    )
 }

@@ -6,9 +6,9 @@ use glam::UVec2;
 
 use super::PostChain;
 use super::draw::Output;
+use super::formats::Formats;
 use super::host::HostViews;
 use super::plan::plan;
-use super::program::Formats;
 use crate::effect::FrameInfo;
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Cost, Layer, PassList, Pool, Recorder, Region, Target, Timestamps, Transparency};

@@ -73,12 +73,13 @@ impl Effect for Grade {
         let power = Vec3::from(self.power).clamp(Vec3::splat(MIN_EXPONENT), Vec3::splat(MAX_EXPONENT));
         let contrast = self.contrast.clamp(MIN_EXPONENT, MAX_EXPONENT);
         let balance = DMat3::from_diagonal(Vec3::from(self.slope).as_dvec3()) * self.white_balance();
+        let gain = MIDDLE_GREY.powf(1.0 - contrast);
         let args = Args::new()
             .value("balance", balance.as_mat3().to_cols_array())
             .value("offset", self.offset)
             .value("exponent", (power * contrast).to_array())
-            .value("gain", MIDDLE_GREY.powf(1.0 - contrast))
-            .value("saturation", self.saturation);
+            .value("color_gain", gain * self.saturation)
+            .value("grey_gain", gain * (1.0 - self.saturation));
         Ok((*self != Self::DEFAULT).then_some(args))
     }
 }

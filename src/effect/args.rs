@@ -134,6 +134,7 @@ impl Args {
                     pipeline: shader.pipeline(list.context, pass, target.layer.format)?,
                     resources: self.resources(list, shader, &pass.bindings)?,
                     target: Some(target.layer.region.clone()),
+                    more_targets: Vec::new(),
                     rows: self.rows,
                     blend_constant: None,
                     reads: self.reads_per_pixel(),

@@ -6,7 +6,7 @@ use super::{Args, Effect, Frame, Parameter, Settings, Shader, Value};
 use crate::error::{Error, Result};
 use crate::gpu::Source;
 use crate::look::{HasTexts, Texts};
-use crate::wgsl::SIGNATURE;
+use crate::wgsl::{MemberKind, SIGNATURE};
 
 /// An effect written in your own WGSL.
 ///
@@ -46,21 +46,23 @@ impl Custom {
             return Err(Error::shader(name, None, format!("define {SIGNATURE}, and no entry point")));
         }
         let layout = &interface.layout;
-        let parameters: Arc<[_]> = (layout.members.iter().filter(|member| !member.is_view))
-            .map(|member| {
-                let default = &layout.defaults[member.scalars.clone()];
-                let [least, most] = [f32::min, f32::max].map(|pick| default.iter().copied().fold(0.0, pick));
-                Parameter {
-                    name: member.name.clone(),
-                    help: String::new(),
-                    count: default.len(),
-                    words: &[],
-                    is_whole: layout.is_whole(member),
-                    default: default.into(),
-                    range: 2.0 * least..=(2.0 * most).max(1.0),
-                }
-            })
-            .collect();
+        let parameters: Arc<[_]> =
+            (layout.members.iter().filter(|member| member.kind == MemberKind::Numbers))
+                .map(|member| {
+                    let default = &layout.defaults[member.scalars.clone()];
+                    let [least, most] =
+                        [f32::min, f32::max].map(|pick| default.iter().copied().fold(0.0, pick));
+                    Parameter {
+                        name: member.name.clone(),
+                        help: String::new(),
+                        count: default.len(),
+                        words: &[],
+                        is_whole: layout.is_whole(member),
+                        default: default.into(),
+                        range: 2.0 * least..=(2.0 * most).max(1.0),
+                    }
+                })
+                .collect();
         Ok(Self { values: vec![None; parameters.len()], parameters, shader, wgsl: wgsl.into() })
     }
 

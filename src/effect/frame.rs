@@ -5,6 +5,7 @@ use std::cell::Cell;
 use glam::UVec2;
 
 use super::{Args, Shader};
+use crate::bloom::sharing::Offer;
 use crate::error::{Error, Result, Role};
 use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Texels, Upload};
 use crate::screen::Levels;
@@ -30,7 +31,7 @@ pub(crate) struct HostTexture {
 }
 
 /// An image of light, and the exposure that it has yet to be multiplied by.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Light {
     pub image: Image,
     pub exposure: Option<Image>,
@@ -45,6 +46,8 @@ pub struct Frame<'a, 'b> {
     pub(crate) textures: &'a [HostTexture],
     pub(crate) picture: Light,
     pub(crate) scene_exposure: Option<Image>,
+    /// The prefilter passes of the effects in this draw so far.
+    pub(crate) prefilters: &'a mut Vec<Offer>,
     pub(crate) weight: f32,
     pub(crate) has_read_picture: Cell<bool>,
 }

@@ -265,12 +265,19 @@ macro_rules! __settings {
     };
 }
 
-/// The same for a built-in effect, whose settings users also store.
+/// The same for a built-in effect, whose settings users also store. New fields go last, and the declaration
+/// then starts with `fields_in_version_1 = N;`.
 macro_rules! built_in {
-    ($($declaration:tt)+) => {
+    (fields_in_version_1 = $count:literal; $($declaration:tt)+) => {
+        $crate::effect::built_in!(@ Some($count); $($declaration)+);
+    };
+    (@ $old_fields:expr; $($declaration:tt)+) => {
         $crate::effect::settings!($($declaration)+);
         #[cfg(feature = "serde")]
-        $crate::look::stored::stored!($($declaration)+);
+        $crate::look::stored::stored!($old_fields; $($declaration)+);
+    };
+    ($($declaration:tt)+) => {
+        $crate::effect::built_in!(@ None; $($declaration)+);
     };
 }
 pub(crate) use built_in;

@@ -22,7 +22,7 @@ pub struct PassCost {
     pub size: [u32; 2],
     /// Texture reads; a bilinear tap counts as one.
     pub reads: u64,
-    /// Bytes read and written, if each texel crosses the bus once.
+    /// Bytes read and written, if each texel crosses the bus once, and a read fetches at most 128 bytes.
     pub bytes: u64,
 }
 

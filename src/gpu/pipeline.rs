@@ -53,6 +53,8 @@ pub(crate) struct EntryPoint<'a> {
     /// Those that follow the [`SHARED_BINDINGS`].
     pub bindings: &'a [Binding],
     pub target: Target,
+    /// How many such targets it draws to at once.
+    pub target_count: usize,
     pub blend: Option<wgpu::BlendState>,
 }
 
@@ -148,7 +150,7 @@ fn build(
     [vertex, module]: [&wgpu::ShaderModule; 2],
     entry_point: &EntryPoint<'_>,
 ) -> Pipeline {
-    let (label, EntryPoint { name, bindings, target, blend }) = (Some(label), *entry_point);
+    let (label, EntryPoint { name, bindings, target, target_count, blend }) = (Some(label), *entry_point);
     let bindings = SHARED_BINDINGS.iter().chain(bindings);
     let entries: Vec<_> = (0..).zip(bindings).filter_map(|(number, binding)| binding.entry(number)).collect();
     let layout =
@@ -179,7 +181,7 @@ fn build(
             module,
             entry_point: Some(name),
             compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState { blend, ..target.format.view.into() })],
+            targets: &vec![Some(wgpu::ColorTargetState { blend, ..target.format.view.into() }); target_count],
         }),
         multiview_mask: None,
         cache: None,

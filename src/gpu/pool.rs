@@ -60,15 +60,25 @@ pub(crate) struct Pool(Vec<Entry>);
 #[derive(Debug)]
 struct Entry {
     image: Image,
+    /// 0 from when it is taken until the end of that frame.
     idle_frames: u32,
 }
 
 impl Pool {
     /// An image that nobody holds. It has whatever was last drawn to it.
     pub fn take(&mut self, context: &Context, size: UVec2, format: Format) -> Image {
+        self.take_idle_for(0, context, size, format)
+    }
+
+    /// The same, and no pass of this frame has drawn to it yet.
+    pub fn take_untouched(&mut self, context: &Context, size: UVec2, format: Format) -> Image {
+        self.take_idle_for(1, context, size, format)
+    }
+
+    fn take_idle_for(&mut self, frames: u32, context: &Context, size: UVec2, format: Format) -> Image {
         for Entry { image, idle_frames } in &mut self.0 {
             let fits = image.layer.region.size == size && image.layer.format == format;
-            if fits && image.is_reusable() && !image.is_in_use() {
+            if fits && *idle_frames >= frames && image.is_reusable() && !image.is_in_use() {
                 *idle_frames = 0;
                 return image.clone();
             }

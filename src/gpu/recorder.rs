@@ -11,6 +11,9 @@ use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, FilterMode};
 /// Enough for any one bloom, so that no parameter makes the buffer grow.
 const FIRST_CAPACITY: u64 = 32 * 1024;
 
+/// The most that one read fetches from memory.
+const CACHE_LINE_BYTES: u64 = 128;
+
 /// What a pass has at one binding.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Resource {
@@ -54,6 +57,8 @@ pub(crate) struct Pass {
     pub resources: Vec<Resource>,
     /// `None` is the host's own pass.
     pub target: Option<Region>,
+    /// The further targets of a pass that has several. They are like the first.
+    pub more_targets: Vec<wgpu::TextureView>,
     /// Draw only this many rows, from the top. The rest are cleared.
     pub rows: Option<u32>,
     /// For a pipeline that blends: the share of the target's old colour that stays.
@@ -107,15 +112,21 @@ impl Pass {
         let [width, height] = target.size.into();
         let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         let written = target.view.texture().format().theoretical_memory_footprint(extent);
-        let mut bytes = if self.blend_constant.is_some() { 2 * written } else { written };
-        for resource in &self.resources {
-            bytes += if let Resource::Texture(view) = resource { texture_bytes(view) } else { 0 };
-        }
         let rows = self.rows.unwrap_or(height);
+        let reads = u64::from(self.reads) * u64::from(width) * u64::from(rows);
+        // Blending reads the target too.
+        let transfers = 1 + self.more_targets.len() as u64 + u64::from(self.blend_constant.is_some());
+        let mut bytes = transfers * written;
+        for resource in &self.resources {
+            if let Resource::Texture(view) = resource {
+                // A pass with few reads, such as the exposure's meter, fetches only part of a large texture.
+                bytes += texture_bytes(view).min(reads * CACHE_LINE_BYTES);
+            }
+        }
         PassCost {
             label: self.label,
             size: [width, rows],
-            reads: u64::from(self.reads) * u64::from(width) * u64::from(rows),
+            reads,
             bytes: bytes * u64::from(rows) / u64::from(height),
         }
     }
@@ -240,14 +251,13 @@ fn begin<'a>(
     // A clear spares a tiled GPU from reading the target in.
     let can_clear = target.is_whole() && pass.blend_constant.is_none();
     let load = if can_clear { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { wgpu::LoadOp::Load };
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let views = [&target.view].into_iter().chain(&pass.more_targets);
+    let attach =
+        |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
     let mut begun = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(pass.label),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: &target.view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-        })],
+        color_attachments: &views.map(attach).collect::<Vec<_>>(),
         timestamp_writes,
         ..Default::default()
     });

@@ -1,5 +1,7 @@
 //! A whole chain as plain data.
 
+#[cfg(feature = "serde")]
+pub(crate) mod binary;
 mod blend;
 #[cfg(feature = "serde")]
 mod file;

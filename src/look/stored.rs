@@ -1,5 +1,5 @@
 //! An effect's stored parameters, in a look file or alone in a host's own config. Both are read by
-//! [`set_all`], which takes every spelling that [`AnyEffect::set`] takes.
+//! [`set_all`], which takes every spelling that [`AnyEffect::set`] takes. `binary.rs` has the formats without names.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,40 +10,32 @@ use serde_json::{Map, Value as Json};
 use crate::error::{Error, Result};
 use crate::{AnyEffect, Effect, Value};
 
-/// Implements `Serialize` and `Deserialize` for a struct that `settings!` declares.
+/// Implements `Serialize` and `Deserialize` for a struct that `settings!` declares. If it has gained fields,
+/// `$old_fields` is `Some` of how many it had at first.
 macro_rules! stored {
-    ($(#[$meta:meta])* pub struct $type:ident = $kind:literal {
+    ($old_fields:expr; $(#[$meta:meta])* pub struct $type:ident = $kind:literal {
         $($(#[doc = $doc:literal])+ pub $field:ident: $field_type:ty = $default:expr $(, $range:expr)?;)+
     } $($presets:tt)*) => {
         const _: () = {
-            // serde's derive needs a copy of the struct. The copy has the same name, so that formats and errors
-            // show that name, and `Outer` is how the inner block still reaches the real one.
-            type Outer = $type;
-            const _: () = {
-                /// The fields in order, which is all that a binary format holds.
-                #[derive(serde::Serialize, serde::Deserialize)]
-                #[serde(remote = "Outer")]
-                struct $type {
-                    $($field: $field_type,)+
-                }
+            $crate::look::binary::binary!($type { $($field)+ } $old_fields);
 
-                impl serde::Serialize for Outer {
-                    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-                        // JSON has no infinity or NaN.
-                        $type::serialize(&$crate::effect::Settings::sanitized(self), serializer)
-                    }
+            impl serde::Serialize for $type {
+                fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+                    // JSON has no infinity or NaN.
+                    let finite = $crate::effect::Settings::sanitized(self);
+                    if to.is_human_readable() { write(&finite, FIELDS.len(), None, to) } else { write_binary(&finite, to) }
                 }
+            }
 
-                impl<'de> serde::Deserialize<'de> for Outer {
-                    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
-                        if !from.is_human_readable() {
-                            return $type::deserialize(from);
-                        }
-                        let by_name = $crate::look::stored::ByName(std::marker::PhantomData);
-                        from.deserialize_struct(stringify!($type), &[$(stringify!($field)),+], by_name)
+            impl<'de> serde::Deserialize<'de> for $type {
+                fn deserialize<D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+                    if !from.is_human_readable() {
+                        return from.deserialize_struct(stringify!($type), FIELDS, BinaryReader);
                     }
+                    let by_name = $crate::look::stored::ByName(std::marker::PhantomData);
+                    from.deserialize_struct(stringify!($type), FIELDS, by_name)
                 }
-            };
+            }
         };
     };
 }
@@ -117,7 +109,7 @@ impl<'de, E: Effect + Default> Visitor<'de> for ByName<E> {
 
 /// Reads a bare name as text.
 #[derive(Clone, Copy)]
-enum Word {
+pub(crate) enum Word {
     Key,
     Choice(&'static [&'static str]),
 }
@@ -142,6 +134,10 @@ impl<'de> Visitor<'de> for Word {
 
     fn visit_str<E>(self, word: &str) -> std::result::Result<String, E> {
         Ok(word.into())
+    }
+
+    fn visit_u64<E>(self, place: u64) -> std::result::Result<String, E> {
+        Ok(place.to_string())
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, choice: A) -> std::result::Result<String, A::Error> {

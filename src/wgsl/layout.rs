@@ -16,8 +16,17 @@ pub(crate) struct Member {
     pub name: String,
     /// Its numbers' places in [`Layout::scalars`].
     pub scalars: std::ops::Range<usize>,
-    /// Whether it is the prelude's `View`, which is set as a whole.
-    pub is_view: bool,
+    pub kind: MemberKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MemberKind {
+    /// A number, vector, matrix or array.
+    Numbers,
+    /// It can be set as a whole, or member by member.
+    Struct,
+    /// The prelude's `View`, which is set as a whole.
+    View,
 }
 
 #[derive(Debug, Default)]
@@ -61,7 +70,7 @@ impl Layout {
 
     /// Whether there is a `View` for the texture of this name.
     pub fn has_view(&self, texture: &str) -> bool {
-        self.members.iter().any(|member| member.is_view && member.name == texture)
+        self.members.iter().any(|member| member.kind == MemberKind::View && member.name == texture)
     }
 
     /// The struct's words. A number that is not given, or is NaN, has its default. An error names the `shader`.
@@ -105,11 +114,7 @@ impl Layout {
                     };
                     parts.push(self.add(module, member.ty, offset + member.offset, path.as_deref())?);
                 }
-                let constructor = format!("{}({})", module.types[ty].name.as_ref()?, parts.join(", "));
-                if !is_view {
-                    return Some(constructor);
-                }
-                constructor
+                format!("{}({})", module.types[ty].name.as_ref()?, parts.join(", "))
             }
             TypeInner::Scalar(scalar) => self.add_vector(scalar.kind, 1, offset)?,
             TypeInner::Vector { size, scalar } => self.add_vector(scalar.kind, size as u32, offset)?,
@@ -129,7 +134,12 @@ impl Layout {
             _ => return None,
         };
         let scalars = first..self.scalars.len();
-        self.members.extend(name.map(|name| Member { name: name.into(), scalars, is_view }));
+        let kind = match module.types[ty].inner {
+            _ if is_view => MemberKind::View,
+            TypeInner::Struct { .. } => MemberKind::Struct,
+            _ => MemberKind::Numbers,
+        };
+        self.members.extend(name.map(|name| Member { name: name.into(), scalars, kind }));
         Some(constructor)
     }
 

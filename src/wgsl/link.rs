@@ -18,11 +18,21 @@ pub(crate) struct Declaration {
     pub(super) mentions: Vec<String>,
 }
 
-/// What any shader may use without declaring it: the prelude, and the prefilter's threshold.
+impl Declaration {
+    pub(super) fn mentions(&self, word: &str) -> bool {
+        self.count_mentions(word) > 0
+    }
+
+    pub(super) fn count_mentions(&self, word: &str) -> usize {
+        self.mentions.iter().filter(|mention| *mention == word).count()
+    }
+}
+
+/// What any shader may use without declaring it: the prelude, and the prefilter's threshold and sum.
 static HELPERS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
     let prefilter = declarations(wgsl!("bloom/prefilter"));
-    let threshold = reachable(&["bright_part", "before_exposure"], &[&prefilter]);
-    declarations(wgsl!("prelude")).into_iter().chain(threshold.into_iter().cloned()).collect()
+    let shared = reachable(&["bright_part", "sum_bright_parts"], &[&prefilter]);
+    declarations(wgsl!("prelude")).into_iter().chain(shared.into_iter().cloned()).collect()
 });
 
 /// A module with the `roots`, and all that they use from the `sources` and the prelude.
@@ -33,6 +43,11 @@ pub(crate) fn link(roots: &[&str], sources: &[&[Declaration]]) -> String {
         module.push('\n');
     }
     module
+}
+
+/// All that a declaration uses, from `source` and the prelude.
+pub(super) fn reached_from<'a>(name: &str, source: &'a [Declaration]) -> Vec<&'a Declaration> {
+    reachable(&[name], &[source, &HELPERS])
 }
 
 /// The declarations that the `roots` name, those that these mention, and so on, in the sources' order.

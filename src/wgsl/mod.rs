@@ -25,6 +25,7 @@ mod footprint;
 mod layout;
 mod limits;
 mod link;
+mod outline;
 mod reflect;
 mod rename;
 mod tokens;
@@ -33,7 +34,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 pub(crate) use footprint::Footprint;
-pub(crate) use layout::{HUGE, Layout};
+pub(crate) use layout::{HUGE, Layout, MemberKind};
 pub(crate) use link::{Declaration, declarations, link};
 pub(crate) use reflect::{Function, Interface, SIGNATURE};
 
@@ -94,6 +95,11 @@ impl Shader {
         // The tests validate the crate's own WGSL, so here it is only reflected.
         let flags = if author == Author::User { ValidationFlags::all() } else { ValidationFlags::empty() };
         let mut code = rename(&without_comments(wgsl), &declarations(wgsl));
+        if author == Author::Crate
+            && let Some(interface) = outline::interface(&declarations(&code))
+        {
+            return Ok(Self::checked(name, code, interface, author));
+        }
         let mut words: Vec<_> = tokens(&code).iter().map(|token| token.word).collect();
         // The rewrite of depth textures, below, may add uses of this.
         words.push("depth_texture_sampler");
@@ -120,9 +126,13 @@ impl Shader {
             code = depth::as_color(&code, |start| reads.contains(&(header.len() + start)));
             validate(&[&*header, &code].concat(), flags).map_err(|fault| explain(fault, &code))?;
         }
+        Ok(Self::checked(name, code, interface, author))
+    }
+
+    fn checked(name: &str, code: String, interface: Interface, author: Author) -> Self {
         let mut hasher = DefaultHasher::new();
         code.hash(&mut hasher);
-        Ok(Self(Arc::new(Checked { name: name.into(), code, hash: hasher.finish(), interface, author })))
+        Self(Arc::new(Checked { name: name.into(), code, hash: hasher.finish(), interface, author }))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -156,6 +166,7 @@ impl Shader {
             name: &pass.entry_point,
             bindings: &pass.bindings,
             target: format.into(),
+            target_count: pass.targets,
             blend: None,
         };
         context.pipeline(self, &entry_point)

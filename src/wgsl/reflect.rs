@@ -58,6 +58,8 @@ pub(crate) struct Pass {
     /// The name that its author gave it, and the name that it has once it is renamed.
     pub name: String,
     pub entry_point: String,
+    /// How many images it draws at once. `Frame::pass` gives a user's pass one, whatever it returns.
+    pub targets: usize,
     /// How it binds each of the globals.
     pub bindings: Vec<Binding>,
 }
@@ -91,7 +93,7 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
     for (index, pass) in module.entry_points.iter().enumerate() {
         if let Some(name) = pass.name.strip_prefix(PREFIX) {
             let bindings = bindings(info.get_entry_point(index))?;
-            passes.push(Pass { name: name.into(), entry_point: pass.name.clone(), bindings });
+            passes.push(Pass { name: name.into(), entry_point: pass.name.clone(), targets: 1, bindings });
         }
     }
     let effect = find(module, &format!("{PREFIX}effect"));

@@ -4,6 +4,7 @@ mod bloom {
     mod bad_input;
     mod controls;
     mod kernels;
+    mod prefilter;
 }
 mod camera {
     mod exposure;

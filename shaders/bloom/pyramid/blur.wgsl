@@ -5,6 +5,8 @@ const MAX_TAPS = 16;
 struct Params {
     // The view's size, in texels.
     extent: vec2f,
+    // No tap reads further than this from the centre.
+    reach: vec2f,
     count: i32,
     // Each tap's offset in `xy`, and its weight in `z`.
     taps: array<vec4f, MAX_TAPS>,
@@ -16,14 +18,21 @@ var level: texture_2d<f32>;
 @fragment
 fn blur(in: Fragment) -> @location(0) vec4f {
     let size = vec2f(textureDimensions(level));
+    let texel = 1.0 / size;
+    // At the right and bottom edges, the level's margin holds the mirror image. Only a tap beyond it is reflected.
+    let may_pass_margin = any(in.position.xy + params.reach > size);
     var sum = vec3f(0.0);
-    for (var i = 0; i < params.count; i++) {
+    for (var i = 0; ; i++) {
         let offset_and_weight = params.taps[i];
+        var at = in.position.xy + offset_and_weight.xy;
+        if may_pass_margin {
+            at = select(at, mirror(at, params.extent), abs(at) > size - 0.5);
+        }
         // `abs` mirrors at the left and top edges.
-        let at = abs(in.position.xy + offset_and_weight.xy);
-        // At the other two, the level's margin holds the mirror image. Only a tap beyond it is reflected.
-        let inside = select(at, mirror(at, params.extent), at > size - 0.5);
-        sum += tap(level, inside / size) * offset_and_weight.z;
+        sum += tap(level, abs(at) * texel) * offset_and_weight.z;
+        if i + 1 >= params.count {
+            break;
+        }
     }
-    return store(sum);
+    return store_mean(sum);
 }

@@ -6,9 +6,9 @@
 struct Params {
     // Texels of the coarser level for each of this one's: 0.5, or 1 on an axis that keeps its size.
     ratio: vec2f,
-    // The spare texels before the view's left and top edges. They are 0 on an axis whose edges are mirrors.
-    // An axis that has some has open edges, where light is lost.
-    near_margin: vec2f,
+    // A texel of each level, in UV.
+    coarser_texel: vec2f,
+    texel: vec2f,
     // 1 on an axis that is enlarged by a cubic B-spline, and 0 on one that takes a bilinear tap.
     is_cubic: vec2f,
     // What the enlarged sum is multiplied by.
@@ -30,7 +30,7 @@ fn upsample(in: Fragment) -> @location(0) vec4f {
     let taps = spline(in);
     let top = mix(tap(coarser, taps.low), tap(coarser, vec2f(taps.high.x, taps.low.y)), taps.high_weight.x);
     let bottom = mix(tap(coarser, vec2f(taps.low.x, taps.high.y)), tap(coarser, taps.high), taps.high_weight.x);
-    return store(mix(top, bottom, taps.high_weight.y) * params.coarser_share + sharp(in) + blurred(in));
+    return store_mean(mix(top, bottom, taps.high_weight.y) * params.coarser_share + sharp(in) + blurred(in));
 }
 
 // For when neither the spline nor the blur is needed down the columns.
@@ -38,29 +38,29 @@ fn upsample(in: Fragment) -> @location(0) vec4f {
 fn upsample_rows(in: Fragment) -> @location(0) vec4f {
     let taps = spline(in);
     let enlarged = mix(tap(coarser, taps.low), tap(coarser, taps.high), taps.high_weight.x);
-    return store(enlarged * params.coarser_share + sharp(in) + blurred_row(in.position.xy));
+    return store_mean(enlarged * params.coarser_share + sharp(in) + blurred_row(in));
 }
 
 @fragment
 fn upsample_bilinear(in: Fragment) -> @location(0) vec4f {
-    let enlarged = tap(coarser, centre_of(in) / vec2f(textureDimensions(coarser)));
-    return store(enlarged * params.coarser_share + sharp(in));
+    let enlarged = tap(coarser, centre_of(in) * params.coarser_texel);
+    return store_mean(enlarged * params.coarser_share + sharp(in));
 }
 
 @fragment
 fn upsample_tail(in: Fragment) -> @location(0) vec4f {
-    return store(tail(centre_of(in)) + sharp(in) + blurred(in));
+    return store_mean(tail(centre_of(in)) + sharp(in) + blurred(in));
 }
 
 // ---- Enlarging the coarser level
 
 // This texel's centre, in texels of the coarser level.
 fn centre_of(in: Fragment) -> vec2f {
-    return (in.position.xy - params.near_margin) * params.ratio + params.near_margin;
+    return in.position.xy * params.ratio;
 }
 
-// On each axis, two bilinear taps that together give four texels their weights. `low` and `high` are the
-// taps' UVs, and the low tap's weight is 1 - `high_weight`.
+// On each axis, two bilinear taps that together give four texels their weights. The low tap's weight is
+// 1 - `high_weight`.
 struct Spline {
     low: vec2f,
     high: vec2f,
@@ -68,24 +68,23 @@ struct Spline {
 }
 
 // A cubic B-spline never overshoots, and leaves no creases (Sigg and Hadwiger, 2005).
+//
+// This texel's centre lies a quarter of a coarser texel from the nearest one's centre. So, starting on the side
+// of that nearest texel, the four always have the weights [27 235 121 1] / 384, and the taps are constants.
+const NEAR_TAP = 0.25 + 27.0 / 262.0;
+const FAR_TAP = 0.75 + 1.0 / 122.0;
+const NEAR_WEIGHT = 262.0 / 384.0;
+
+// The taps, in UV.
 fn spline(in: Fragment) -> Spline {
     let centre = centre_of(in);
-    let t = fract(centre - 0.5);
-    let s = 1.0 - t;
-
-    // The spline's weights for the four texels, from low to high, are outer_low, inner_low, a third that
-    // follows from their sum being 1, and outer_high.
-    let outer_low = s * s * s / 6.0;
-    let outer_high = t * t * t / 6.0;
-    let inner_low = 2.0 / 3.0 - t * t + 3.0 * outer_high;
-    let low_weight = outer_low + inner_low;
-    let high_weight = 1.0 - low_weight;
-
+    let is_low_nearer = fract(centre) > vec2f(0.5);
+    let to_low = select(vec2f(FAR_TAP), vec2f(NEAR_TAP), is_low_nearer);
+    let high_weight = select(vec2f(NEAR_WEIGHT), vec2f(1.0 - NEAR_WEIGHT), is_low_nearer);
+    let low = centre - params.is_cubic * to_low;
+    let high = low + params.is_cubic * (NEAR_TAP + FAR_TAP);
     // `abs` mirrors at the left and top edges. The level's margin does so at the others.
-    let low = abs(centre - params.is_cubic * (t + outer_low / low_weight));
-    let high = centre + params.is_cubic * (s + outer_high / high_weight);
-    let texel = 1.0 / vec2f(textureDimensions(coarser));
-    return Spline(low * texel, high * texel, high_weight);
+    return Spline(abs(low) * params.coarser_texel, high * params.coarser_texel, high_weight);
 }
 
 // ---- This level's own share
@@ -94,16 +93,19 @@ fn sharp(in: Fragment) -> vec3f {
     return load_texel(level, vec2i(in.position.xy)) * params.sharp_share;
 }
 
-// Two taps at ±d give three texels the weights d/2, 1 - d and d/2, whose variance is d.
-fn blurred_row(centre: vec2f) -> vec3f {
-    let texel = 1.0 / vec2f(textureDimensions(level));
+// Two taps at ±d give three texels the weights d/2, 1 - d and d/2, whose variance is d. This is their sum.
+fn two_taps(centre: vec2f) -> vec3f {
     let offset = vec2f(params.blur.x, 0.0);
-    return (tap(level, (centre - offset) * texel) + tap(level, (centre + offset) * texel)) * params.blurred_share / 2.0;
+    return tap(level, (centre - offset) * params.texel) + tap(level, (centre + offset) * params.texel);
+}
+
+fn blurred_row(in: Fragment) -> vec3f {
+    return two_taps(in.position.xy) / 2.0 * params.blurred_share;
 }
 
 fn blurred(in: Fragment) -> vec3f {
     let offset = vec2f(0.0, params.blur.y);
-    return (blurred_row(in.position.xy - offset) + blurred_row(in.position.xy + offset)) / 2.0;
+    return (two_taps(in.position.xy - offset) + two_taps(in.position.xy + offset)) / 4.0 * params.blurred_share;
 }
 
 // ---- The tail
@@ -137,36 +139,42 @@ fn tail(centre: vec2f) -> vec3f {
     // Each column is one Gaussian's sum, with the sum of its weights in alpha.
     var sums = mat4x4f();
     var flat = vec4f(0.0);
-    // Four rows at a time, since they have the same weights across. `down` has a column for each of those
-    // rows, and a lane for each Gaussian.
-    for (var ys = vec4f(0.5, 1.5, 2.5, 3.5); ys.x < end.y; ys += 4.0) {
-        let down = mat4x4f(
-            mirrored_gaussian(centre.y, ys.x, tail.extent.y, tail.y_sharpness) + tail.y_floor,
-            mirrored_gaussian(centre.y, ys.y, tail.extent.y, tail.y_sharpness) + tail.y_floor,
-            mirrored_gaussian(centre.y, ys.z, tail.extent.y, tail.y_sharpness) + tail.y_floor,
-            mirrored_gaussian(centre.y, ys.w, tail.extent.y, tail.y_sharpness) + tail.y_floor,
-        );
+    // Four rows at a time, since they have the same weights across. `down` has a column for each Gaussian,
+    // and a lane for each of those rows.
+    for (var ys = vec4f(0.5, 1.5, 2.5, 3.5); ; ys += 4.0) {
+        let rows = vec4i(min(ys, vec4f(size.y - 0.5)));
+        let rows_in_view = in_view(ys, tail.extent.y) * step(ys, vec4f(size.y));
+        var by_row = mat4x4f();
+        for (var y = ys.x; y <= ys.w; y += 1.0) {
+            let weights = mirrored_gaussian(centre.y, y, tail.extent.y, tail.y_sharpness) + tail.y_floor;
+            by_row = mat4x4f(by_row[1], by_row[2], by_row[3], weights);
+        }
+        let down = transpose(by_row);
         for (var x = 0.5; x < end.x; x += 1.0) {
+            let column_in_view = in_view(vec4f(x), tail.extent.x).x;
             let across = mirrored_gaussian(centre.x, x, tail.extent.x, tail.x_sharpness) + tail.x_floor;
-            let lights = mat4x4f(
-                in_view(vec2f(x, ys.x), tail.extent, size),
-                in_view(vec2f(x, ys.y), tail.extent, size),
-                in_view(vec2f(x, ys.z), tail.extent, size),
-                in_view(vec2f(x, ys.w), tail.extent, size),
-            );
-            let weights = mat4x4f(down[0] * across, down[1] * across, down[2] * across, down[3] * across);
-            sums += lights * transpose(weights);
-            flat += lights * vec4f(1.0);
+            let lights = mat4x4f(light_at(x, rows.x), light_at(x, rows.y), light_at(x, rows.z), light_at(x, rows.w));
+            let shares = rows_in_view * column_in_view;
+            let weights = mat4x4f(down[0] * across.x, down[1] * across.y, down[2] * across.z, down[3] * across.w);
+            sums += lights * mat4x4f(weights[0] * shares, weights[1] * shares, weights[2] * shares, weights[3] * shares);
+            flat += lights * shares;
+        }
+        if !(ys.w + 1.0 < end.y) {
+            break;
         }
     }
     return mean(sums[0]) * tail.shares[0] + mean(sums[1]) * tail.shares[1]
         + mean(sums[2]) * tail.shares[2] + mean(sums[3]) * tail.shares[3] + mean(flat) * tail.flat_share;
 }
 
-// A texel's light, multiplied by the share of the texel that is in the view. Alpha is that share.
-fn in_view(at: vec2f, extent: vec2f, size: vec2f) -> vec4f {
-    let inside = smoothstep(vec2f(-EDGE_FADE), vec2f(EDGE_FADE), extent - at) * step(at, size);
-    return vec4f(textureLoad(coarser, vec2i(min(at, size - 0.5)), 0).rgb, 1.0) * (inside.x * inside.y);
+// The share of each texel that is in the view, along one axis.
+fn in_view(positions: vec4f, extent: f32) -> vec4f {
+    return smoothstep(vec4f(-EDGE_FADE), vec4f(EDGE_FADE), extent - positions);
+}
+
+// Alpha is 1, so that a weighted sum carries the sum of its weights.
+fn light_at(x: f32, row: i32) -> vec4f {
+    return vec4f(textureLoad(coarser, vec2i(i32(x), row), 0).rgb, 1.0);
 }
 
 // How much of the light at `source`, and of its three nearest mirror images, reaches `centre`.

@@ -3,15 +3,7 @@
 
 /// How many texels a level keeps past the view's far edge: its right or bottom one. No filter between two
 /// levels reaches further.
-pub(crate) const MARGIN: u32 = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Edges {
-    /// Light that reaches an edge is reflected, so all of it stays in view.
-    Mirrored,
-    /// Light that reaches an edge is gone. Each level has a margin before the view too.
-    Open,
-}
+const MARGIN: u32 = 4;
 
 /// Level `k` has texels exactly `2^k` pixels apart, counted from the view's near edge: its left or top
 /// one. So a change of the view's size moves no texel.
@@ -21,7 +13,6 @@ pub(super) struct Axis {
     pub pixels: u32,
     /// The level that the prefilter writes and the composite reads.
     pub base: u32,
-    pub edges: Edges,
     /// The blur of the pass that writes the base.
     pub prefilter_variance: f32,
     /// This level and any finer one are enlarged by a bilinear tap, not a cubic B-spline.
@@ -35,18 +26,10 @@ impl Axis {
         self.pixels as f32 / texel_size(level)
     }
 
-    /// The length of a level's texture, with its margins.
+    /// The length of a level's texture, with its margin.
     pub fn size(self, level: u32) -> u32 {
         let inside = self.extent(level).ceil() as u32;
-        match self.edges {
-            Edges::Mirrored => (inside + MARGIN).min(self.pixels),
-            Edges::Open => inside + 2 * MARGIN,
-        }
-    }
-
-    /// The texels before the view's near edge.
-    pub fn near_margin(self) -> f32 {
-        if self.edges == Edges::Open { MARGIN as f32 } else { 0.0 }
+        (inside + MARGIN).min(self.pixels)
     }
 
     pub fn upsamples_with_spline(self, level: u32) -> bool {

@@ -14,10 +14,9 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{BVec2, UVec2, Vec2, Vec3};
 
-pub(crate) use axis::MARGIN;
 pub(crate) use taps::bisect;
 
-use self::axis::{Axis, Edges, texel_size};
+use self::axis::{Axis, texel_size};
 use self::plan::{Plan, Step, TAIL_TERMS, Tail};
 use self::taps::{MAX_TAPS, MAX_THREE_TEXEL_VARIANCE};
 use crate::effect::{Args, Frame, Shader, shader};
@@ -55,9 +54,6 @@ pub(crate) struct Mixture {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pyramid {
     axes: [Axis; 2],
-    /// Set if only this many rows at the top hold any light, so that passes can skip the rest. Such a pyramid
-    /// never halves its height.
-    rows_in_use: Option<u32>,
 }
 
 /// What one upsampling pass adds of its own level: some as it is, and some after a small blur.
@@ -83,16 +79,13 @@ enum Sum {
 
 impl Pyramid {
     pub fn new(size: [u32; 2], base: u32, prefilter_variance: f32, bilinear_up_to: u32) -> Self {
-        let axis = |pixels| Axis { pixels, base, edges: Edges::Mirrored, prefilter_variance, bilinear_up_to };
-        Self { axes: size.map(axis), rows_in_use: None }
+        let axis = |pixels| Axis { pixels, base, prefilter_variance, bilinear_up_to };
+        Self { axes: size.map(axis) }
     }
 
-    /// A pyramid that blurs each row by itself, and loses the light that passes a row's ends. Starbursts use
-    /// it. `length` is a row's length in pixels.
-    pub fn of_rows([length, rows]: [u32; 2], rows_in_use: u32, base: u32, prefilter_variance: f32) -> Self {
-        let along = Axis { pixels: length, base, edges: Edges::Open, prefilter_variance, bilinear_up_to: 0 };
-        let across = Axis { pixels: rows, base: 0, edges: Edges::Mirrored, ..along };
-        Self { axes: [along, across], rows_in_use: Some(rows_in_use) }
+    /// The pyramid over the same picture whose base is this level.
+    pub fn starting_at(self, base: u32) -> Self {
+        Self { axes: self.axes.map(|axis| Axis { base, ..axis }) }
     }
 
     pub fn shaders() -> [Shader; 3] {
@@ -168,10 +161,11 @@ impl Pyramid {
         if from == to {
             return Ok(finer);
         }
-        let reads = if from.y == to.y { 4 } else { 16 };
-        let args = (Args::new().image("finer", &finer).reads(reads))
+        let rows: u32 = if from.y == to.y { 1 } else { 4 };
+        let args = (Args::new().image("finer", &finer).reads(4 * rows))
+            .value("rows", rows)
+            .value("texel", self.texel(from))
             .value("extent", self.per_axis(from, Axis::extent).to_array())
-            .value("near_margin", self.axes.map(Axis::near_margin))
             .value("ratio", size_ratio(from, to).to_array());
         self.pass(frame, "downsample", to, args)
     }
@@ -228,8 +222,11 @@ impl Pyramid {
                 slot[axis] = tap.offset;
                 slot[2] = tap.weight;
             }
+            let mut reach = [0.0; 2];
+            reach[axis] = taps.len() as f32;
             let args = (Args::new().image("level", &image).reads(taps.len() as u32))
                 .value("extent", self.per_axis(level, Axis::extent).to_array())
+                .value("reach", reach)
                 .value("count", taps.len() as u32)
                 .value("taps", packed);
             image = self.pass(frame, "blur", level, args)?;
@@ -269,7 +266,8 @@ impl Pyramid {
         };
         let args = (args.image("coarser", coarser).image("level", &contribution.image).reads(reads))
             .value("ratio", size_ratio(level, from).recip().to_array())
-            .value("near_margin", self.axes.map(Axis::near_margin))
+            .value("coarser_texel", self.texel(from))
+            .value("texel", self.texel(level))
             .value("is_cubic", Vec2::from(is_cubic).to_array())
             .value("sharp_share", contribution.sharp_share.to_array())
             .value("blurred_share", blurred.share.to_array())
@@ -308,14 +306,7 @@ impl Pyramid {
         args.value("tail.shares", &shares[..]).value("tail.flat_share", tail.flat_share.to_array())
     }
 
-    fn pass(
-        self,
-        frame: &mut Frame<'_, '_>,
-        name: &'static str,
-        level: UVec2,
-        mut args: Args,
-    ) -> Result<Image> {
-        args.rows = self.rows_in_use;
+    fn pass(self, frame: &mut Frame<'_, '_>, name: &'static str, level: UVec2, args: Args) -> Result<Image> {
         frame.pass_from(&Self::shaders(), name, self.size(level), args)
     }
 
@@ -325,6 +316,11 @@ impl Pyramid {
 
     fn size(self, level: UVec2) -> [u32; 2] {
         [0, 1].map(|axis| self.axes[axis].size(level[axis]))
+    }
+
+    /// One texel of a level, in UV.
+    fn texel(self, level: UVec2) -> [f32; 2] {
+        self.size(level).map(|side| 1.0 / side as f32)
     }
 
     /// Measures each axis at its own level.

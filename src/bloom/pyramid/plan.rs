@@ -5,7 +5,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::axis::{Axis, Edges, texel_size};
+use super::axis::{Axis, texel_size};
 use super::{Mixture, Term};
 
 /// A term with this small a share is hidden by its wider neighbours.
@@ -135,8 +135,7 @@ fn choose_level(axis: Axis, mixture: &Mixture, variance: f32) -> Choice {
     let min_variance =
         |level| axis.round_trip_variance(level).max(mixture.min_variance * texel_size(level).powi(2));
     // Once a level's narrowest blur is flat across the view, a coarser level would look no different.
-    let is_flat =
-        |level| axis.edges == Edges::Mirrored && min_variance(level) >= (FLAT * axis.pixels as f32).powi(2);
+    let is_flat = |level| min_variance(level) >= (FLAT * axis.pixels as f32).powi(2);
     let mut level = axis.base;
     while min_variance(level + 1) <= variance && !is_flat(level) {
         level += 1;

@@ -26,9 +26,7 @@ fn any_plan_keeps_the_light_and_stays_small() {
         let total: Vec3 = parts().map(|part| part.share).chain(in_tail).sum();
         assert!(total.abs_diff_eq(Vec3::ONE, 1e-3), "{total} for {axes:?} {mixture:?}");
         assert!(steps.len() < 32 && parts().all(|part| part.variance.max_element() < 8.0), "{steps:?}");
-        assert!(tail.is_none_or(|tail| {
-            Pyramid { axes, rows_in_use: None }.size(tail.level).iter().all(|side| *side < 48)
-        }));
+        assert!(tail.is_none_or(|tail| { Pyramid { axes }.size(tail.level).iter().all(|side| *side < 48) }));
     }
 }
 

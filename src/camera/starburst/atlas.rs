@@ -2,6 +2,7 @@
 //!
 //! For each line, the whole view is sheared until that line's direction runs along the rows. The rows that the
 //! sheared view takes up are the line's *band*. An *atlas* is one texture of bands, one under another.
+//! Lengths are in texels of the bright part.
 
 use glam::{Vec2, Vec2Swizzles};
 
@@ -18,12 +19,12 @@ pub(super) struct Line {
     origin_row: f32,
     end_row: f32,
     is_transposed: bool,
-    /// The view's length along the line, in pixels.
+    /// The view's length along the line.
     length: f32,
 }
 
 impl Line {
-    /// A line in a view of `extent` half-size texels, whose columns are `spacing` pixels apart along it.
+    /// A line in a view of size `extent`, whose columns are `spacing` apart along it.
     fn new(degrees: f32, extent: Vec2, spacing: f32) -> Self {
         // The picture's y runs down.
         let direction = Vec2::from_angle(-degrees.to_radians());
@@ -42,19 +43,20 @@ impl Line {
             slope,
             skew,
             start: (skew * extent.y).min(0.0),
-            pitch: spacing / 2.0 * direction.x.abs(),
+            pitch: spacing * direction.x.abs(),
             origin_row: GAP + (slope * extent.x).max(0.0),
             end_row: (extent.y + slope.abs() * extent.x + 2.0 * GAP).ceil(),
             is_transposed,
-            length: 2.0 * (extent.x * (1.0 - skew * slope) + extent.y * skew.abs()) / direction.x.abs(),
+            length: (extent.x * (1.0 - skew * slope) + extent.y * skew.abs()) / direction.x.abs(),
         }
     }
 
     /// The members of the shader's `Line`, in order.
-    pub fn shader_members(&self) -> [f32; 7] {
+    pub fn shader_members(&self) -> [f32; 8] {
         [
             self.slope,
             self.pitch,
+            1.0 / self.pitch,
             self.skew,
             self.start,
             self.origin_row,
@@ -72,9 +74,9 @@ fn is_very_long(extent: Vec2) -> bool {
 /// A starburst's lines, at any angle.
 pub(super) struct Star {
     pub line_count: u32,
-    /// The view's size, in half-size texels.
+    /// The view's size.
     pub extent: Vec2,
-    /// How many pixels apart the atlas's columns are, along a line.
+    /// How far apart the atlas's columns are, along a line.
     pub spacing: f32,
 }
 
@@ -115,7 +117,7 @@ impl Star {
         }
         // No line is longer than the diagonal. The rows are most when a line is at 45°, give or take rounding.
         let rows: f32 = self.lines_at(45.0).map(|line| line.end_row + 1.0).sum();
-        [(2.0 * self.extent.length()).ceil() as u32, rows as u32]
+        [self.extent.length().ceil() as u32, rows as u32]
     }
 }
 
@@ -123,7 +125,7 @@ impl Star {
 #[derive(Debug, Default)]
 pub(super) struct Atlas {
     pub lines: Vec<Line>,
-    /// Its texture's length in pixels, and its rows.
+    /// Its texture's length, and its rows.
     pub size: [u32; 2],
     /// The length, rows and area that the bands need, which may be less than the texture has.
     length: f32,

@@ -1,16 +1,19 @@
 //! Starburst: glare along a few thin lines. `starburst.wgsl` explains the passes.
 
 mod atlas;
+mod rows;
 
 use glam::{UVec2, Vec3};
 
 use self::atlas::{Line, Star};
-use crate::bloom::pyramid::{MARGIN, Pyramid};
-use crate::bloom::{Metric, Prefilter, Threshold, glare, pixel_scale};
+use self::rows::{MARGIN, Rows};
+use crate::bloom::{Metric, Prefilter, Quality, Threshold, glare, pixel_scale, sharing};
 use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
+    fields_in_version_1 = 10;
+
     /// The spikes that a lens's aperture diffracts out of a bright light.
     ///
     /// ```text
@@ -43,6 +46,8 @@ built_in! {
         pub limit: Option<f32> = None, 0.0..=10000.0;
         /// The scene height at which the length is meant. With none, the length counts real pixels.
         pub reference_height: Option<f32> = Some(1080.0), 180.0..=2160.0;
+        /// Accuracy against cost. Fast spikes are twice as wide, and have the same light.
+        pub quality: Quality = Quality::High;
     }
 }
 
@@ -61,8 +66,9 @@ impl Effect for Starburst {
     const CHANGE: Change = Change::Glow;
 
     fn shaders(&self) -> Vec<Shader> {
-        let own = [shader!("camera/add_glow"), shader!("camera/starburst")];
-        own.into_iter().chain(Prefilter::shaders()).chain(Pyramid::shaders()).collect()
+        let own =
+            [shader!("camera/add_glow"), shader!("camera/starburst"), rows::shader(), sharing::shader()];
+        own.into_iter().chain(Prefilter::shaders()).collect()
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
@@ -77,15 +83,20 @@ impl Effect for Starburst {
         let length = self.length * pixel_scale(frame, &light.image, self.reference_height).y;
         let length = length.clamp(0.0, 4.0 * view.max_element());
         let falloff = Vec3::from(self.falloff);
-        let mixture = glare::line(length, falloff, view.max_element());
+        let gaussians = glare::line(length, falloff, view.max_element());
         // A long spike is smooth, so its columns can be far apart.
         let widest_spacing = length / (2.0 * falloff.max_element().max(1.0));
-        let level = widest_spacing.log2().clamp(MIN_LEVEL, MAX_LEVEL) as u32;
+        let (prefilter, more_levels) = match self.quality {
+            Quality::High => (Prefilter::HALF, 0),
+            Quality::Fast => (Prefilter::QUARTER_BOX, 1),
+        };
+        let level = widest_spacing.log2().clamp(MIN_LEVEL, MAX_LEVEL) as u32 + more_levels;
         let spacing = (1 << level) as f32;
 
         let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
-        let bright = Prefilter::HALF.draw(frame, &light, threshold)?;
-        let star = Star { line_count, extent: view / 2.0, spacing };
+        let bright = prefilter.draw_shared(frame, &light, threshold)?;
+        let texel_size = (1 << prefilter.level()) as f32;
+        let star = Star { line_count, extent: view / texel_size, spacing: spacing / texel_size };
         let atlases = star.pack(self.angle, frame.largest_side().min(MAX_ROWS));
         let size = bright.size();
 
@@ -94,30 +105,37 @@ impl Effect for Starburst {
         // texture, for the result to reuse.
         for (bright, atlas) in std::iter::repeat_n(bright, atlases.len()).zip(atlases) {
             let mut lines: Vec<_> = atlas.lines.iter().map(Line::shader_members).collect();
-            lines.resize(MAX_LINES as usize, [0.0; 7]);
+            lines.resize(MAX_LINES as usize, [0.0; 8]);
             let args = Args::new()
-                .value("extent", (view / 2.0).to_array())
+                .value("extent", star.extent.to_array())
                 .value("near_margin", MARGIN)
                 .value("count", atlas.lines.len() as u32)
                 .value("lines", lines.as_flattened());
             // Only a square view at the device's size limit needs more rows than a texture can have. The rows
             // that it loses are its very corners.
-            let [rows, rows_in_use] =
+            let [count, in_use] =
                 [atlas.size[1], atlas.rows_in_use()].map(|rows| rows.min(frame.largest_side()));
-            // The shear's tent filter and the unshear's spline together blur this much more than the one
-            // bilinear tap that the pyramid allows for.
-            let extra_variance = spacing * spacing / 4.0 + 1.5;
-            let pyramid = Pyramid::of_rows([atlas.size[0], rows], rows_in_use, level, extra_variance);
+            // In turn: the shear's tent filter, the unshear's spline, and the prefilter with the composite's tap.
+            let round_trip_variance = spacing.powi(2) * (1.0 / 6.0 + 1.0 / 4.0) + 0.4 * texel_size.powi(2);
+            let rows = Rows {
+                length: atlas.size[0] << prefilter.level(),
+                count,
+                in_use,
+                level,
+                round_trip_variance,
+            };
 
-            let mut shear_args = args.clone().image("bright", &bright).reads(1 << level);
-            shear_args.rows = Some(rows_in_use);
-            let sheared = frame.pass("shear", pyramid.base_size(), shear_args)?;
+            // Each of the tent's steps takes two taps, and about half of the atlas lies outside the view.
+            let mut shear_args = args.clone().image("bright", &bright).reads(2 * star.spacing as u32);
+            shear_args.rows = Some(in_use);
+            let sheared = frame.pass("shear", rows.size(), shear_args)?;
             drop(bright);
-            let blurred = pyramid.blur(frame, sheared, &mixture)?;
-            let args = args.image("atlas", &blurred).image("earlier", &spikes);
+            let blurred = rows.blur(frame, sheared, &gaussians)?;
+            let args =
+                args.image("atlas", &blurred).image("earlier", &spikes).value("atlas_texel", rows.texel());
             spikes = Some(frame.pass("unshear", size, args.reads(1 + 4 * atlas.lines.len() as u32))?);
         }
         let args = Args::new().image("glow", &spikes).value("gain", gain.to_array());
-        Ok(Some(args.value("glow_scale", Prefilter::HALF.pyramid(&light.image).uv_scale())))
+        Ok(Some(args.value("glow_scale", prefilter.pyramid(&light.image).uv_scale())))
     }
 }

@@ -96,3 +96,15 @@ fn nothing_is_left_to_pop_when_the_light_leaves() {
     assert!(totals[totals.len() - 1] < 0.005 * totals[0], "{totals:?}");
     assert!(totals.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.15 * totals[0]), "{totals:?}");
 }
+
+#[test]
+fn a_fast_flare_has_the_same_light_in_the_same_place() {
+    let gpu = gpu();
+    let [high, fast] = [Quality::High, Quality::Fast].map(|quality| {
+        let (mut post, _) = with(&gpu, LensFlare { halo: 0.5, quality, ..GHOSTS });
+        flare(&gpu, &mut post, [960, 540], [640, 200], 8000.0)
+    });
+    near!(total(&fast) / total(&high), 1, 0.03, "its light");
+    near!(centroid(&fast).distance(centroid(&high)), 0, 2.0, "its centre");
+    near!(error(&fast, &high), 0, 0.3, "its shape");
+}

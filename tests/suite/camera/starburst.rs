@@ -218,3 +218,20 @@ fn turning_takes_no_more_memory() {
         assert!(2 * most <= 3 * still, "{most} bytes against {still}, for {spikes} spikes at {size:?}");
     }
 }
+
+#[test]
+fn fast_spikes_have_the_same_light_and_are_twice_as_wide() {
+    let mut camera = Camera::new();
+    for (angle, length) in [(0.0, 16.0), (15.0, 42.0), (50.0, 64.0), (100.0, 8.0)] {
+        let [high, fast] = [Quality::High, Quality::Fast].map(|quality| {
+            camera.spikes(Starburst { quality, ..plain(2, angle, length) }, [640, 600], [321, 301])
+        });
+        near!(total(&fast) / total(&high), 1, 0.03, "the total at {angle}°");
+        for distance in [140.0, 200.0, 260.0] {
+            let [high, fast] =
+                [&high, &fast].map(|glow| section(glow, DVec2::new(322.0, 302.0), angle.into(), distance));
+            near!(fast.light / high.light, 1, 0.1, "{distance} px out at {angle}°");
+            near!(fast.width, 0, 4.4, "σ, {distance} px out at {angle}°");
+        }
+    }
+}

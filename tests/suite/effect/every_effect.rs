@@ -25,7 +25,7 @@ fn is_finite(picture: &Picture) -> bool {
 #[test]
 fn a_bad_pixel_spoils_no_more_than_a_black_one() {
     let gpu = gpu();
-    for effect in every_effect() {
+    for effect in every_effect_at_each_quality() {
         let mut post = alone(&gpu, &effect);
         let mut with_pixel = |value| {
             let mut scene = Picture::flat([65, 49], grey(0.7));
@@ -54,7 +54,7 @@ fn any_parameters_give_a_finite_picture_in_bounded_memory() {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut scene = noise([47, 23], 3.0, 1);
     scene[[5, 5]] = Vec4::splat(65504.0);
-    for effect in every_effect() {
+    for effect in every_effect_at_each_quality() {
         let mut post = alone(&gpu, &effect);
         let numeric: Vec<_> = effect.parameters().iter().filter(|parameter| parameter.count > 0).collect();
         for _ in 0..60 {
@@ -78,7 +78,7 @@ fn any_size_works_and_leaves_nothing_behind() {
     let gpu = gpu();
     let widest = gpu.device.limits().max_texture_dimension_2d;
     let last = photograph([90, 70]);
-    for effect in every_effect() {
+    for effect in every_effect_at_each_quality() {
         let mut post = alone(&gpu, &effect);
         let (fresh, held) = (draw(&gpu, &mut post, &last), post.cost().texture_bytes);
         let small = (0..40).map(|index| [1 + index % 8, 1 + index / 8]);
@@ -131,7 +131,7 @@ fn a_rectangle_is_a_view_of_its_own_after_any_dropped_frame() {
         picture.paste(origin, inside);
         picture
     };
-    for effect in every_effect() {
+    for effect in every_effect_at_each_quality() {
         let mut post = alone(&gpu, &effect);
         let right = draw(&gpu, &mut post.clone(), &inside);
         let [scene, output] = [[13, 7], [30, 39]].map(|origin| gpu.upload(&framed(origin, &inside), HALF));
@@ -155,7 +155,7 @@ fn a_rectangle_is_a_view_of_its_own_after_any_dropped_frame() {
 fn two_renders_in_one_submit_each_keep_their_parameters() {
     let gpu = gpu();
     let scene = photograph([61, 37]);
-    for effect in every_effect() {
+    for effect in every_effect_at_each_quality() {
         let mut other = effect.clone();
         let first = effect.parameters().iter().find(|parameter| parameter.count == 1).unwrap();
         other.set(&first.name, 0.5 * first.range.end()).unwrap();
@@ -204,7 +204,7 @@ fn at_zero_the_small_effects_change_no_byte() {
 fn every_backend_draws_each_effect_alike() {
     let scene = photograph([129, 65]);
     let gpus = every_backend();
-    for effect in every_effect() {
+    for effect in every_effect_at_each_quality() {
         let change = |gpu| minus(&draw(gpu, &mut alone(gpu, &effect), &scene), &scene);
         let first = change(&gpus[0]);
         gpus[1..]
@@ -228,12 +228,19 @@ fn the_whole_camera_is_one_full_size_draw_within_its_budget() {
     // Aberration, distortion, pixelation and the CRT read elsewhere, so each has a draw.
     assert_eq!(draws(&Look { effects: AnyEffect::built_in() }), 5);
 
+    let cinema = cost(&Look::cinema()).passes;
+    // A half-float output is 8 MB larger than the 8-bit one that the budget of 130 MB is for.
+    assert!(
+        cinema.len() <= 32 && cinema.iter().map(|pass| pass.bytes).sum::<u64>() <= 138_000_000,
+        "{cinema:?}"
+    );
+
     let natural = || Look::default().with(Bloom::NATURAL);
     let base = cost(&natural());
     for (look, passes, bytes) in [
         (Look::default().with(Exposure::AUTO).with(Bloom::NATURAL), 4, 500_000),
-        (natural().with(Starburst::default()), 18, 32_000_000),
-        (natural().with(LensFlare::default()), 8, 4_000_000),
+        (natural().with(Starburst::default()), 8, 21_000_000),
+        (natural().with(LensFlare::default()), 7, 4_000_000),
     ] {
         let cost = cost(&look);
         let added = (cost.passes.len() - base.passes.len(), cost.texture_bytes - base.texture_bytes);

@@ -138,6 +138,25 @@ fn settings_stored_in_other_formats_still_open() {
 }
 
 #[test]
+fn binary_settings_from_before_a_field_was_added_still_open() {
+    // A starburst, a flare and one more byte, as version 1 wrote them.
+    let stored = [
+        8, 0, 0, 112, 65, 0, 0, 0, 66, 0, 0, 128, 63, 0, 0, 128, 63, 0, 0, 128, 63, 10, 215, 163, 60, 0, 0,
+        128, 63, 0, 0, 128, 63, 0, 0, 128, 63, 0, 0, 128, 64, 0, 0, 128, 64, 1, 0, 0, 64, 64, 1, 0, 0, 135,
+        68, 10, 215, 35, 60, 0, 0, 128, 63, 102, 102, 38, 63, 51, 51, 179, 62, 123, 20, 46, 62, 0, 0, 112,
+        65, 0, 0, 128, 63, 154, 153, 153, 62, 205, 204, 204, 62, 205, 204, 204, 62, 0, 0, 0, 65, 0, 0, 0, 65,
+        0, 7,
+    ];
+    let right = (Starburst { spikes: 8, limit: Some(3.0), ..Starburst::default() }, LensFlare::VINTAGE, 7u8);
+    assert_eq!(postcard::from_bytes(&stored), Ok(right));
+    assert_eq!(postcard::to_allocvec(&right).unwrap(), stored);
+
+    let quality = Quality::Fast;
+    let fast = (Starburst { quality, ..right.0 }, LensFlare { quality, ..right.1 }, 7u8);
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&fast).unwrap()), Ok(fast));
+}
+
+#[test]
 fn settings_load_from_a_config_file() {
     let loaded: Bloom = serde_json::from_str(r#"{"kernel": "ring-one-pass", "strength": 2}"#).unwrap();
     assert_eq!(loaded, Bloom { kernel: Kernel::RingOnePass, strength: 2.0, ..Bloom::default() });

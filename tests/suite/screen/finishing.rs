@@ -2,11 +2,11 @@
 
 use common::Picture;
 use glam::Vec4;
-use wgpu_bloom::wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
+use wgpu_bloom::wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
 use wgpu_bloom::*;
 
 use crate::support::*;
-use common::srgb_encode;
+use common::{srgb_decode, srgb_encode};
 
 #[test]
 fn dither_leaves_no_bands() {
@@ -34,6 +34,43 @@ fn dither_leaves_no_bands() {
             either!(&mut post, set_dither(false));
             assert!(worst_strip(&mut post) > 0.3);
         }
+    }
+}
+
+#[test]
+fn dither_is_true_on_average_at_every_level_and_leaves_black_and_white_alone() {
+    let gpu = gpu();
+    // Each band of 16 columns is a third of a code brighter than the last.
+    let code = |x: u32| (x / 16) as f32 / 3.0;
+    let bands =
+        |first: u32| Picture::from_fn([2048, 16], move |x, _| grey(srgb_decode(code(first + x) / 255.0)));
+    let formats = [Rgba32Float, Rgba8UnormSrgb];
+    let mut post = chain_of(&gpu, formats, &[]);
+    for first in (0..6).map(|part| 2048 * part) {
+        let output = through(&gpu, &mut post, &bands(first), formats, [2048, 16]);
+        for left in (0..2048).step_by(16) {
+            let (band, right) = (output.crop([left, 0], [16, 16]), code(first + left).min(255.0));
+            let codes = || band.pixels.iter().map(|pixel| (255.0 * pixel.x).round());
+            // The hardware rounds, and Mesa's software curve is itself up to 0.2 out. Within a code of either end,
+            // the noise narrows.
+            let tolerance = if (1.0..=254.0).contains(&right) { 0.25 } else { 0.35 };
+            near!(codes().sum::<f32>() / 256.0, right, tolerance, "the mean");
+            assert!(codes().all(|code| (code - right).abs() < 1.4), "at {right}");
+            assert!(right % 255.0 != 0.0 || codes().all(|code| code == right), "at {right}");
+        }
+    }
+}
+
+#[test]
+fn dither_moves_no_code_that_the_glow_does_not_reach() {
+    let gpu = gpu();
+    let mut scene = Picture::from_fn([192, 64], |x, _| grey(x as f32 / 255.0));
+    scene.paste([96, 4], &Picture::flat([4, 4], Vec4::ONE));
+    for format in [Rgba8Unorm, Rgba8UnormSrgb] {
+        let mut post = chain_of(&gpu, [format; 2], &[|post| post.add(Bloom::default()).into()]);
+        let output = through(&gpu, &mut post, &scene, [format; 2], scene.size());
+        assert!(code_difference(&output, &scene) > 10.0);
+        assert_eq!(code_difference(&output.crop([0, 32], [192, 32]), &scene.crop([0, 32], [192, 32])), 0.0);
     }
 }
 

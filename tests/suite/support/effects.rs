@@ -44,6 +44,14 @@ pub fn every_effect() -> Vec<AnyEffect> {
     effects
 }
 
+/// The same, and then the cheap form of each effect that has one.
+pub fn every_effect_at_each_quality() -> Vec<AnyEffect> {
+    let fast = every_effect()
+        .into_iter()
+        .filter_map(|mut effect| effect.set("quality", "fast").ok().map(|()| effect));
+    every_effect().into_iter().chain(fast).collect()
+}
+
 /// Red runs fastest.
 pub fn entries(size: u32, of: impl Fn(Vec3) -> Vec3) -> Vec<[f32; 3]> {
     let place = |index: u32| UVec3::new(index, index / size, index / size / size) % size;

@@ -1,0 +1,38 @@
+// The prefilters of up to three glows, in one pass with three targets. Each reads the same pixels as the
+// first did, and finds them in the GPU's cache, so the picture crosses the bus only once.
+
+const TARGETS = 3;
+
+// As in prefilter.wgsl, which also has `Prefilter` and `sum_bright_parts`.
+struct Params {
+    source: View,
+    prefilters: array<Prefilter, TARGETS>,
+    count: i32,
+    texel_size: f32,
+}
+
+var<uniform> params: Params;
+var source: texture_2d<f32>;
+var exposure: texture_2d<f32>;
+
+struct Targets {
+    @location(0) first: vec4f,
+    @location(1) second: vec4f,
+    @location(2) third: vec4f,
+}
+
+@fragment
+fn prefilter_shared(in: Fragment) -> Targets {
+    let centre = in.position.xy * params.texel_size;
+    let gain = exposure_gain(exposure);
+    var targets = Targets();
+    // From the last to the first, with each result pushing the earlier ones along.
+    for (var index = params.count - 1; ; index--) {
+        let texel = sum_bright_parts(source, params.source, centre, params.prefilters[index], gain, false);
+        targets = Targets(texel, targets.first, targets.second);
+        if index <= 0 {
+            break;
+        }
+    }
+    return targets;
+}

@@ -1,0 +1,88 @@
+//! One prefilter pass for several glows. To read the picture is most of what a prefilter costs, so a starburst
+//! or a flare joins an earlier glow's pass if that draws at the same size. `prefilter_shared.wgsl` draws it.
+
+use super::{Prefilter, Threshold};
+use crate::effect::{Frame, Light, Shader, shader};
+use crate::error::Result;
+use crate::gpu::{HALF_FLOAT, Image, Pass};
+
+/// As in `prefilter_shared.wgsl`.
+const TARGETS: usize = 3;
+
+/// A prefilter's pass that is already in the frame's list.
+#[derive(Debug)]
+pub(crate) struct Offer {
+    place_in_list: usize,
+    light: Light,
+    /// One for each of the pass's targets that a glow has taken.
+    prefilters: Vec<(Prefilter, Threshold)>,
+    /// Once the pass is shared: those of its targets that no glow has taken yet, with the next at the end.
+    spare_targets: Vec<Image>,
+}
+
+pub(crate) fn shader() -> Shader {
+    shader!("bloom/prefilter_shared")
+}
+
+/// Lets later glows join the pass that was just listed, which draws this prefilter.
+pub(super) fn offer_last_pass(
+    frame: &mut Frame<'_, '_>,
+    light: &Light,
+    prefilter: Prefilter,
+    threshold: Threshold,
+) {
+    frame.prefilters.push(Offer {
+        place_in_list: frame.list.passes.len() - 1,
+        light: light.clone(),
+        prefilters: vec![(prefilter, threshold)],
+        spare_targets: Vec::new(),
+    });
+}
+
+impl Prefilter {
+    /// As [`draw`](Self::draw), but in an earlier prefilter's pass if it can. The effect must have [`shader`]
+    /// among its own.
+    pub fn draw_shared(
+        self,
+        frame: &mut Frame<'_, '_>,
+        light: &Light,
+        threshold: Threshold,
+    ) -> Result<Image> {
+        let has_room = |offer: &&mut Offer| {
+            offer.light == *light
+                && offer.prefilters[0].0.level() == self.level()
+                && offer.prefilters.len() < TARGETS
+        };
+        // The shared shader does not decode sRGB.
+        let Some(offer) = frame.prefilters.iter_mut().find(has_room).filter(|_| !light.image.is_encoded())
+        else {
+            return self.draw(frame, light, threshold);
+        };
+        let list = &mut *frame.list;
+        let size = self.pyramid(&light.image).base_size().into();
+        let mut more_targets = std::mem::take(&mut list.passes[offer.place_in_list].more_targets);
+        while more_targets.len() < TARGETS - 1 {
+            // The pass comes before others in the list, so a texture that they draw to would lose its image.
+            let image = list.pool.take_untouched(list.context, size, HALF_FLOAT);
+            more_targets.push(image.layer.region.view.clone());
+            offer.spare_targets.insert(0, image);
+        }
+        let bright = offer.spare_targets.pop().expect("an offer with room has a spare target");
+        offer.prefilters.push((self, threshold));
+
+        let (mut members, mut reads) = (Vec::new(), 0);
+        for (prefilter, threshold) in &offer.prefilters {
+            members.extend(prefilter.shader_members(*threshold));
+            reads += prefilter.reads();
+        }
+        members.resize(members.len() / offer.prefilters.len() * TARGETS, 0.0);
+        let args = (self.source_args(light).reads(reads))
+            .value("prefilters", &members[..])
+            .value("count", offer.prefilters.len() as u32);
+        let shared = args.pass(list, &[shader()], "prefilter_shared", &bright)?;
+
+        let listed = &mut list.passes[offer.place_in_list];
+        *listed = Pass { target: listed.target.take(), more_targets, ..shared };
+        Ok(bright)
+    }
+}

@@ -1,0 +1,94 @@
+//! The formats of a frame's draws, and the WGSL that converts between them.
+
+use crate::gpu::{Encoding, Format, HALF_FLOAT, HALF_MAX, Target, Transparency};
+
+/// What a frame's draws start from and end in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Formats {
+    pub scene: Format,
+    pub output: Target,
+    pub is_in_place: bool,
+}
+
+impl Formats {
+    /// The format of the picture between two draws. For a scene that may be brighter than a half float,
+    /// the sRGB curve compresses it.
+    pub fn texture(self) -> Format {
+        let encoding = if self.scene.brightest() > HALF_MAX { Encoding::Srgb } else { Encoding::Linear };
+        Format { encoding, ..HALF_FLOAT }
+    }
+
+    pub fn is_opaque(self) -> bool {
+        self.output.transparency == Transparency::Opaque
+    }
+
+    /// Whether every device can filter both the scene and the textures between draws.
+    pub fn can_filter(self) -> bool {
+        self.scene.largest() <= HALF_MAX
+    }
+
+    /// Picks, from `read.wgsl` and `encode.wgsl`, the conversions that these formats need.
+    pub fn wgsl(self) -> String {
+        let (scene, texture, output) = (self.scene, self.texture(), self.output.format);
+        let decode_scene = match scene {
+            _ if scene.shader_converts() => "from_codes",
+            _ if is_8_bit_srgb_view(scene) => "from_hardware",
+            _ => "from_linear",
+        };
+        let (decode_texture, texture_signal) = if texture.shader_converts() {
+            ("from_srgb", "srgb_encode")
+        } else {
+            ("from_linear", "to_linear")
+        };
+        let output_signal = match output.encoding {
+            Encoding::DisplayP3 => "to_display_p3",
+            Encoding::ExtendedSrgb => "to_extended_srgb",
+            Encoding::ExtendedDisplayP3 => "to_extended_display_p3",
+            Encoding::Pq => "to_pq",
+            Encoding::ScRgb if !output.hardware_converts() => "to_scrgb",
+            Encoding::Linear if !output.hardware_converts() => "to_linear",
+            _ => "srgb_encode",
+        };
+
+        // An 8-bit scene's codes must stay exact where no effect changes them. Only a lean draw can tell where.
+        let can_write_light = is_8_bit_srgb_view(output) && output_signal == "srgb_encode";
+        let scene_has_codes = scene.codes() == Some(255.0) && decode_scene != "from_linear";
+        let (write, write_lean) = match (can_write_light, scene_has_codes) {
+            (false, _) => ("write_signal", "write_signal"),
+            (true, false) => ("write_light", "write_light"),
+            (true, true) => ("write_signal", "write_changed_light"),
+        };
+        // Between two `Srgb` views, the hardware's decoding needs no correction: its encoding undoes any error.
+        let decode_lean =
+            if can_write_light && is_8_bit_srgb_view(scene) { "from_linear" } else { decode_scene };
+
+        let tap_source = if self.can_filter() { "hardware_tap" } else { "no_tap" };
+
+        format!(
+            "fn decode_scene(stored: vec4f) -> vec4f {{ return {decode_scene}(stored); }}
+fn decode_lean_scene(stored: vec4f) -> vec4f {{ return {decode_lean}(stored); }}
+fn decode_texture(stored: vec4f) -> vec4f {{ return {decode_texture}(stored); }}
+fn tap_source(image: texture_2d<f32>, uv: vec2f) -> vec4f {{ return {tap_source}(image, uv); }}
+fn texture_signal(light: vec3f) -> vec3f {{ return {texture_signal}(light); }}
+fn output_signal(light: vec3f) -> vec3f {{ return {output_signal}(light); }}
+fn write_pixel(color: vec4f, pixel: vec2f) -> vec4f {{ return {write}(color, color, pixel); }}
+fn write_lean_pixel(before: vec4f, color: vec4f, pixel: vec2f) -> vec4f {{ return {write_lean}(before, color, pixel); }}
+const BRIGHTEST_IN_TEXTURE = {:e}f;
+const BRIGHTEST = {:e}f;
+const LARGEST = {:e}f;
+const CODES = {:e}f;
+const OUTPUT_IS_LIGHT = {};
+const HARDWARE_ENCODES = {};\n",
+            texture.brightest(),
+            output.brightest(),
+            output.largest(),
+            output.codes().unwrap_or(0.0),
+            output_signal == "to_linear",
+            output.hardware_converts(),
+        )
+    }
+}
+
+fn is_8_bit_srgb_view(format: Format) -> bool {
+    format.hardware_converts() && format.codes().is_some()
+}
