@@ -1,4 +1,4 @@
-//! Bevy's `Bloom::NATURAL`, headless, on frames that we supply. It blends in place in `Rgba16Float`.
+//! Bevy's bloom, headless, on frames that we supply. It blends in place in `Rgba16Float`.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use bevy::camera::{CameraMainTextureUsages, Hdr, RenderTarget};
 use bevy::core_pipeline::schedule::{Core2d, Core2dSystems};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping, tonemapping};
 use bevy::diagnostic::DiagnosticsStore;
-use bevy::post_process::bloom::{Bloom, bloom};
+use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter, bloom};
 use bevy::prelude::*;
 use bevy::render::diagnostic::RenderDiagnosticsPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -59,7 +59,10 @@ fn capture(view: ViewQuery<&ViewTarget>, frames: Res<Frames>, mut context: Rende
 /// What is timed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Work {
+    /// `Bloom::NATURAL`, which has no threshold.
     Bloom,
+    /// The same, with a threshold and additive, as Bevy's manual advises for one.
+    Thresholded { threshold: f32, softness: f32 },
     /// Bloom, ACES with dither, and the copy to an 8-bit target with which every Bevy camera ends.
     WholeFrame,
 }
@@ -97,10 +100,15 @@ impl Peer {
         let target = RenderTarget::Image(app.world_mut().resource_mut::<Assets<Image>>().add(target).into());
         let usages = CameraMainTextureUsages::default().with(TextureUsages::COPY_DST);
         let curve = match work {
-            Work::Bloom => (Tonemapping::None, DebandDither::Disabled),
+            Work::Bloom | Work::Thresholded { .. } => (Tonemapping::None, DebandDither::Disabled),
             Work::WholeFrame => (Tonemapping::AcesFitted, DebandDither::Enabled),
         };
-        app.world_mut().spawn((Camera2d, Hdr, Msaa::Off, curve, Bloom::NATURAL, target, usages));
+        let mut settings = Bloom::NATURAL;
+        if let Work::Thresholded { threshold, softness } = work {
+            settings.prefilter = BloomPrefilter { threshold, threshold_softness: softness };
+            settings.composite_mode = BloomCompositeMode::Additive;
+        }
+        app.world_mut().spawn((Camera2d, Hdr, Msaa::Off, curve, settings, target, usages));
 
         let device = app.world().resource::<RenderDevice>().clone();
         let bytes_per_row = width * BYTES_PER_PIXEL;
@@ -146,7 +154,7 @@ impl Peer {
         self.app.update();
         self.device.poll(PollType::wait_indefinitely())?;
         let names: &[_] =
-            if self.work == Work::Bloom { &["bloom"] } else { &["bloom", "tonemapping", "upscaling"] };
+            if self.work == Work::WholeFrame { &["bloom", "tonemapping", "upscaling"] } else { &["bloom"] };
         let time = |name| {
             let mut spans = self.app.world().resource::<DiagnosticsStore>().iter();
             let span = spans.find(|span| span.path().as_str().ends_with(&format!("{name}/elapsed_gpu")));

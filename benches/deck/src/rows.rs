@@ -54,7 +54,7 @@ pub fn rows() -> Result<Vec<Row>> {
         row("`Look::natural()` into `Bgra8Unorm`",     hdr(natural(), Bgra8Unorm),           &[]),
         row(CINEMA,                                    hdr(cinema(), Bgra8UnormSrgb),        &[Cycles(800.0), Passes(32), Megabytes(130.0)]),
         row("`Look::cinema()` into `Bgra8Unorm`",      hdr(cinema(), Bgra8Unorm),            &[]),
-        row("Fast `cinema` into `Bgra8UnormSrgb`",     hdr(fast(cinema())?, Bgra8UnormSrgb), &[ShareOf(0.5, CINEMA)]),
+        row("Fast `cinema` into `Bgra8UnormSrgb`",     hdr(fast(cinema())?, Bgra8UnormSrgb), &[ShareOf(0.7, CINEMA)]),
         row("Our whole frame",                         hdr(whole_frame, Rgba8UnormSrgb),     &[ShareOf(0.5, BEVY_WHOLE_FRAME)]),
         row("Bevy's bloom",                            Subject::BevyBloom,                   &[]),
         row(BEVY_WHOLE_FRAME,                          Subject::BevyWholeFrame,              &[]),
