@@ -1,5 +1,8 @@
 // What every shader may use. Each is given the parts that it calls, and where an effect defines one of
 // these names itself, the effect's wins.
+//
+// The crate's own hot loops test at their ends. When a test at the start fails, a software rasteriser still
+// runs the loop's body once more, with every pixel masked off.
 
 // ---- The frame
 
@@ -174,6 +177,7 @@ fn store_mean(light: vec3f) -> vec4f {
 // ---- Glow
 
 // Any shader may also use `Bright`, `bright_part` and `before_exposure`, from bloom/prefilter.wgsl.
+// The rest of that file is for the crate's own shaders.
 
 // Far past any real light, and small enough that a product with a parameter stays finite.
 const BRIGHTEST_LIGHT = 1e20f;

@@ -34,9 +34,9 @@ fn bright_part(light: vec3f, bright: Bright) -> vec3f {
 
 // The share of a pixel's light that is above the threshold, from its brightness. It takes four pixels at a
 // time, so that having no knee costs one branch for all four.
-fn bright_shares(four_pixels: vec4f, bright: Bright) -> vec4f {
+fn bright_shares(brightnesses: vec4f, bright: Bright) -> vec4f {
     let threshold = max(bright.threshold, SMALLEST_METRIC);
-    let brightness = max(four_pixels, vec4f(threshold));
+    let brightness = max(brightnesses, vec4f(threshold));
     var excess = brightness - threshold;
     if bright.knee > 0.0 {
         // The excess grows as a parabola inside the knee, and as a straight line after it.
@@ -94,13 +94,15 @@ fn prefilter_srgb(in: Fragment) -> @location(0) vec4f {
 }
 
 // One texel of the result. `centre` is its centre, in the picture's pixels.
-fn sum_bright_parts(image: texture_2d<f32>, view: View, centre: vec2f, own: Prefilter, gain: f32, is_encoded: bool) -> vec4f {
-    let test = pixel_test(own, gain, is_encoded);
-    let top_left = vec2i(centre) - own.width / 2;
-    let leaves_view = any((top_left < vec2i(0)) | (top_left > view.size - max(own.width, 4)));
+// prefilter_shared.wgsl calls this too, so it takes all that it needs as arguments.
+fn sum_bright_parts(image: texture_2d<f32>, view: View, centre: vec2f, settings: Prefilter, gain: f32, is_encoded: bool) -> vec4f {
+    let test = pixel_test(settings, gain, is_encoded);
+    let top_left = vec2i(centre) - settings.width / 2;
+    // Four columns are read, even for a width of 1.
+    let leaves_view = any((top_left < vec2i(0)) | (top_left > view.size - max(settings.width, 4)));
     var sum = vec3f(0.0);
-    // A block is 4x4 pixels. The square is either one block, or four. The loops test at their ends, because
-    // a software rasteriser runs a body once more when a test at its start fails.
+    // A block is 4x4 pixels. The square is either one block, or four. The prelude says why the loops
+    // test at their ends.
     for (var block = 0; ; block++) {
         let is_right = (block & 1) != 0;
         let is_lower = block > 1;
@@ -111,18 +113,18 @@ fn sum_bright_parts(image: texture_2d<f32>, view: View, centre: vec2f, own: Pref
             columns = mirrored(columns, view.origin.x, view.size.x);
             rows = mirrored(rows, view.origin.y, view.size.y);
         }
-        let column_weights = select(own.weights, own.weights.wzyx, is_right);
-        var row_weights = select(own.weights, own.weights.wzyx, is_lower);
+        let column_weights = select(settings.weights, settings.weights.wzyx, is_right);
+        var row_weights = select(settings.weights, settings.weights.wzyx, is_lower);
         for (var y = 0; ; y++) {
             sum = add_four_pixels(sum, load_four(image, columns, rows.x), column_weights, row_weights.x, test);
-            if y + 1 >= min(own.width, 4) {
+            if y + 1 >= min(settings.width, 4) {
                 break;
             }
             // Bring the next row to the front.
             rows = rows.yzww;
             row_weights = row_weights.yzww;
         }
-        if own.width <= 4 || block == 3 {
+        if settings.width <= 4 || block == 3 {
             break;
         }
     }
@@ -139,10 +141,11 @@ struct PixelTest {
     is_encoded: bool,
 }
 
-fn pixel_test(own: Prefilter, gain: f32, is_encoded: bool) -> PixelTest {
-    let light = vec3f(own.dark_up_to, own.whole_up_to, 0.0) / gain;
+fn pixel_test(settings: Prefilter, gain: f32, is_encoded: bool) -> PixelTest {
+    // The exposure and the decoding are undone once, here. The third channel is unused.
+    let light = vec3f(settings.dark_up_to, settings.whole_up_to, 0.0) / gain;
     let bits = bitcast<vec3u>(select(light, srgb_encode(light), is_encoded));
-    return PixelTest(before_exposure(own.bright, gain), bits.x, bits.y, is_encoded);
+    return PixelTest(before_exposure(settings.bright, gain), bits.x, bits.y, is_encoded);
 }
 
 // The pixels are the matrix's columns.

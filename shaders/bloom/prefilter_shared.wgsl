@@ -26,7 +26,8 @@ fn prefilter_shared(in: Fragment) -> Targets {
     let centre = in.position.xy * params.texel_size;
     let gain = exposure_gain(exposure);
     var targets = Targets();
-    // From the last to the first, with each result pushing the earlier ones along.
+    // A loop compiles the sum only once. It runs from the last to the first, and each result pushes the
+    // earlier ones along, since indexing an array by a variable is slow.
     for (var index = params.count - 1; ; index--) {
         let texel = sum_bright_parts(source, params.source, centre, params.prefilters[index], gain, false);
         targets = Targets(texel, targets.first, targets.second);

@@ -29,13 +29,16 @@ fn noise(position: vec2f, seed: u32) -> f32 {
     let far = fract(position);
     let near = 1.0 - far;
     let weights = vec4f(near.x, far.x, near.x, far.x) * vec4f(near.yy, far.yy);
+    // The cell's four corners are numbered with y in the high 16 bits.
     let first = cell.x + (cell.y << 16u) + seed * 0x9e3779b9u;
     let corners = hash(first + vec4u(0u, 1u, 0x10000u, 0x10001u));
     // Dividing by the length keeps the noise as strong between the cells' corners as on them.
-    return (dot(vec4f(corners), weights) / 4294967296.0 - 0.5) * inverseSqrt(dot(weights, weights));
+    return (dot(vec4f(corners), weights) / HASH_RANGE - 0.5) * inverseSqrt(dot(weights, weights));
 }
 
-// The multipliers are Chris Wellons's, from his search for integer hashes.
+const HASH_RANGE = 4294967296.0;
+
+// Only the result's high bits matter. The multipliers are Chris Wellons's, from his search for integer hashes.
 fn hash(numbers: vec4u) -> vec4u {
     let mixed = (numbers ^ (numbers >> vec4u(16u))) * 0x7feb352du;
     return (mixed ^ (mixed >> vec4u(15u))) * 0x846ca68bu;

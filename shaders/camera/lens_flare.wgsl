@@ -20,7 +20,8 @@ struct Params {
     first_side: vec2f,
     second_side: vec2f,
     third_side: vec2f,
-    // In each channel, 1 over the size of a ghost whose own scale is 1.
+    // A ghost of scale s shows the light that is at position / s. This is 1 / s for each channel, before the
+    // ghost's own scale.
     ghost_shrink: vec3f,
     halo: f32,
     // In texels. The ring is a little wider for red, and narrower for blue.
@@ -57,6 +58,7 @@ fn sides(in: Fragment) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     let middle = params.extent / 2.0;
     let fade_slope = 1.0 / (EDGE_FADE * min(params.extent.x, params.extent.y));
+    // The fade's ramp has this height at the view's centre, and falls to 0 one texel inside each edge.
     let fade_at_middle = (middle - 1.0) * fade_slope;
     var sum = vec3f(0.0);
     for (var distance = 0.5; distance < params.radius + 0.5; distance += 1.0) {

@@ -27,8 +27,10 @@ struct Draw {
     // The source is linear light in floats, and fills its texture.
     can_tap: u32,
     scales: u32,
+    // The first effect is a warp, or reads its neighbours.
     reads_elsewhere: u32,
     reads_own_pixel: u32,
+    // A float, because it multiplies the noise.
     dithers: f32,
     draws_glow_alone: u32,
     // In the order of `Transparency`.
@@ -98,7 +100,7 @@ struct Mixing {
     // 0 if the effect is off.
     weight: f32,
     // False if its result simply replaces the colour.
-    is_needed: bool,
+    must_mix: bool,
     // Whether it cross-fades with the effect before it, and with the one after it.
     with_previous: bool,
     with_next: bool,
@@ -131,7 +133,8 @@ fn fade_in(result: vec4f, mixing: Mixing) -> vec3f {
     let towards = mixing.weight * (abs(before.rgb) + FADE_KNEE);
     let away = (1.0 - mixing.weight) * (abs(result.rgb) + FADE_KNEE);
     let share = towards / (towards + away);
-    cross_fade_so_far = mix(before, result, vec4f(share, mixing.weight));
+    // Some GPUs' `mix` is a + t * (b - a), which at a weight of 1 would lose a small result beside a huge input.
+    cross_fade_so_far = select(mix(before, result, vec4f(share, mixing.weight)), result, mixing.weight >= 1.0);
     current_color = select(cross_fade_so_far, current_color, mixing.with_next);
     return share;
 }

@@ -54,26 +54,29 @@ fn for_hardware(signal: vec4f) -> vec4f {
 // ---- Writers
 //
 // Each gives an opaque pixel as the output takes it. The chain picks one as `write_pixel`, and one as
-// `write_lean_pixel` for a draw that knows what the scene's pixel was `before` the effects.
+// `write_lean_pixel` for a draw that knows what the scene's pixel was `before` the effects. Only
+// `write_changed_light` reads that.
 
-// For any output.
+// For any output. An exact code stays as it is.
 fn write_signal(before: vec4f, color: vec4f, pixel: vec2f) -> vec4f {
     return for_hardware(dither(encode(color), pixel));
 }
 
-// For an 8-bit `Srgb` view. The noise leaves black and white alone, and is whole from the next code inwards.
+// For an 8-bit `Srgb` view. The noise may span c - c², which is 0 at black and at white, and more than
+// one code's step from the next code inwards.
 fn write_light(before: vec4f, color: vec4f, pixel: vec2f) -> vec4f {
     return dither_light(color, color.rgb - color.rgb * color.rgb, pixel);
 }
 
-// The same from an 8-bit scene. The noise leaves alone a pixel that no effect has changed, and is whole once
-// the change is a sixth of a code.
+// The same from an 8-bit scene. The noise leaves alone a pixel that no effect has changed, and has its full
+// width once the change is a sixth of a code.
 fn write_changed_light(before: vec4f, color: vec4f, pixel: vec2f) -> vec4f {
-    return dither_light(color, 6.0 * abs(color.rgb - before.rgb), pixel);
+    return dither_light(color, min(color.rgb - color.rgb * color.rgb, 6.0 * abs(color.rgb - before.rgb)), pixel);
 }
 
 // The light from one 8-bit sRGB code to the next. The lesser of these two lines, each an offset and a slope,
-// is between 0.97 and 1.27 times that step. Noise that is a little too wide hides bands just as well.
+// is between 0.97 and 1.27 times that step. Noise must be a whole step wide to hide the error of the
+// hardware's own curve.
 const STEP_IN_SHADOWS = vec2f(0.00029, 0.031);
 const STEP_IN_HIGHLIGHTS = vec2f(0.00155, 0.00925);
 

@@ -18,7 +18,7 @@ fn to_straight(color: vec4f) -> vec4f {
 fn begin_effect() {}
 
 fn end_effect(result: vec4f, mixing: Mixing) {
-    if mixing.is_needed {
+    if mixing.must_mix {
         fade_in(result, mixing);
     } else {
         current_color = result;

@@ -6,7 +6,7 @@
 // Past this, shrinking skips pixels rather than stall the GPU.
 const WIDEST_BOX = 128.0;
 
-// `largest_bits` sorts a negative number above infinity.
+// Stands for no tap. It is negative, so it fails the test for an ordinary colour in `read_image`.
 const NOT_READ = vec4f(-1.0);
 
 // In source pixels.
@@ -25,13 +25,14 @@ fn read_image(image: texture_2d<f32>, uv: vec2f, filters: bool) -> vec4f {
         return read_pixel(image, vec2i(uv * draw.source_size));
     }
     let centre = saturate(uv) * draw.source_size;
-    // The hardware's bilinear filter is a box of one pixel. It is not trusted to give a lone pixel exactly.
+    // The hardware's bilinear filter is a box of one pixel. At a pixel's very centre, `average_box` reads
+    // that pixel exactly, and the hardware may not.
     let snapped = snap(centre);
     var color = NOT_READ;
     if (draw.can_tap != 0u) & all(box == vec2f(1.0)) & any(fract(snapped) != vec2f(0.5)) {
         color = tap_source(image, snapped / draw.source_size);
     }
-    // It also smears a NaN, so only an ordinary result counts.
+    // The hardware also smears a NaN, so only an ordinary result counts.
     if max(largest_bits(color.rgb), bitcast<u32>(color.a)) >= INFINITY_BITS {
         color = average_box(image, centre);
     }

@@ -47,7 +47,7 @@ fn begin_effect() {
 }
 
 fn end_effect(result: vec4f, mixing: Mixing) {
-    if mixing.is_needed {
+    if mixing.must_mix {
         let before = select(glow_in_input, glow_of_cross_fade, mixing.with_previous);
         glow_of_cross_fade = mix(before, added_glow, fade_in(result, mixing));
         added_glow = select(glow_of_cross_fade, glow_in_input, mixing.with_next);

@@ -117,7 +117,7 @@ fn blender_agx(light: vec3f) -> vec3f {
     let t = abs(straight) * select(vec3f(1.0 / BLENDER_SHOULDER), vec3f(1.0 / BLENDER_TOE), straight < vec3f(0.0));
     let sigmoid = BLENDER_PIVOT + straight * pow(1.0 + t * sqrt(t), vec3f(-2.0 / 3.0));
     let color = pow(max(sigmoid, vec3f(TINY)), vec3f(BLENDER_GAMMA));
-    // The sigmoid keeps the channels in their order, so to mix the colours is to mix their hues.
+    // Both colours have the same largest and smallest channels, in the same order, so mixing them mixes only the hue.
     return saturate(mix(with_hue_of(inset, color), color, BLENDER_HUE_SHIFT) * BLENDER_OUTSET);
 }
 

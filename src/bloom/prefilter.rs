@@ -23,7 +23,8 @@ impl Threshold {
     pub fn new(metric: Metric, threshold: f32, knee: f32, limit: Option<f32>) -> Self {
         // The bright part is stored in half floats. A limit keeps a brighter light's hue, where overflow would not.
         let limit = limit.unwrap_or(HALF_MAX).clamp(0.0, HALF_MAX);
-        Self { metric, threshold: threshold.max(0.0), knee: knee.max(0.0), limit }
+        // The shader compares the threshold's bits, by which -0.0 would be the largest number of all.
+        Self { metric, threshold: threshold.max(0.0).abs(), knee: knee.max(0.0), limit }
     }
 
     /// The same formula as `bright_part` in `prefilter.wgsl`, for hosts to ask whether a colour will glow.

@@ -1,5 +1,6 @@
-//! One prefilter pass for several glows. To read the picture is most of what a prefilter costs, so a starburst
+//! One prefilter pass for several glows. Reading the picture is most of what a prefilter costs, so a starburst
 //! or a flare joins an earlier glow's pass if that draws at the same size. `prefilter_shared.wgsl` draws it.
+//! That pass always has three targets, so that one pipeline serves two glows or three.
 
 use super::{Prefilter, Threshold};
 use crate::effect::{Frame, Light, Shader, shader};

@@ -20,6 +20,7 @@ built_in! {
 
 impl Effect for Grain {
     type State = ();
+    const GIVES_CONTINUOUS_TONES: bool = true;
 
     fn shaders(&self) -> Vec<Shader> {
         vec![shader!("camera/grain")]

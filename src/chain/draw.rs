@@ -178,10 +178,10 @@ impl<'a> Draw<'a> {
             if let Some((effect, weight)) = effects.next_if(|(effect, _)| effect.step.id == step.id) {
                 // The members of `Mixing` in `draw.wgsl`.
                 let with_next = effects.peek().is_some_and(|(next, _)| next.cross_fades);
-                let is_needed = weight < 1.0 || with_next;
+                let must_mix = weight < 1.0 || with_next;
                 parameters.extend([
                     weight.to_bits(),
-                    is_needed.into(),
+                    must_mix.into(),
                     effect.cross_fades.into(),
                     with_next.into(),
                 ]);

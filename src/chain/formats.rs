@@ -1,5 +1,7 @@
 //! The formats of a frame's draws, and the WGSL that converts between them.
 
+use super::step::Step;
+use crate::effect::Change;
 use crate::gpu::{Encoding, Format, HALF_FLOAT, HALF_MAX, Target, Transparency};
 
 /// What a frame's draws start from and end in.
@@ -27,8 +29,8 @@ impl Formats {
         self.scene.largest() <= HALF_MAX
     }
 
-    /// Picks, from `read.wgsl` and `encode.wgsl`, the conversions that these formats need.
-    pub fn wgsl(self) -> String {
+    /// Picks, from `read.wgsl` and `encode.wgsl`, the conversions that these formats need round these steps.
+    pub fn wgsl(self, steps: &[Step]) -> String {
         let (scene, texture, output) = (self.scene, self.texture(), self.output.format);
         let decode_scene = match scene {
             _ if scene.shader_converts() => "from_codes",
@@ -50,18 +52,21 @@ impl Formats {
             _ => "srgb_encode",
         };
 
-        // An 8-bit scene's codes must stay exact where no effect changes them. Only a lean draw can tell where.
+        // The cheap writers can move an exact code, so they are only for where that cannot matter: after a curve,
+        // and where a glow has reached an 8-bit scene. Only a lean draw can tell where that is.
         let can_write_light = is_8_bit_srgb_view(output) && output_signal == "srgb_encode";
         let scene_has_codes = scene.codes() == Some(255.0) && decode_scene != "from_linear";
-        let (write, write_lean) = match (can_write_light, scene_has_codes) {
-            (false, _) => ("write_signal", "write_signal"),
-            (true, false) => ("write_light", "write_light"),
-            (true, true) => ("write_signal", "write_changed_light"),
+        let only_glows = steps.iter().all(|step| step.change == Change::Glow);
+        let ends_in_tones = steps.last().is_some_and(|step| step.gives_continuous_tones);
+        let (decode_lean, write_lean, write) = if can_write_light && scene_has_codes && only_glows {
+            // The hardware's decoding needs no correction here, since its encoding undoes any error.
+            let decode = if is_8_bit_srgb_view(scene) { "from_linear" } else { decode_scene };
+            (decode, "write_changed_light", "write_signal")
+        } else if can_write_light && !scene_has_codes && ends_in_tones {
+            (decode_scene, "write_light", "write_light")
+        } else {
+            (decode_scene, "write_signal", "write_signal")
         };
-        // Between two `Srgb` views, the hardware's decoding needs no correction: its encoding undoes any error.
-        let decode_lean =
-            if can_write_light && is_8_bit_srgb_view(scene) { "from_linear" } else { decode_scene };
-
         let tap_source = if self.can_filter() { "hardware_tap" } else { "no_tap" };
 
         format!(

@@ -182,7 +182,7 @@ impl Source for Module<'_> {
         let mut hasher = DefaultHasher::new();
         (self.formats.scene, self.formats.output.format, self.formats.is_opaque()).hash(&mut hasher);
         for step in &self.program.steps {
-            (step.shaders[0].id(), step.reads, step.change).hash(&mut hasher);
+            (step.shaders[0].id(), step.reads, step.change, step.gives_continuous_tones).hash(&mut hasher);
         }
         hasher.finish()
     }
@@ -193,7 +193,9 @@ impl Source for Module<'_> {
 
     fn wgsl(&self) -> String {
         let alpha = if self.formats.is_opaque() { wgsl!("chain/opaque") } else { wgsl!("chain/transparent") };
-        let own = declarations(&[alpha, &self.formats.wgsl(), &self.program.effects_wgsl()].concat());
+        let own = declarations(
+            &[alpha, &self.formats.wgsl(&self.program.steps), &self.program.effects_wgsl()].concat(),
+        );
         let entries = self.program.entries(self.formats);
         link(&entries.map(Entry::name).chain(["vertex"]).collect::<Vec<_>>(), &[&DRAW, &own])
     }

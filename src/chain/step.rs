@@ -18,6 +18,7 @@ pub(super) struct Step {
     pub function: Function,
     pub reads: Reads,
     pub change: Change,
+    pub gives_continuous_tones: bool,
 }
 
 impl Step {
@@ -27,7 +28,15 @@ impl Step {
             return Err(Error::shader(effect.name(), None, "its first shader must define `fn effect`"));
         };
         let shaders_version = effect.inner.shaders_version();
-        Ok(Self { id: *id, shaders_version, shaders, function, reads: effect.reads, change: effect.change })
+        Ok(Self {
+            id: *id,
+            shaders_version,
+            shaders,
+            function,
+            reads: effect.reads,
+            change: effect.change,
+            gives_continuous_tones: effect.gives_continuous_tones,
+        })
     }
 
     pub fn is_for(&self, slot: &Slot) -> bool {

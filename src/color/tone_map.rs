@@ -52,6 +52,7 @@ impl ToneMap {
 
 impl Effect for ToneMap {
     type State = ();
+    const GIVES_CONTINUOUS_TONES: bool = true;
 
     fn shaders(&self) -> Vec<Shader> {
         vec![shader!("color/tone_map")]

@@ -19,6 +19,7 @@ pub struct AnyEffect {
     pub(crate) cross_fades: bool,
     pub(crate) reads: Reads,
     pub(crate) change: Change,
+    pub(crate) gives_continuous_tones: bool,
     pub(crate) kind: &'static str,
     pub(crate) inner: Box<dyn Erased>,
 }
@@ -32,6 +33,7 @@ impl<E: Effect> From<E> for AnyEffect {
             cross_fades: false,
             reads: E::READS,
             change: E::CHANGE,
+            gives_continuous_tones: E::GIVES_CONTINUOUS_TONES,
             kind: E::KIND,
             inner,
         }

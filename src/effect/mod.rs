@@ -97,6 +97,10 @@ pub trait Effect: Settings + Debug + Send + Sync {
     /// What it does to the picture. This decides whether a later effect's passes need it to be drawn first.
     const CHANGE: Change = Change::Any;
 
+    /// Whether it leaves only continuous tones, as a curve does, and no flat colour that should stay an exact
+    /// 8-bit code. A chain that ends in such an effect has a cheaper dither.
+    const GIVES_CONTINUOUS_TONES: bool = false;
+
     /// Its WGSL. The first defines `fn effect`. Any of them may have passes, as `@fragment` entry points.
     /// A chain asks once, and keeps the answer.
     fn shaders(&self) -> Vec<Shader>;

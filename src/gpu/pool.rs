@@ -106,7 +106,9 @@ impl Pool {
 
     /// Frees at the end of this frame whatever it does not use. After a resize, old sizes are waste.
     pub fn expire(&mut self) {
-        self.0.iter_mut().for_each(|entry| entry.idle_frames = IDLE_FRAMES);
+        for entry in self.0.iter_mut().filter(|entry| !entry.image.is_in_use()) {
+            entry.idle_frames = IDLE_FRAMES;
+        }
     }
 
     pub fn end_frame(&mut self) {

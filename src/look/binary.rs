@@ -12,7 +12,8 @@ use crate::effect::Settings;
 /// What a format with names calls version 2's text.
 pub(crate) const TEXT_FIELD: &str = "json";
 
-/// Implements both versions for a struct that `settings!` declares. Version 1 has its first `$count` fields.
+/// Implements both versions for a struct that `settings!` declares. Version 1 has its first `$count` fields,
+/// or all of them if that is `None`.
 macro_rules! binary {
     ($type:ident { $($field:ident)+ } $count:expr) => {
         use serde::ser::{Error as _, SerializeStruct};
@@ -20,7 +21,7 @@ macro_rules! binary {
         use $crate::look::binary::{TEXT_FIELD, from_text, is_version_2, version_2_mark};
 
         const FIELDS: &[&str] = &[$(stringify!($field)),+];
-        const OLD_FIELDS: usize = match $count {
+        const VERSION_1_FIELDS: usize = match $count {
             Some(count) => count,
             None => FIELDS.len(),
         };
@@ -43,8 +44,8 @@ macro_rules! binary {
         }
 
         fn write_binary<S: serde::Serializer>(settings: &$type, to: S) -> std::result::Result<S::Ok, S::Error> {
-            let Some(mark) = version_2_mark(settings, OLD_FIELDS) else { return write(settings, OLD_FIELDS, None, to) };
-            write(&mark, OLD_FIELDS, Some(serde_json::to_string(settings).map_err(S::Error::custom)?), to)
+            let Some(mark) = version_2_mark(settings, VERSION_1_FIELDS) else { return write(settings, VERSION_1_FIELDS, None, to) };
+            write(&mark, VERSION_1_FIELDS, Some(serde_json::to_string(settings).map_err(S::Error::custom)?), to)
         }
 
         struct BinaryReader;
@@ -58,24 +59,24 @@ macro_rules! binary {
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> std::result::Result<$type, A::Error> {
                 let mut settings = $type::default();
-                $(if FIELDS[..OLD_FIELDS].contains(&stringify!($field)) {
-                    settings.$field = list.next_element()?.ok_or(A::Error::missing_field(stringify!($field)))?;
+                $(if FIELDS[..VERSION_1_FIELDS].contains(&stringify!($field)) {
+                    settings.$field = list.next_element()?.ok_or_else(|| A::Error::missing_field(stringify!($field)))?;
                 })+
-                if !is_version_2(&settings, OLD_FIELDS) {
+                if !is_version_2(&settings, VERSION_1_FIELDS) {
                     return Ok(settings);
                 }
-                from_text(list.next_element()?.ok_or(A::Error::missing_field(TEXT_FIELD))?)
+                from_text(list.next_element()?.ok_or_else(|| A::Error::missing_field(TEXT_FIELD))?)
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<$type, A::Error> {
                 let mut settings = $type::default();
                 while let Some(key) = map.next_key_seed($crate::look::stored::Word::Key)? {
                     // Some formats give a field's place, and not its name.
-                    let by_place = |place: usize| FIELDS[..OLD_FIELDS].get(place).copied().unwrap_or(TEXT_FIELD);
+                    let by_place = |place: usize| FIELDS[..VERSION_1_FIELDS].get(place).copied().unwrap_or(TEXT_FIELD);
                     match key.parse().map_or(&*key, |place| by_place(place)) {
                         $(stringify!($field) => settings.$field = map.next_value()?,)+
                         TEXT_FIELD => settings = from_text(map.next_value()?)?,
-                        unknown => return Err(A::Error::unknown_field(unknown, FIELDS)),
+                        _ => _ = map.next_value::<serde::de::IgnoredAny>()?,
                     }
                 }
                 Ok(settings)
@@ -85,10 +86,10 @@ macro_rules! binary {
 }
 pub(crate) use binary;
 
-/// The list that version 2 starts with. `None` if the first `old_fields` fields say all there is to say.
-pub(crate) fn version_2_mark<E: Settings + Default>(settings: &E, old_fields: usize) -> Option<E> {
+/// The list that version 2 starts with. `None` if the first `version_1_fields` fields say all there is to say.
+pub(crate) fn version_2_mark<E: Settings + Default>(settings: &E, version_1_fields: usize) -> Option<E> {
     let mut mark = E::default();
-    if settings.values()[old_fields..] == mark.values()[old_fields..] {
+    if settings.values()[version_1_fields..] == mark.values()[version_1_fields..] {
         return None;
     }
     for (place, parameter) in settings.parameters().iter().enumerate() {
@@ -99,9 +100,9 @@ pub(crate) fn version_2_mark<E: Settings + Default>(settings: &E, old_fields: us
     Some(mark)
 }
 
-pub(crate) fn is_version_2(settings: &impl Settings, old_fields: usize) -> bool {
+pub(crate) fn is_version_2(settings: &impl Settings, version_1_fields: usize) -> bool {
     let values = settings.values();
-    values.len() > old_fields && values.iter().flat_map(Value::numbers).any(|number| number.is_nan())
+    values.len() > version_1_fields && values.iter().flat_map(Value::numbers).any(|number| number.is_nan())
 }
 
 pub(crate) fn from_text<T: DeserializeOwned, E: Error>(text: String) -> Result<T, E> {

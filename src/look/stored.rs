@@ -136,6 +136,11 @@ impl<'de> Visitor<'de> for Word {
         Ok(word.into())
     }
 
+    fn visit_bytes<E>(self, word: &[u8]) -> std::result::Result<String, E> {
+        Ok(String::from_utf8_lossy(word).into())
+    }
+
+    /// A binary format may give a field's place instead of its name.
     fn visit_u64<E>(self, place: u64) -> std::result::Result<String, E> {
         Ok(place.to_string())
     }

@@ -12,7 +12,8 @@ use crate::gpu::Binding;
 use crate::wgpu::{FilterMode, TextureDimension};
 
 /// `None` if the shader has a `fn effect`. Otherwise its globals must be one uniform of the type `Params`, and
-/// 2D textures. The `declarations` have been renamed.
+/// 2D textures. A pass with several targets must return a struct named `Targets`. The `declarations`
+/// have been renamed.
 pub(super) fn interface(declarations: &[Declaration]) -> Option<Interface> {
     if declarations.iter().any(|declaration| own_name(declaration) == "effect") {
         return None;

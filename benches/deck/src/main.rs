@@ -5,9 +5,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use common::Gpu;
+use common::scenes::Scene;
 use deck::count::Counter;
 use deck::model::Frame;
-use deck::ours::Harbours;
+use deck::ours::Stills;
 use deck::report::{self, Frames};
 use deck::rows::{self, Budget, Row, Subject};
 use deck::start_up;
@@ -27,6 +28,9 @@ struct Options {
     /// The output's size. A frame has budgets only at the default
     #[arg(long, default_value = "1920x1080", value_parser = parse_size)]
     size: UVec2,
+    /// Which of the gallery's scenes. A frame has budgets only on the default
+    #[arg(long, default_value = "harbour", value_parser = parse_scene)]
+    scene: Scene,
     #[arg(long, hide = true)]
     start_up_case: Option<start_up::Case>,
 }
@@ -46,6 +50,11 @@ fn parse_size(text: &str) -> Result<UVec2> {
     Ok(size)
 }
 
+fn parse_scene(text: &str) -> Result<Scene> {
+    let is_named = |scene: &Scene| format!("{scene:?}").eq_ignore_ascii_case(text);
+    Scene::ALL.into_iter().find(is_named).with_context(|| format!("the scenes are {:?}", Scene::ALL))
+}
+
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
     if let Some(case) = options.start_up_case {
@@ -58,10 +67,10 @@ fn main() -> Result<ExitCode> {
 
     let mut counter = Counter::new()?;
     let gpu = Gpu::new()?;
-    let mut harbours = Harbours::new(gpu.clone());
+    let mut stills = Stills::new(gpu.clone(), options.scene);
     let mut frames = Frames::new();
     for row in &rows {
-        let frame = count(&row.subject, options.size, &mut counter, &mut harbours);
+        let frame = count(&row.subject, options.size, &mut counter, &mut stills);
         let Some(frame) = frame.with_context(|| row.name.clone())? else { continue };
         if options.passes {
             report::passes(&row.name, &frame);
@@ -72,7 +81,7 @@ fn main() -> Result<ExitCode> {
     let mut broken = Vec::new();
     if !frames.is_empty() {
         let UVec2 { x, y } = options.size;
-        println!("The harbour at {x}×{y}, as compiled for a Steam Deck. The times are a model.\n");
+        println!("{:?} at {x}×{y}, as compiled for a Steam Deck. The times are a model.\n", options.scene);
         broken.extend(report::frames(&rows, &frames));
     }
     if frames.len() < rows.len() {
@@ -99,6 +108,9 @@ fn picked_rows(options: &Options) -> Result<Vec<Row>> {
             }
         }
     }
+    if options.scene != Scene::Harbour {
+        rows.iter_mut().for_each(|row| row.budgets.clear());
+    }
     rows.retain(|row| options.picks(&row.name) || references.contains(&row.name.as_str()));
     Ok(rows)
 }
@@ -108,10 +120,10 @@ fn count(
     subject: &Subject,
     size: UVec2,
     counter: &mut Counter,
-    harbours: &mut Harbours,
+    stills: &mut Stills,
 ) -> Result<Option<Frame>> {
     Ok(match subject {
-        Subject::Ours(setup) => Some(setup.count(size, counter, harbours)?),
+        Subject::Ours(setup) => Some(setup.count(size, counter, stills)?),
         #[cfg(feature = "bevy")]
         Subject::BevyBloom => Some(deck::bevy::count(beside_bevy::peer::Work::Bloom, size, counter)?),
         #[cfg(feature = "bevy")]

@@ -18,7 +18,7 @@ pub struct Pass {
     pub label: String,
     /// The texels drawn.
     pub size: UVec2,
-    /// For each texel, on the harbour.
+    /// For each texel, on the chosen scene.
     pub count: Count,
     /// For each texel, where every threshold is passed.
     pub worst_cycles: f64,

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 
 use anyhow::{Result, ensure};
 use common::Gpu;
+use common::scenes::Scene;
 use glam::UVec2;
 use wgpu::TextureFormat;
 use wgpu_bloom::{Look, PassCost, PostChain, Target, Transparency};
@@ -37,27 +38,28 @@ pub enum Way {
     Transparent,
 }
 
-/// The harbours that have been drawn, on the machine's own adapter.
-pub struct Harbours {
+/// One scene, at each size and format that has been drawn on the machine's own adapter.
+pub struct Stills {
     gpu: Gpu,
+    scene: Scene,
     drawn: HashMap<(UVec2, TextureFormat), Pixels>,
 }
 
-impl Harbours {
-    pub fn new(gpu: Gpu) -> Self {
-        Self { gpu, drawn: HashMap::new() }
+impl Stills {
+    pub fn new(gpu: Gpu, scene: Scene) -> Self {
+        Self { gpu, scene, drawn: HashMap::new() }
     }
 
     fn get(&mut self, size: UVec2, format: TextureFormat) -> Result<&Pixels> {
         Ok(match self.drawn.entry((size, format)) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Pixels::harbour(&self.gpu, size, format)?),
+            Entry::Vacant(entry) => entry.insert(Pixels::of(self.scene, &self.gpu, size, format)?),
         })
     }
 }
 
 impl Setup {
-    pub fn count(&self, size: UVec2, counter: &mut Counter, harbours: &mut Harbours) -> Result<Frame> {
+    pub fn count(&self, size: UVec2, counter: &mut Counter, stills: &mut Stills) -> Result<Frame> {
         let Recording { draws, mut costs } = self.record(size)?;
         if self.way == Way::HostPass {
             // `cost` leaves out the host's pass, which reads and writes what `render`'s last one does.
@@ -65,14 +67,14 @@ impl Setup {
         }
         ensure!(draws.len() == costs.len(), "{} draws, but `cost` has {} passes", draws.len(), costs.len());
 
-        let harbour = harbours.get(self.scene_size(size), self.scene)?;
+        let still = stills.get(self.scene_size(size), self.scene)?;
         let worst_case = Pixels::worst_case(self.scene_size(size), self.scene);
         let mut passes = Vec::new();
         for (draw, cost) in draws.iter().zip(costs) {
             passes.push(Pass {
                 label: cost.label.into(),
                 size: draw.scissor.size,
-                count: counter.count(draw, harbour)?,
+                count: counter.count(draw, still)?,
                 worst_cycles: counter.count(draw, &worst_case)?.cycles,
                 reads: cost.reads,
                 bytes: cost.bytes,

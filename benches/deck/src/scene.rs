@@ -15,9 +15,9 @@ pub struct Pixels {
 }
 
 impl Pixels {
-    /// The gallery's harbour at night. An 8-bit format gets it clipped and encoded.
-    pub fn harbour(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self> {
-        let light = gpu.download(&Scene::Harbour.still(gpu, size.into()))?;
+    /// One of the gallery's scenes. An 8-bit format gets it clipped and encoded.
+    pub fn of(scene: Scene, gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self> {
+        let light = gpu.download(&scene.still(gpu, size.into()))?;
         let scene =
             light.map(|pixel| pixel.truncate().map(|channel| as_read(channel, format)).extend(pixel.w));
         Ok(Self { scene, stand_in: 0.05 })

@@ -18,7 +18,8 @@ struct Params {
 var<uniform> params: Params;
 var finer: texture_2d<f32>;
 
-// The eight texels have the weights [1 27 121 235 235 121 27 1] / 768. Each tap lies between two of them.
+// The eight texels have the weights [1 27 121 235 235 121 27 1] / 768. Each tap covers one pair:
+// 1 + 27 = 28, and 121 + 235 = 356.
 const OFFSETS = vec4f(-2.5 - 1.0 / 28.0, -0.5 - 121.0 / 356.0, 0.5 + 121.0 / 356.0, 2.5 + 1.0 / 28.0);
 const WEIGHTS = vec4f(28.0, 356.0, 356.0, 28.0) / 768.0;
 

@@ -71,6 +71,7 @@ struct Spline {
 //
 // This texel's centre lies a quarter of a coarser texel from the nearest one's centre. So, starting on the side
 // of that nearest texel, the four always have the weights [27 235 121 1] / 384, and the taps are constants.
+// Each tap covers one pair: 27 + 235 = 262, and 121 + 1 = 122.
 const NEAR_TAP = 0.25 + 27.0 / 262.0;
 const FAR_TAP = 0.75 + 1.0 / 122.0;
 const NEAR_WEIGHT = 262.0 / 384.0;
@@ -144,6 +145,7 @@ fn tail(centre: vec2f) -> vec3f {
     for (var ys = vec4f(0.5, 1.5, 2.5, 3.5); ; ys += 4.0) {
         let rows = vec4i(min(ys, vec4f(size.y - 0.5)));
         let rows_in_view = in_view(ys, tail.extent.y) * step(ys, vec4f(size.y));
+        // Each row's weights push the earlier ones along. A loop compiles `mirrored_gaussian` only once.
         var by_row = mat4x4f();
         for (var y = ys.x; y <= ys.w; y += 1.0) {
             let weights = mirrored_gaussian(centre.y, y, tail.extent.y, tail.y_sharpness) + tail.y_floor;

@@ -222,6 +222,7 @@ impl Pyramid {
                 slot[axis] = tap.offset;
                 slot[2] = tap.weight;
             }
+            // n taps cover 2n - 1 texels, so none lies as far as n from the centre.
             let mut reach = [0.0; 2];
             reach[axis] = taps.len() as f32;
             let args = (Args::new().image("level", &image).reads(taps.len() as u32))

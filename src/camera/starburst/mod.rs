@@ -115,7 +115,8 @@ impl Effect for Starburst {
             // that it loses are its very corners.
             let [count, in_use] =
                 [atlas.size[1], atlas.rows_in_use()].map(|rows| rows.min(frame.largest_side()));
-            // In turn: the shear's tent filter, the unshear's spline, and the prefilter with the composite's tap.
+            // The shear's tent filter adds a sixth of a column squared, and the unshear's spline a quarter.
+            // The prefilter and the composite's tap add 0.4 of a texel squared.
             let round_trip_variance = spacing.powi(2) * (1.0 / 6.0 + 1.0 / 4.0) + 0.4 * texel_size.powi(2);
             let rows = Rows {
                 length: atlas.size[0] << prefilter.level(),

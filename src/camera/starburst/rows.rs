@@ -1,7 +1,7 @@
 //! Blurs each row of an atlas into a spike. `starburst_rows.wgsl` draws every pass.
 //!
 //! It is a pyramid, like bloom's, but along one axis, where taps are cheap and passes are not. So each level
-//! is a quarter as wide as the last, and takes two of the kernel's Gaussians. Light that passes a row's ends
+//! is a quarter as wide as the last (or half, after an odd first level), and takes two of the kernel's Gaussians. Light that passes a row's ends
 //! is gone.
 
 use std::f32::consts::TAU;
@@ -19,7 +19,7 @@ pub(super) const MARGIN: u32 = 4;
 const MAX_TAPS: usize = 40;
 /// The coarsest level is the first to be this narrow, so that its taps can span the whole row.
 const COARSEST_WIDTH: u32 = MAX_TAPS as u32 / 2;
-/// How far a blur reaches on any other level: 3.5 σ of its widest Gaussian.
+/// How far a blur reaches on any other level: about 3.5 σ of the widest of glare's Gaussians that it can get.
 const REACH: i32 = 6;
 /// A cubic B-spline's variance, in the texels squared of the coarser of its two levels.
 const SPLINE_VARIANCE: f32 = 1.0 / 3.0;

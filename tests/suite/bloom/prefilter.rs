@@ -15,13 +15,13 @@ fn no_pixel_that_passes_the_threshold_is_skipped() {
     let gpu = gpu();
     let mut rng = fastrand::Rng::with_seed(1);
     for format in [HALF, Rgba32Float, Rgba8Unorm] {
-        let mut post = PostChain::new(&gpu.device, format, Rgba32Float).unwrap();
+        let mut post = PostChain::new(&gpu.device, format, HALF).unwrap();
         let (exposure, bloom) = (post.add(Exposure::default()), post.add(Bloom::default()));
         for _ in 0..150 {
             let stops = rng.i8(-3..=3);
             let weights = [0; 3].map(|_| 2.0 * rng.f32() - 0.3);
             let settings = Bloom {
-                threshold: rng.choice([0.0, rng.clone().f32(), 3.0]).unwrap(),
+                threshold: rng.choice([0.0, -0.0, rng.clone().f32(), 3.0]).unwrap(),
                 knee: rng.choice([0.0, 0.5]).unwrap(),
                 metric: rng.choice([Metric::Brightest, Metric::REC_709, Metric::Luminance(weights)]).unwrap(),
                 ..plain(Kernel::Ring, 2.5)
@@ -34,8 +34,7 @@ fn no_pixel_that_passes_the_threshold_is_skipped() {
             let exposed = light * 2f32.powi(stops.into());
             let right = exposed + reference::bright(&settings, exposed).as_vec3();
             let scene = Picture::flat([24, 24], stored.extend(1.0));
-            let drawn =
-                through(&gpu, &mut post, &scene, [format, Rgba32Float], [24, 24])[[12, 12]].truncate();
+            let drawn = through(&gpu, &mut post, &scene, [format, HALF], [24, 24])[[12, 12]].truncate();
             let tolerance = 0.005 * right.max_element();
             assert!(drawn.abs_diff_eq(right, tolerance), "{drawn} is not {right}: {format:?} {settings:?}");
         }

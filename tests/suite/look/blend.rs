@@ -147,3 +147,13 @@ fn cinema_shows_a_ship_in_space_whatever_the_background() {
         assert!((60.0..235.0).contains(&ship), "code {ship} on {background}, with a sun of {sun}");
     }
 }
+
+#[test]
+fn a_cross_fade_of_curves_keeps_a_huge_light_white() {
+    let gpu = gpu();
+    let formats = [wgpu::TextureFormat::Rgba32Float, wgpu::TextureFormat::Rgba8Unorm];
+    let mut post = chain_of(&gpu, formats, &[]);
+    post.set_look(&Look::default().with(ToneMap::AGX).blend(&Look::default().with(ToneMap::ACES), 0.5));
+    let output = through(&gpu, &mut post, &common::Picture::flat([4, 4], grey(1e9)), formats, [4, 4]);
+    assert!(output.pixels.iter().all(|pixel| pixel.x > 0.99));
+}

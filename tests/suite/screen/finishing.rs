@@ -45,7 +45,8 @@ fn dither_is_true_on_average_at_every_level_and_leaves_black_and_white_alone() {
     let bands =
         |first: u32| Picture::from_fn([2048, 16], move |x, _| grey(srgb_decode(code(first + x) / 255.0)));
     let formats = [Rgba32Float, Rgba8UnormSrgb];
-    let mut post = chain_of(&gpu, formats, &[]);
+    // After a curve, the noise is added to the light.
+    let mut post = chain_of(&gpu, formats, &[|post| post.add(ToneMap::NONE).into()]);
     for first in (0..6).map(|part| 2048 * part) {
         let output = through(&gpu, &mut post, &bands(first), formats, [2048, 16]);
         for left in (0..2048).step_by(16) {
@@ -71,6 +72,29 @@ fn dither_moves_no_code_that_the_glow_does_not_reach() {
         let output = through(&gpu, &mut post, &scene, [format; 2], scene.size());
         assert!(code_difference(&output, &scene) > 10.0);
         assert_eq!(code_difference(&output.crop([0, 32], [192, 32]), &scene.crop([0, 32], [192, 32])), 0.0);
+    }
+}
+
+#[test]
+fn a_flat_colour_that_is_an_exact_code_stays_one() {
+    let gpu = gpu();
+    for formats in [[HALF, Rgba8UnormSrgb], [Rgba8UnormSrgb; 2]] {
+        let mut glowing =
+            chain_of(&gpu, formats, &[|post| post.add(Bloom { threshold: 1.0, ..Bloom::default() }).into()]);
+        let mut faded = chain_of(&gpu, formats, &[|post| post.add(ToneMap::AGX).into()]);
+        let fade = faded.add(Fade { amount: 1.0, ..Fade::default() });
+        for code in [0.0, 11.0, 30.0, 60.0, 128.0, 200.0, 255.0] {
+            let (right, light) = (Picture::flat([32, 32], grey(code / 255.0)), srgb_decode(code / 255.0));
+            let scene = if formats[0] == HALF { Picture::flat([32, 32], grey(light)) } else { right.clone() };
+            faded.get_mut(fade).unwrap().color = [light; 3];
+            for post in [&mut glowing, &mut faded] {
+                assert_eq!(
+                    code_difference(&through(&gpu, post, &scene, formats, [32, 32]), &right),
+                    0.0,
+                    "{code}"
+                );
+            }
+        }
     }
 }
 
