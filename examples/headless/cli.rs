@@ -30,7 +30,7 @@ pub struct Args {
 #[command(next_help_heading = "Bloom")]
 pub struct BloomFlags {
     /// The other flags override it [default: arcade]
-    #[arg(long, value_parser = ["arcade", "natural", "emissive", "anamorphic", "blur"])]
+    #[arg(long, value_parser = ["arcade", "neon", "natural", "emissive", "anamorphic", "blur"])]
     preset: Option<String>,
     /// The glow's shape: ring, ring-one-pass, gaussian or glare
     #[arg(long)]
@@ -65,7 +65,7 @@ pub struct BloomFlags {
     /// What the threshold is compared with: brightest or luminance
     #[arg(long)]
     metric: Option<Metric>,
-    /// Whether light is added or moved: add or conserve
+    /// How the glow joins the picture: add, conserve or screen
     #[arg(long)]
     composite: Option<Composite>,
     /// Accuracy against cost: high or fast

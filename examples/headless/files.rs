@@ -20,8 +20,15 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
 }
 
+/// An image is known by its bytes, and anything else is taken for a `.cube`.
 pub fn load_lut(path: &Path) -> Result<Lut> {
-    let read = || anyhow::Ok(Lut::from_cube(&read_text(path)?)?);
+    let read = || {
+        let bytes = fs::read(path)?;
+        match image::guess_format(&bytes) {
+            Ok(_) => common::decode_table(&bytes),
+            Err(_) => Ok(Lut::from_cube(&encoding_rs::UTF_8.decode(&bytes).0)?),
+        }
+    };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 

@@ -23,8 +23,9 @@ pub fn from_flags(args: &Args, must_compress: bool) -> Result<Look> {
     let tone_map = ToneMap { curve, exposure: args.chain.exposure.unwrap_or(1.0) };
     effects.iter_mut().filter_map(AnyEffect::get_mut).for_each(|placed| *placed = tone_map);
     if !is_placed && tone_map != ToneMap::NONE {
-        let needs_light =
-            |it: &AnyEffect| ["exposure", "bloom", "starburst", "lens-flare", "grade"].contains(&it.kind());
+        let needs_light = |it: &AnyEffect| {
+            ["exposure", "bloom", "starburst", "lens-flare", "local-exposure", "grade"].contains(&it.kind())
+        };
         effects.insert(effects.iter().rposition(needs_light).map_or(0, |index| index + 1), tone_map.into());
     }
     Ok(Look { effects })

@@ -11,6 +11,8 @@ struct Params {
     // The share of each pixel's light that is taken away, so that `Composite::Conserve` moves light and
     // makes none. By default it is 0: the glow is only added.
     taken: vec3f,
+    // Not 0 for `Composite::Screen`. By default it is 0.
+    screens: u32,
 
     // These are for options.wgsl, which the default bloom does not run.
     options: Options,
@@ -26,6 +28,9 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     // `compiles_rare_options` is false in a draw that is compiled without rarely used code.
     if compiles_rare_options && params.options.are_used != 0u {
         return composite_with_options(scene, blurred, uv, params);
+    }
+    if params.screens != 0u {
+        return add_glow(scene, params.gain * room_under_white(scene.rgb) * blurred);
     }
     let remaining = vec4f(scene.rgb - params.taken * scene.rgb, scene.a);
     // `add_glow` is a plain sum. It also notes how much was glow, which a transparent output needs to know.

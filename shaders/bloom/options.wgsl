@@ -28,7 +28,16 @@ fn composite_with_options(scene: vec4f, blurred: vec3f, uv: vec2f, params: Param
         let specks = sanitize_light(tap(dirt, uv));
         spread *= 1.0 + params.options.dirt_amount * select(specks, specks.rrr, params.options.dirt_is_grey != 0u);
     }
+    if params.screens != 0u {
+        // Lens dirt may have taken the glow past 1.
+        spread = min(spread, vec3f(1.0)) * room_under_white(scene.rgb);
+    }
     // A selective source may be brighter than the scene, and no more can be taken from a pixel than it has.
     let available = min(bright, scene.rgb);
     return add_glow(vec4f(scene.rgb - params.taken * available, scene.a), params.gain * spread);
+}
+
+// A screened glow is at most 1, and is multiplied by this, so it can never take a pixel past white.
+fn room_under_white(scene: vec3f) -> f32 {
+    return saturate(1.0 - brightest(scene));
 }

@@ -4,29 +4,29 @@
 //   count      sorts those into a histogram: each fragment counts four bins, for one band of the picture
 //   adapt      finds the mean between two percentiles, and moves the exposure towards its goal
 //   remember   keeps the adapted exposure for the next frame
+//
+// The first two are in exposure_meter.wgsl.
 
 struct Params {
-    picture: View,
     stops: f32,
     // How far the effect has faded in.
     weight: f32,
     // `Exposure::auto`. WGSL reserves the word `auto`.
     adapts_by: f32,
-    center_weight: f32,
     range: vec2f,
     percentiles: vec2f,
-    // The stops that it may move in this frame: going into light, and into dark.
-    max_step: vec2f,
+    // Stops a second: going into light, and into dark.
+    speed: vec2f,
+    // Since the last frame.
+    seconds: f32,
     // Not 0 if the exposure should jump to its goal, because the host has no clock running.
     is_instant: u32,
-    // `HISTOGRAM`, or 0 for a fixed exposure, which draws none. Loops run to this and not to the constant,
-    // because compilers would unroll them, and that makes compiling slow.
-    histogram_size: vec2i,
+    // The histogram's width. Loops run to this and not to a constant, because compilers would unroll them,
+    // and that makes compiling slow.
+    columns: i32,
 }
 
 var<uniform> params: Params;
-var picture: texture_2d<f32>;
-var samples: texture_2d<f32>;
 var histogram: texture_2d<f32>;
 // What `remember` wrote on the last frame.
 var previous: texture_2d<f32>;
@@ -37,145 +37,166 @@ fn effect(uv: vec2f) -> vec4f {
     return sanitize(vec4f(color.rgb * exposure_gain(exposure), color.a));
 }
 
-// The sizes of `samples` and `histogram`. A texel holds four samples, or four bins. Each row of the histogram
-// counts one horizontal band of the picture.
-const METER = vec2i(64, 36);
-const HISTOGRAM = vec2i(40, 6);
-// The histogram runs from 2^-18 to 2^22.
-const DARKEST_STOP = -18.0;
-const STOPS_PER_BIN = 0.25;
-const LAST_BIN = f32(4 * HISTOGRAM.x - 1);
-// What the meter writes for a black pixel. It is too far from every bin to be counted.
-const BLACK = -100.0;
+// ---- Adapting
 
-@fragment
-fn meter(in: Fragment) -> @location(0) vec4f {
-    let cell = 2.0 * floor(in.position.xy);
-    var bins = vec4f();
-    for (var y = cell.y; y < cell.y + 2.0; y += 1.0) {
-        for (var x = cell.x; x < cell.x + 2.0; x += 1.0) {
-            // Each sample pushes the earlier ones along.
-            bins = vec4f(bins.yzw, bin_at(vec2f(x, y)));
-        }
-    }
-    return bins;
-}
-
-// The bin, with a fraction, of one pixel in a cell of the 128x72 grid.
-//
-// Single pixels are read, since an average would let a few very bright ones outweigh the rest. Irrational
-// steps scatter them within their cells, so that no stripe or grid in the picture lines up with them.
-fn bin_at(cell: vec2f) -> f32 {
-    let scatter = fract(cell * mat2x2f(0.7548777, 0.5698403, 0.4142136, 0.7320508));
-    let pixel = (cell + scatter) / vec2f(2 * METER) * vec2f(params.picture.size);
-    let light = luminance(max(load(picture, params.picture, vec2i(pixel)).rgb, vec3f(0.0)));
-    let bin = clamp((log2(max(light, 1e-30)) - DARKEST_STOP) / STOPS_PER_BIN, 0.0, LAST_BIN);
-    // Bins are numbered from the middle one, because a half float is most precise near 0.
-    return select(BLACK, bin - LAST_BIN / 2.0, light > 0.0);
-}
-
-// How fast a centre-weighted meter's weight falls towards the edges.
-const CENTER_SHARPNESS = 12.0;
-
-@fragment
-fn count(in: Fragment) -> @location(0) vec4f {
-    let bins = 4.0 * floor(in.position.x) + vec4f(0.0, 1.0, 2.0, 3.0) - LAST_BIN / 2.0;
-    let rows = METER.y / params.histogram_size.y;
-    var counts = vec4f(0.0);
-    for (var i = 0; i < METER.x * rows; i++) {
-        let texel = vec2i(i % METER.x, i32(in.position.y) * rows + i / METER.x);
-        let from_center = (vec2f(texel) + 0.5) / vec2f(METER) - 0.5;
-        let weight = mix(1.0, exp(-CENTER_SHARPNESS * dot(from_center, from_center)), params.center_weight);
-        // A sample is shared between its two nearest bins, so a slow fade gives no steps.
-        let four = textureLoad(samples, texel, 0);
-        counts += weight * (share(bins, four.x) + share(bins, four.y) + share(bins, four.z) + share(bins, four.w));
-    }
-    return counts;
-}
-
-// How much of one sample falls in each of four bins.
-fn share(bins: vec4f, sample: f32) -> vec4f {
-    return saturate(1.0 - abs(bins - sample));
-}
-
-// log2(0.18)
-const MIDDLE_GREY_STOP = -2.4739312;
-// Within this many stops of its goal, the exposure slows down.
-const EASING = 0.5;
 // Keeps every product with the exposure finite.
 const MAX_STOPS = 40.0;
 
-// Draws two texels. The first is the whole exposure, for effects to apply. The second is the adapted part
-// alone, for the next frame. In each, red plus green is the stops, and blue is 1 once a goal has been found.
+// Draws two texels. The first is the whole exposure, for effects to apply. The second is the `Memory`.
 @fragment
 fn adapt(in: Fragment) -> @location(0) vec4f {
-    let last = textureLoad(previous, vec2i(0), 0);
-    var adapted = last.r + last.g;
-    var has_adapted = last.b;
-
-    let metered = read_histogram();
-    // A black frame gives nothing to adapt to.
-    if metered.total > 0.0 || params.adapts_by == 0.0 {
-        let to_middle_grey = MIDDLE_GREY_STOP - metered.mean_stop;
-        let wanted = clamp(params.adapts_by * to_middle_grey, params.range.x, params.range.y);
-        let goal = clamp(wanted, -MAX_STOPS, MAX_STOPS);
-        adapted = select(approach(adapted, goal), goal, params.is_instant != 0u || has_adapted == 0.0);
-        has_adapted = 1.0;
+    // A fixed exposure remembers nothing, so that it starts afresh if it becomes automatic.
+    var memory = Memory();
+    if params.adapts_by != 0.0 {
+        memory = next_memory(read_memory(), read_histogram());
     }
-    let whole = params.weight * clamp(params.stops + adapted, -MAX_STOPS, MAX_STOPS);
-    let stops = select(adapted, whole, in.position.x < 1.0);
-    // One half float is too coarse for a frame's step. Red holds sixteenths of a stop, and green the rest.
-    let coarse = round(stops * 16.0) / 16.0;
-    return vec4f(coarse, stops - coarse, has_adapted, 0.0);
-}
-
-// Moves at full speed until it is within `EASING` of the goal, and exponentially from there. The formula is
-// exact for a step of any length, so the frame rate does not matter.
-fn approach(start: f32, goal: f32) -> f32 {
-    let max_step = select(params.max_step.y, params.max_step.x, goal < start);
-    let gap = abs(goal - start);
-    let at_full_speed = clamp(gap - EASING, 0.0, max_step);
-    return goal - sign(goal - start) * (gap - at_full_speed) * exp((at_full_speed - max_step) / EASING);
-}
-
-struct Metered {
-    // The mean of log2(luminance) between the two percentiles.
-    mean_stop: f32,
-    // The weight of all the samples that were counted.
-    total: f32,
-}
-
-fn read_histogram() -> Metered {
-    let columns = params.histogram_size.x;
-    var total = 0.0;
-    for (var column = 0; column < columns; column++) {
-        total += dot(four_bins(column), vec4f(1.0));
+    if in.position.x < 1.0 {
+        let whole = clamp(params.stops + in_range(memory.stops), -MAX_STOPS, MAX_STOPS);
+        return vec4f(split(params.weight * whole), 0.0, 0.0);
     }
-    let bounds = params.percentiles * total;
-    var below = 0.0;
-    var sum = 0.0;
-    for (var column = 0; column < columns; column++) {
-        let counts = four_bins(column);
-        // With the samples in order of brightness, each bin holds those from `ends - counts` to `ends`.
-        // Only the part of that range between the bounds counts.
-        let ends = below + counts.x + vec4f(0.0, counts.y, counts.y + counts.z, counts.y + counts.z + counts.w);
-        let inside = max(min(ends, vec4f(bounds.y)) - max(ends - counts, vec4f(bounds.x)), vec4f(0.0));
-        sum += dot(inside, 4.0 * f32(column) + vec4f(0.0, 1.0, 2.0, 3.0));
-        below = ends.w;
-    }
-    return Metered(DARKEST_STOP + STOPS_PER_BIN * sum / max(bounds.y - bounds.x, 1e-9), total);
-}
-
-// Four bins' counts, summed over all the bands.
-fn four_bins(column: i32) -> vec4f {
-    var counts = vec4f(0.0);
-    for (var row = 0; row < params.histogram_size.y; row++) {
-        counts += textureLoad(histogram, vec2i(column, row), 0);
-    }
-    return counts;
+    // The stops are stored as they would be at an `auto` of 1, so that a change of `auto` acts at once.
+    let at_full = clamp(memory.stops / select(params.adapts_by, 1.0, params.adapts_by == 0.0), -MAX_STOPS, MAX_STOPS);
+    return vec4f(split(at_full), f32(memory.has_started) + memory.fade_seconds, memory.fade_stop);
 }
 
 @fragment
 fn remember(in: Fragment) -> @location(0) vec4f {
     return textureLoad(exposure, vec2i(1, 0), 0);
+}
+
+// What is kept from one frame to the next.
+struct Memory {
+    // The adaptation so far.
+    stops: f32,
+    has_started: bool,
+    // How much longer to wait for a scene that may still be fading in, and its brightness when it last rose.
+    fade_seconds: f32,
+    fade_stop: f32,
+}
+
+fn read_memory() -> Memory {
+    let texel = textureLoad(previous, vec2i(0), 0);
+    return Memory(in_range(params.adapts_by * (texel.r + texel.g)), texel.b > 0.0, max(texel.b - 1.0, 0.0), texel.a);
+}
+
+// One half float is too coarse for a frame's step. So the first holds sixteenths of a stop, and the second the rest.
+fn split(stops: f32) -> vec2f {
+    let coarse = round(stops * 16.0) / 16.0;
+    return vec2f(coarse, stops - coarse);
+}
+
+fn in_range(stops: f32) -> f32 {
+    return clamp(stops, params.range.x, params.range.y);
+}
+
+// log2(0.18)
+const MIDDLE_GREY_STOP = -2.4739312;
+// Stands for the brightness of a black frame.
+const NO_LIGHT = -100.0;
+// If less of the picture than this is lit, as in space, the few samples that find light are a noisy guide.
+const ENOUGH_LIT = 0.05;
+// A scene is fading in for as long as it gets this many stops brighter within this many seconds. A larger
+// rise than the last number, in one frame, is a cut.
+const FADE_RISE = 0.1;
+const FADE_SECONDS = 0.25;
+const CUT_RISE = 3.5;
+
+fn next_memory(last: Memory, metered: Metered) -> Memory {
+    // A black frame gives nothing to adapt to.
+    let is_lit = metered.lit_share > 0.0;
+    let stop = select(NO_LIGHT, metered.mean_stop, is_lit);
+    let goal = select(last.stops, in_range(params.adapts_by * (MIDDLE_GREY_STOP - stop)), is_lit);
+    if !last.has_started || params.is_instant != 0u {
+        return Memory(goal, true, FADE_SECONDS, stop);
+    }
+    var next = last;
+    let trust = smoothstep(0.0, ENOUGH_LIT, metered.lit_share);
+    next.stops = approach(last.stops, goal, trust * params.seconds);
+
+    // A scene that fades in from the start gains many stops in its first few frames. An exposure that followed
+    // at its usual speed would burn the scene out, so until the fade is over it darkens at once.
+    if last.fade_seconds > 0.0 && is_lit && params.seconds > 0.0 {
+        let rise = stop - last.fade_stop;
+        let is_cut = rise > CUT_RISE && last.fade_stop != NO_LIGHT;
+        next.fade_seconds = select(max(last.fade_seconds - params.seconds, 0.0), 0.0, is_cut);
+        if !is_cut && rise > FADE_RISE && metered.lit_share >= ENOUGH_LIT {
+            next = Memory(min(next.stops, goal), true, FADE_SECONDS, stop);
+        }
+    }
+    return next;
+}
+
+// Within this many stops of its goal, the exposure slows down.
+const EASING = 0.5;
+
+// Moves at full speed until it is within `EASING` of the goal, and exponentially from there. The formula is
+// exact for a step of any length, so the frame rate does not matter.
+fn approach(start: f32, goal: f32, seconds: f32) -> f32 {
+    let max_step = seconds * select(params.speed.y, params.speed.x, goal < start);
+    let gap = abs(goal - start);
+    let at_full_speed = clamp(gap - EASING, 0.0, max_step);
+    return goal - sign(goal - start) * (gap - at_full_speed) * exp((at_full_speed - max_step) / EASING);
+}
+
+// ---- Reading the histogram
+
+// As in exposure_meter.wgsl. The first column counts the black samples.
+const HISTOGRAM = vec2f(40.0, 6.0);
+const DARKEST_STOP = -18.0;
+const STOPS_PER_BIN = 0.25;
+
+// The brighter part of a picture lies between these percentiles. A sample that is more than `NEAR_BLACK_STOPS`
+// under that part's mean counts less, in proportion to its light. So a letterbox's bars count as black does.
+const BRIGHTER_PART = vec2f(0.5, 0.9);
+const NEAR_BLACK_STOPS = 6.0;
+
+struct Metered {
+    // The mean of log2(luminance) between the two percentiles.
+    mean_stop: f32,
+    // The share of the samples that are not black.
+    lit_share: f32,
+}
+
+fn read_histogram() -> Metered {
+    let lit = total_count(DARKEST_STOP);
+    let near_black = mean_between(BRIGHTER_PART * lit, DARKEST_STOP) - NEAR_BLACK_STOPS;
+    let mean_stop = mean_between(params.percentiles * total_count(near_black), near_black);
+    let black = dot(four_counts(0, DARKEST_STOP), vec4f(1.0));
+    return Metered(mean_stop, lit / max(lit + black, 1e-9));
+}
+
+fn total_count(near_black: f32) -> f32 {
+    var total = 0.0;
+    for (var column = 1; column < params.columns; column++) {
+        total += dot(four_counts(column, near_black), vec4f(1.0));
+    }
+    return total;
+}
+
+// With the samples in order of brightness: the mean stop of those whose places lie between the bounds.
+fn mean_between(bounds: vec2f, near_black: f32) -> f32 {
+    var below = 0.0;
+    var sum = 0.0;
+    for (var column = 1; column < params.columns; column++) {
+        let counts = four_counts(column, near_black);
+        // Each bin holds the samples from `ends - counts` to `ends`.
+        let ends = below + counts.x + vec4f(0.0, counts.y, counts.y + counts.z, counts.y + counts.z + counts.w);
+        let inside = max(min(ends, vec4f(bounds.y)) - max(ends - counts, vec4f(bounds.x)), vec4f(0.0));
+        sum += dot(inside, four_stops(column));
+        below = ends.w;
+    }
+    return sum / max(bounds.y - bounds.x, 1e-9);
+}
+
+fn four_stops(column: i32) -> vec4f {
+    return DARKEST_STOP + STOPS_PER_BIN * (4.0 * f32(column) + vec4f(0.0, 1.0, 2.0, 3.0));
+}
+
+// Four bins' counts, with those under the stop `near_black` cut down. Each tap averages two of the six bands.
+fn four_counts(column: i32, near_black: f32) -> vec4f {
+    let u = (f32(column) + 0.5) / HISTOGRAM.x;
+    let counts = textureSampleLevel(histogram, bilinear, vec2f(u, 1.0 / HISTOGRAM.y), 0.0)
+        + textureSampleLevel(histogram, bilinear, vec2f(u, 3.0 / HISTOGRAM.y), 0.0)
+        + textureSampleLevel(histogram, bilinear, vec2f(u, 5.0 / HISTOGRAM.y), 0.0);
+    return counts * exp2(min(four_stops(column) - near_black, vec4f(0.0)));
 }

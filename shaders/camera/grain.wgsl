@@ -1,12 +1,12 @@
 // Film grain: it multiplies the light by noise whose mean is 1. It is strongest in the mid-tones, as on film,
-// and never takes a colour below black or above white. So the picture keeps its brightness.
+// and never takes a colour below black or above paper white. So the picture keeps its brightness.
 
 struct Params {
     // How far the noise reaches at half of white: twice `Grain::strength`.
     amplitude: f32,
     grains_per_pixel: f32,
-    // 1 over the display's headroom.
-    to_level: f32,
+    // Moves the noise's grid, in grains.
+    offset: f32,
     seed: u32,
 }
 
@@ -14,12 +14,12 @@ const TINY = 1e-9;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let level = clamp(brightest(color.rgb) * params.to_level, TINY, 1.0);
+    let level = clamp(brightest(color.rgb), TINY, 1.0);
     // How much brighter the colour can get before it is white, as a share of itself.
     let room = (1.0 - level) / level;
     // `level * sqrt(room)` peaks at a level of a half. The limit keeps the result between black and white.
     let amplitude = min(params.amplitude * sqrt(room), min(room, 1.0));
-    let position = (uv * output_size() + 0.5) * params.grains_per_pixel;
+    let position = (uv * output_size() + 0.5) * params.grains_per_pixel + params.offset;
     return vec4f(color.rgb * (1.0 + amplitude * noise(position, params.seed)), color.a);
 }
 

@@ -7,6 +7,8 @@ struct Params {
     amount: f32,
     // Not 0 if the tables take and give sRGB codes, and not linear light.
     is_encoded: u32,
+    // Not 0 if they give sRGB codes, but take LogC.
+    takes_log: u32,
     // 0 if there is no 1D table.
     shaper_size: f32,
     // The inputs that each table's first and last entries stand for.
@@ -32,12 +34,15 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     // A table clips any colour past its largest input. So on an HDR display, such a colour is dimmed to fit
     // the table, and brightened again afterwards.
     var dimmed_by = 1.0;
-    if compiles_rare_options {
+    if compiles_rare_options && params.takes_log == 0u {
         let end = select(params.cube_max, params.shaper_max, params.shaper_size > 0.0);
         let end_light = select(end, srgb_decode(end), params.is_encoded != 0u);
         dimmed_by = clamp(brightest(color.rgb / max(end_light, vec3f(1.0))), 1.0, headroom());
     }
     var value = select(color.rgb / dimmed_by, srgb_encode(color.rgb / dimmed_by), params.is_encoded != 0u);
+    if compiles_rare_options && params.takes_log != 0u {
+        value = log_c(color.rgb);
+    }
     if compiles_rare_options && params.shaper_size > 0.0 {
         let at = saturate((value - params.shaper_min) / (params.shaper_max - params.shaper_min));
         let index = at * (params.shaper_size - 1.0);
@@ -48,6 +53,15 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     value = value * params.input_weight + textureSampleLevel(cube, bilinear, at, 0.0).rgb;
     let light = dimmed_by * select(value, srgb_decode(value), params.is_encoded != 0u);
     return vec4f(mix(color.rgb, light, params.amount), color.a);
+}
+
+// ARRI's LogC3 curve at EI 1000: a logarithm, with a straight line at its dark end.
+const LOG_C_CUT = 0.011361;
+const LOG_10_OF_2 = 0.30103;
+
+fn log_c(light: vec3f) -> vec3f {
+    let curve = 0.244161 * LOG_10_OF_2 * log2(5.555556 * max(light, vec3f(LOG_C_CUT)) + 0.047996) + 0.386036;
+    return select(5.301883 * light + 0.092819, curve, light > vec3f(LOG_C_CUT));
 }
 
 fn lookup_1d(index: f32) -> vec3f {

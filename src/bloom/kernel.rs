@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::pyramid::{Mixture, Pyramid};
-use super::{Bloom, Blurred, Kernel, Prefilter, Quality, gaussian, glare, ring};
-use crate::effect::Frame;
+use super::{Bloom, Blurred, Kernel, Prefilter, Quality, gaussian, glare, ring, sharing};
+use crate::effect::{Frame, Light};
 use crate::error::Result;
 use crate::gpu::Image;
 
@@ -17,21 +17,51 @@ impl Bloom {
 
     /// A glow that is too wide to have any fine detail can start at quarter size.
     pub(super) fn choose_prefilter(&self, radius: Vec2) -> Prefilter {
+        match self.quality {
+            Quality::Fast => Prefilter::QUARTER_BOX,
+            Quality::High if self.quarter_size_share(radius) < 1.0 => Prefilter::HALF,
+            Quality::High => Prefilter::QUARTER,
+        }
+    }
+
+    /// How far a growing glow has moved from half size to quarter size, from 0 to 1.
+    fn quarter_size_share(&self, radius: Vec2) -> f32 {
+        /// The move takes this share of the radius. Both glows are drawn meanwhile, so it is short.
+        const CROSS_FADE: f32 = 0.025;
         let smooth_radius = match self.kernel {
             // A ring is about as wide as a Gaussian of 0.8 times its radius.
             Kernel::Ring | Kernel::RingOnePass => gaussian::SMOOTH_RADIUS / 0.8,
             Kernel::Gaussian => gaussian::SMOOTH_RADIUS,
             Kernel::Glare => glare::smooth_radius(self.falloff.into()),
         };
-        match self.quality {
-            Quality::Fast => Prefilter::QUARTER_BOX,
-            Quality::High if radius.min_element() < smooth_radius => Prefilter::HALF,
-            Quality::High => Prefilter::QUARTER,
-        }
+        (1.0 + (radius.min_element() / smooth_radius - 1.0) / CROSS_FADE).clamp(0.0, 1.0)
     }
 
-    /// Blurs the prefilter's result by this bloom's kernel, whose radius is in pixels.
+    /// Blurs `bright`, the prefilter's result from `light`, by this bloom's kernel. The radius is in pixels.
     pub(super) fn blur_on_pyramid(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        light: &Light,
+        bright: Image,
+        radius: Vec2,
+        pyramid: Pyramid,
+    ) -> Result<Blurred> {
+        // Glare holds its base until its last pass anyway, so lending that image takes no more memory.
+        if self.kernel == Kernel::Glare {
+            sharing::lend_last_image(frame, &bright);
+        }
+        let mut blurred = self.blur_mixture(frame, bright, radius, pyramid)?;
+        let share = self.quarter_size_share(radius);
+        if self.quality == Quality::High && 0.0 < share && share < 1.0 {
+            let bright = Prefilter::QUARTER.draw(frame, light, self.bright_threshold())?;
+            let quarter =
+                self.blur_mixture(frame, bright, radius, Prefilter::QUARTER.pyramid(&light.image))?;
+            blurred.image = pyramid.cross_fade(frame, &blurred.image, &quarter.image, share)?;
+        }
+        Ok(blurred)
+    }
+
+    fn blur_mixture(
         &self,
         frame: &mut Frame<'_, '_>,
         bright: Image,
@@ -50,7 +80,8 @@ impl Bloom {
             glare::skip_blur_at_base(&mut mixture);
         }
         let unspread = take_out_unspread(&mut mixture, pyramid.round_trip_variance(0));
-        Ok(Blurred { image: pyramid.blur(frame, bright, &mixture)?, uv_scale: pyramid.uv_scale(), unspread })
+        let image = pyramid.blur(frame, bright, &mixture)?;
+        Ok(Blurred { image, uv_scale: pyramid.uv_scale(), unspread })
     }
 }
 

@@ -32,8 +32,10 @@ mod options;
 mod outside;
 mod pass;
 mod prefilter;
+mod presets;
 pub(crate) mod pyramid;
 mod ring;
+mod screen;
 mod settings;
 pub(crate) mod sharing;
 
@@ -71,7 +73,12 @@ impl Effect for Bloom {
     const CHANGE: Change = Change::Glow;
 
     fn shaders(&self) -> Vec<Shader> {
-        let own = [shader!("bloom/composite", "bloom/options"), ring::shader(), one_pass::shader()];
+        let own = [
+            shader!("bloom/composite", "bloom/options"),
+            ring::shader(),
+            one_pass::shader(),
+            screen::shader(),
+        ];
         own.into_iter().chain(Prefilter::shaders()).chain(Pyramid::shaders()).collect()
     }
 
@@ -86,13 +93,13 @@ impl Effect for Bloom {
     /// Lists the passes of steps 1 and 2, and returns the arguments of step 3. `None` means no glow.
     fn plan(&self, last_glow: &mut Option<Glow>, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         *last_glow = None;
-        let gain = self.gain().to_array();
-        if gain == [0.0; 3] {
+        if self.gain() == Vec3::ZERO {
             return Ok(None);
         }
         // This is the picture, unless the host has given another texture to take the glow from.
         let Some(light) = options::glow_source(frame) else { return Ok(None) };
         let Blurred { image, uv_scale, unspread } = self.blur_bright_part(frame, &light)?;
+        let gain = options::composite_gain(self).to_array();
         *last_glow = Some(Glow { view: image.layer.region.view.clone(), uv_scale, gain });
 
         // Step 3. The chain runs `composite.wgsl` in a full-size draw, which later effects may share.
@@ -103,21 +110,31 @@ impl Effect for Bloom {
 
 impl Bloom {
     fn blur_bright_part(&self, frame: &mut Frame<'_, '_>, light: &Light) -> Result<Blurred> {
+        if self.composite == Composite::Screen {
+            return screen::draw(frame, self, light);
+        }
         if self.kernel == Kernel::RingOnePass {
             return one_pass::draw(frame, self, light);
         }
-        let radius = self.radius_in_pixels(&light.image, frame);
-
-        // Step 1. For the default bloom, the choice is `Prefilter::HALF`.
-        let prefilter = self.choose_prefilter(radius);
+        // For the default bloom, the choice is `Prefilter::HALF`.
+        let prefilter = self.choose_prefilter(self.radius_in_pixels(&light.image, frame));
         let bright = prefilter.draw(frame, light, self.bright_threshold())?;
+        self.blur(frame, light, bright, prefilter.pyramid(&light.image))
+    }
 
-        // Step 2. The default ring is blurred on the base alone. Any other blur takes the general path below.
-        let pyramid = prefilter.pyramid(&light.image);
+    /// Step 2. The default ring is blurred on the base alone. Any other blur takes the general path.
+    fn blur(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        light: &Light,
+        bright: Image,
+        pyramid: Pyramid,
+    ) -> Result<Blurred> {
+        let radius = self.radius_in_pixels(&light.image, frame);
         if self.kernel == Kernel::Ring && ring::fits_base(radius, pyramid) {
             let image = ring::blur_base(frame, &bright, radius, pyramid)?;
             return Ok(Blurred { image, uv_scale: pyramid.uv_scale(), unspread: Vec3::ZERO });
         }
-        self.blur_on_pyramid(frame, bright, radius, pyramid)
+        self.blur_on_pyramid(frame, light, bright, radius, pyramid)
     }
 }

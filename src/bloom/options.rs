@@ -1,5 +1,5 @@
-//! What the composite can do besides adding a glow: conserve light, use a selective source, and light up
-//! lens dirt. `options.wgsl` is the shader's side.
+//! What the composite can do besides adding a glow: conserve light, screen, use a selective source, and
+//! light up lens dirt. `options.wgsl` is the shader's side.
 
 use glam::Vec3;
 
@@ -22,6 +22,11 @@ pub(super) fn glow_source(frame: &Frame<'_, '_>) -> Option<Light> {
     }
 }
 
+/// What the composite multiplies the glow by. A screened glow has been multiplied already.
+pub(super) fn composite_gain(bloom: &Bloom) -> Vec3 {
+    if bloom.composite == Composite::Screen { Vec3::ONE } else { bloom.gain() }
+}
+
 /// Completes the composite's arguments. `unspread` is as in `Blurred`.
 pub(super) fn complete_args(
     args: Args,
@@ -33,7 +38,9 @@ pub(super) fn complete_args(
     let gain = bloom.gain();
     let scene_format = frame.picture().layer.format;
     let conserves = bloom.composite == Composite::Conserve;
-    let taken = if conserves { gain } else { Vec3::ZERO };
+    let screens = bloom.composite == Composite::Screen;
+    // A pixel cannot give more than all of its light.
+    let taken = if conserves { gain.min(Vec3::ONE) } else { Vec3::ZERO };
 
     // To add unspread light, the composite must work out each pixel's own bright part again. It must to
     // conserve light too, unless the bright part is simply the whole pixel.
@@ -59,7 +66,7 @@ pub(super) fn complete_args(
     // nothing would catch a float that overflowed. An 8-bit or 10-bit target clamps, so it is safe to add to.
     let target_clamps = scene_format.codes().is_some();
     let cannot_overflow = if conserves { gain.max_element() <= 1.0 } else { target_clamps };
-    let can_blend = cannot_overflow && gain.min_element() >= 0.0;
+    let can_blend = cannot_overflow && gain.min_element() >= 0.0 && !screens;
 
     let reads = 1 + u32::from(selective.is_some()) + u32::from(dirt.is_some());
     let args = (args.value("bright", &bloom.bright_threshold().shader_members()[..]).reads(reads))
@@ -67,6 +74,7 @@ pub(super) fn complete_args(
         .image(SELECTIVE, &selective)
         .image(DIRT, &dirt)
         .value("taken", taken.to_array())
+        .value("screens", u32::from(screens))
         .value("options.are_used", u32::from(uses_options))
         .value("options.unspread", unspread.to_array())
         .value("options.has_selective", u32::from(selective.is_some()))

@@ -1,6 +1,6 @@
 //! Bloom's first two steps, for effects written outside the crate.
 
-use super::{Bloom, Blurred, Prefilter};
+use super::{Bloom, Blurred, Composite, Prefilter};
 use crate::effect::{Frame, Image, Light, Settings};
 use crate::error::Result;
 use crate::gpu::{HALF_FLOAT, Layer};
@@ -61,7 +61,8 @@ impl Bloom {
         exposure: Option<&Image>,
     ) -> Result<Level> {
         let light = to_light(frame, image, exposure);
-        let Blurred { image, uv_scale, .. } = self.sanitized().blur_bright_part(frame, &light)?;
+        let blur_only = Self { composite: Composite::Add, ..self.sanitized() };
+        let Blurred { image, uv_scale, .. } = blur_only.blur_bright_part(frame, &light)?;
         Ok(Level { image, uv_scale })
     }
 }

@@ -164,7 +164,7 @@ impl BloomPass {
 /// ```
 ///
 /// That is [`Composite::Add`](crate::Composite::Add). The rest of the composite (conserving, lens dirt, alpha, and radii
-/// under a texel) is then the host's to do.
+/// under a texel) is then the host's to do. For `Composite::Screen`, multiply the glow by `1 - brightest(scene)`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Glow {

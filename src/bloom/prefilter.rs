@@ -20,6 +20,9 @@ pub(crate) struct Threshold {
 }
 
 impl Threshold {
+    /// Passes all the light.
+    pub const NONE: Self = Self { metric: Metric::Brightest, threshold: 0.0, knee: 0.0, limit: HALF_MAX };
+
     pub fn new(metric: Metric, threshold: f32, knee: f32, limit: Option<f32>) -> Self {
         // The bright part is stored in half floats. A limit keeps a brighter light's hue, where overflow would not.
         let limit = limit.unwrap_or(HALF_MAX).clamp(0.0, HALF_MAX);
@@ -111,7 +114,7 @@ impl Prefilter {
     /// A full-size copy of the light, exposed, in a texture that the hardware can filter.
     pub fn copy(frame: &mut Frame<'_, '_>, light: &Light) -> Result<Light> {
         let one_pixel = Self { level: 0, width: 1, weights: [1.0, 0.0, 0.0, 0.0], ..Self::HALF };
-        let image = one_pixel.draw(frame, light, Threshold::new(Metric::Brightest, 0.0, 0.0, None))?;
+        let image = one_pixel.draw(frame, light, Threshold::NONE)?;
         Ok(Light { image, exposure: None })
     }
 

@@ -15,8 +15,7 @@ built_in! {
     /// B = c · min(e, limit) / m        the bright part of each source pixel c
     /// G = kernel ∗ B                   the kernel sums to 1; the view's edges mirror
     ///
-    /// Add:       out = scene + strength · tint · G
-    /// Conserve:  out = scene + strength · tint · (G - min(B, scene))
+    /// out = scene + strength · tint · G        or as another `Composite` says
     /// ```
     ///
     /// No value is refused. A NaN acts as its field's default.
@@ -56,7 +55,7 @@ built_in! {
         pub falloff: [f32; 3] = [1.5; 3], 0.8..=4.0;
         /// What the threshold is compared with.
         pub metric: Metric = Metric::Brightest;
-        /// Whether light is added, or moved.
+        /// Whether light is added, moved, or fitted under white.
         pub composite: Composite = Composite::Add;
         /// How much the lens dirt shows, if there is any. 0 is a clean lens; at 10 a faint glow lights
         /// every speck.
@@ -68,7 +67,7 @@ built_in! {
         /// Accuracy against cost.
         pub quality: Quality = Quality::High;
     }
-    presets { "arcade" => ARCADE, "natural" => NATURAL, "emissive" => EMISSIVE, "anamorphic" => ANAMORPHIC, "blur" => BLUR }
+    presets { "arcade" => ARCADE, "neon" => NEON, "natural" => NATURAL, "emissive" => EMISSIVE, "anamorphic" => ANAMORPHIC, "blur" => BLUR }
 }
 
 built_in_choice! {
@@ -90,13 +89,22 @@ built_in_choice! {
 }
 
 built_in_choice! {
-    /// How the glow joins the scene.
+    /// How the glow joins the scene. Here `gain` is `strength · tint`.
     pub enum Composite {
         /// The glow is added, so the frame gets brighter.
         #[default]
         Add = "add",
-        /// The glow is taken from the pixels that give it, so the frame's total light is unchanged.
+        /// The glow is taken from the pixels that give it, so the frame's total light is unchanged. A pixel gives
+        /// no more than it has, so a gain past 1 adds light: `scene + gain · G - min(gain, 1) · min(B, scene)`.
         Conserve = "conserve",
+        /// For a frame that runs from 0 to 1. The glow fills the room that a pixel has left under white, so it
+        /// never clips, and it is held back where much of the frame is bright.
+        ///
+        /// ```text
+        /// W   = the brightest channel of (B blurred by a Gaussian whose σ is 13% of the height)
+        /// out = scene + (1 - exp(-gain · G / (1 + 60 · W^1.5))) · saturate(1 - brightest(scene))
+        /// ```
+        Screen = "screen",
     }
 }
 
@@ -125,49 +133,8 @@ built_in_choice! {
 }
 
 impl Bloom {
-    /// The default: a tight neon halo for a frame whose colours run from 0 to 1.
+    /// The default: a tight halo, for a frame whose colours run from 0 to 1.
     pub const ARCADE: Self = Self::DEFAULT;
-
-    /// Glare as a lens or an eye has it, for an HDR frame. Everything scatters a little, and no
-    /// light is made.
-    pub const NATURAL: Self = Self {
-        kernel: Kernel::Glare,
-        threshold: 0.0,
-        strength: 0.15,
-        radius: 10.0,
-        reference_height: Some(1080.0),
-        composite: Composite::Conserve,
-        ..Self::ARCADE
-    };
-
-    /// A glow round emitters alone, for an HDR frame whose lit surfaces stay below 10.
-    pub const EMISSIVE: Self = Self {
-        kernel: Kernel::Glare,
-        threshold: 10.0,
-        knee: 10.0,
-        strength: 0.2,
-        radius: 10.0,
-        reference_height: Some(1080.0),
-        metric: Metric::REC_709,
-        ..Self::ARCADE
-    };
-
-    /// Long blue streaks from the brightest lights of an HDR frame.
-    pub const ANAMORPHIC: Self = Self {
-        kernel: Kernel::Glare,
-        threshold: 2.0,
-        knee: 2.0,
-        strength: 0.15,
-        tint: [0.08, 0.35, 1.5],
-        radius: 4.0,
-        stretch: 24.0,
-        reference_height: Some(1080.0),
-        falloff: [1.8; 3],
-        ..Self::ARCADE
-    };
-
-    /// The whole picture out of focus, for behind a pause menu. Fade it in by its radius.
-    pub const BLUR: Self = Self { kernel: Kernel::Gaussian, strength: 1.0, radius: 16.0, ..Self::NATURAL };
 
     /// The part of a linear colour that glows: `B` in the formula. Black means that it does not.
     ///

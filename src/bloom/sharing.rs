@@ -19,6 +19,8 @@ pub(crate) struct Offer {
     prefilters: Vec<(Prefilter, Threshold)>,
     /// Once the pass is shared: those of its targets that no glow has taken yet, with the next at the end.
     spare_targets: Vec<Image>,
+    /// The pass's first image, if a bloom has lent it.
+    whole_light: Option<Image>,
 }
 
 pub(crate) fn shader() -> Shader {
@@ -37,10 +39,31 @@ pub(super) fn offer_last_pass(
         light: light.clone(),
         prefilters: vec![(prefilter, threshold)],
         spare_targets: Vec::new(),
+        whole_light: None,
     });
 }
 
+/// Keeps the last prefilter's image for [`Prefilter::small_copy`], if its threshold took nothing from the light.
+pub(super) fn lend_last_image(frame: &mut Frame<'_, '_>, image: &Image) {
+    if let Some(offer) = frame.prefilters.last_mut().filter(|offer| offer.prefilters[0].1.passes_everything())
+    {
+        offer.whole_light = Some(image.clone());
+    }
+}
+
 impl Prefilter {
+    /// The light at half or quarter size, and how many pixels apart that image's texels are. Glare with no
+    /// threshold has already drawn such an image. Otherwise this prefilter draws one.
+    pub fn small_copy(self, frame: &mut Frame<'_, '_>, light: &Light) -> Result<(Image, f32)> {
+        let mut offers = frame.prefilters.iter().filter(|offer| offer.light == *light);
+        let lent = offers.find_map(|offer| Some((offer.whole_light.clone()?, offer.prefilters[0].0)));
+        let (image, prefilter) = match lent {
+            Some(lent) => lent,
+            None => (self.draw(frame, light, Threshold::NONE)?, self),
+        };
+        Ok((image, (1 << prefilter.level()) as f32))
+    }
+
     /// As [`draw`](Self::draw), but in an earlier prefilter's pass if it can. The effect must have [`shader`]
     /// among its own.
     pub fn draw_shared(

@@ -1,6 +1,6 @@
 //! Exposure, fixed or automatic. `exposure.wgsl` explains the passes.
 
-use crate::effect::{Args, Change, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Change, Effect, Frame, HUGE, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -12,8 +12,12 @@ built_in! {
     /// out  = input · 2^(stops + adapted)        `adapted` follows `goal` at `speed`
     /// ```
     ///
-    /// Black pixels do not count. Until the first [`advance`](crate::PostChain::advance), and after a
-    /// [`reset`](crate::PostChain::reset), `adapted` is `goal` at once.
+    /// Black pixels and specks such as stars do not count, and pixels far darker than the rest count less.
+    /// Until the first [`advance`](crate::PostChain::advance), and after a [`reset`](crate::PostChain::reset),
+    /// `adapted` is `goal` at once.
+    ///
+    /// To leave out a sky or a cockpit, give [`set_texture`](crate::PostChain::set_texture) a `"mask"`. It is
+    /// stretched over the picture, and its red channel says how much each place counts, from 0 to 1.
     ///
     /// Put it first. Thresholds then see exposed light, and it costs no full-size pass.
     pub struct Exposure = "exposure" {
@@ -40,14 +44,16 @@ impl Exposure {
     pub const AUTO: Self = Self { auto: 1.0, ..Self::DEFAULT };
 }
 
-/// The sizes of the two images, in texels, as in `exposure.wgsl`.
+/// The sizes of the two images, in texels, as in the shaders.
 const METER: [u32; 2] = [64, 36];
 const HISTOGRAM: [u32; 2] = [40, 6];
+/// The host's texture, as `exposure_meter.wgsl` calls it.
+const MASK: &str = "mask";
 
 /// What [`Exposure`] remembers.
 #[derive(Debug, Default)]
 pub struct Adaptation {
-    /// One texel that holds the stops adapted so far. It stays on the GPU, so nothing is read back.
+    /// One texel that holds the shader's `Memory`. It stays on the GPU, so nothing is read back.
     stops: Option<Image>,
     /// The clock at the last frame.
     time: Option<f64>,
@@ -59,7 +65,11 @@ impl Effect for Exposure {
     const CHANGE: Change = Change::Exposure;
 
     fn shaders(&self) -> Vec<Shader> {
-        vec![shader!("camera/exposure")]
+        vec![shader!("camera/exposure"), shader!("camera/exposure_meter")]
+    }
+
+    fn textures(&self) -> Vec<&str> {
+        vec![MASK]
     }
 
     fn plan(&self, state: &mut Adaptation, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
@@ -69,37 +79,42 @@ impl Effect for Exposure {
             elapsed = Some(now - state.time.unwrap_or(0.0));
             state.time = Some(now);
         }
-        let max_step = self.speed.map(|speed| speed.max(0.0) * elapsed.unwrap_or(0.0) as f32);
         // The percentiles are kept apart, so that the meter always has something to average.
         let low = self.percentiles[0].clamp(0.0, 0.999);
         let high = self.percentiles[1].clamp(low + 0.001, 1.0);
-        let is_auto = self.auto != 0.0;
-        let histogram_size = if is_auto { HISTOGRAM.map(|side| side as f32) } else { [0.0; 2] };
-        let args = Args::new()
+        let histogram = if self.auto != 0.0 { Some(self.draw_histogram(frame)?) } else { None };
+        // A pass cannot read the image that it draws to, so `adapt` draws a new one and `remember` copies it.
+        let previous = frame.kept(&mut state.stops, [1, 1])?;
+        let args = (Args::new().image("histogram", &histogram).image("previous", &previous))
+            .reads(2 * HISTOGRAM[0] * HISTOGRAM[1])
             .value("stops", self.stops)
             .value("weight", frame.weight())
             .value("adapts_by", self.auto)
             .value("range", [self.range[0], self.range[1].max(self.range[0])])
             .value("percentiles", [low, high])
-            .value("center_weight", self.center_weight.clamp(0.0, 1.0))
-            .value("max_step", max_step)
-            .value("histogram_size", histogram_size)
-            .value("is_instant", u32::from(elapsed.is_none()));
-
-        let mut histogram = None;
-        if is_auto {
-            let meter_args = args.clone().image("picture", &frame.picture()).reads(4);
-            let samples = frame.pass("meter", METER, meter_args)?;
-            let count_args =
-                args.clone().image("samples", &samples).reads(METER[0] * METER[1] / HISTOGRAM[1]);
-            histogram = Some(frame.pass("count", HISTOGRAM, count_args)?);
-        }
-        // A pass cannot read the image that it draws to, so `adapt` draws a new one and `remember` copies it.
-        let previous = frame.kept(&mut state.stops, [1, 1])?;
-        let adapt_args = args.clone().image("histogram", &histogram).image("previous", &previous);
-        let exposure = frame.pass("adapt", [2, 1], adapt_args.reads(2 * HISTOGRAM[0] * HISTOGRAM[1]))?;
+            .value("speed", self.speed.map(|speed| speed.max(0.0)))
+            .value("seconds", (elapsed.unwrap_or(0.0) as f32).min(HUGE))
+            .value("is_instant", u32::from(elapsed.is_none()))
+            .value("columns", HISTOGRAM[0]);
+        let exposure = frame.pass("adapt", [2, 1], args)?;
         frame.pass_to("remember", &previous, Args::new().image("exposure", &exposure))?;
         frame.set_exposure(exposure.clone());
         Ok(Some(Args::new().image("exposure", &exposure)))
+    }
+}
+
+impl Exposure {
+    fn draw_histogram(&self, frame: &mut Frame<'_, '_>) -> Result<Image> {
+        let mask = frame.texture(MASK).filter(|mask| !mask.size().contains(&0));
+        // Each of a texel's four samples reads a pixel, its neighbour and any mask.
+        let reads = 4 * (2 + u32::from(mask.is_some()));
+        let args = Args::new().image("picture", &frame.picture()).image(MASK, &mask).reads(reads);
+        let samples = frame.pass("meter", METER, args)?;
+
+        let band_rows = METER[1] / HISTOGRAM[1];
+        let args = (Args::new().image("samples", &samples).reads(METER[0] * band_rows))
+            .value("center_weight", self.center_weight.clamp(0.0, 1.0))
+            .value("band_rows", band_rows);
+        frame.pass("count", HISTOGRAM, args)
     }
 }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec3};
 
 use crate::bloom::pyramid::Pyramid;
 use crate::bloom::{Metric, Prefilter, Quality, Threshold, sharing};
-use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Change, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -72,6 +72,8 @@ impl LensFlare {
 /// The hexagons are drawn on the pyramid level whose shorter side is nearest to this many texels,
 /// or to half as many for `Quality::Fast`.
 const SHORTER_SIDE: f32 = 135.0;
+/// As the picture grows, the flare cross-fades to the next level over this share of an octave.
+const CROSS_FADE: f32 = 0.07;
 /// The smaller hexagon's radius, over the larger one's.
 const SMALL_HEXAGON: f32 = 0.4;
 /// How much larger a ghost and the halo are in red, and smaller in blue, at a dispersion of 1.
@@ -98,14 +100,38 @@ impl Effect for LensFlare {
         }
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
-        // The prefilter writes level 2, so the level is never finer than that.
-        let shorter_side = if self.quality == Quality::Fast { SHORTER_SIDE / 2.0 } else { SHORTER_SIDE };
-        let level = (view.min_element() / shorter_side).log2().round().max(2.0) as u32;
-        let extent = view / (1 << level) as f32;
         let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
         let lights = Prefilter::QUARTER_BOX.draw_shared(frame, &light, threshold)?;
-        let lights = Prefilter::QUARTER_BOX.pyramid(&light.image).shrink(frame, lights, level - 2)?;
+        let pyramid = Prefilter::QUARTER_BOX.pyramid(&light.image);
 
+        // The prefilter writes level 2, so the level is never finer than that.
+        let shorter_side = if self.quality == Quality::Fast { SHORTER_SIDE / 2.0 } else { SHORTER_SIDE };
+        let octaves = ((view.min_element() / shorter_side).log2() + 0.5).max(2.0);
+        let (level, next_level_share) = (octaves as u32, 1.0 - (1.0 - octaves.fract()) / CROSS_FADE);
+        let lights = pyramid.shrink(frame, lights, level - 2)?;
+        let mut flare = self.draw(frame, &lights, view, pyramid, level)?;
+        let finer = pyramid.starting_at(level - 1);
+        if next_level_share > 0.0 {
+            let lights = pyramid.starting_at(level).shrink(frame, lights, 1)?;
+            let coarser = self.draw(frame, &lights, view, pyramid, level + 1)?;
+            flare = finer.cross_fade(frame, &flare, &coarser, next_level_share)?;
+        }
+        let args = Args::new().image("glow", &flare).value("gain", gain.to_array());
+        Ok(Some(args.value("glow_scale", finer.uv_scale())))
+    }
+}
+
+impl LensFlare {
+    /// Draws the flare of the `lights`, which are a `level` of the pyramid, at the size of the level before that.
+    fn draw(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        lights: &Image,
+        view: Vec2,
+        pyramid: Pyramid,
+        level: u32,
+    ) -> Result<Image> {
+        let extent = view / (1 << level) as f32;
         let radius = self.size.clamp(0.04, 0.2) * extent.min_element();
         // The hexagons spread past the view, into a border. It grows in coarse steps, so that an animated size
         // needs few textures.
@@ -129,7 +155,7 @@ impl Effect for LensFlare {
         let mut draw_hexagon = |radius: f32| {
             let args = args.clone().value("radius", radius.max(1.0));
             let taps_per_side = radius.ceil() as u32;
-            let sides_args = args.clone().image("source", &lights).reads(taps_per_side);
+            let sides_args = args.clone().image("source", lights).reads(taps_per_side);
             let sides = frame.pass("sides", [2 * size.x, size.y], sides_args)?;
             frame.pass("hexagon", size.into(), args.image("source", &sides).reads(3 * taps_per_side))
         };
@@ -144,13 +170,6 @@ impl Effect for LensFlare {
         }
         let args = args.image("large", &large).image("halo_image", &halo).reads(GHOST_READS + 1);
         // At the size of a pyramid's level, the result can reuse that level's texture.
-        let finer = Prefilter::QUARTER_BOX.pyramid(&light.image).starting_at(level - 1);
-        let flare = frame.pass("ghosts", finer.base_size(), args)?;
-        Ok(Some(
-            Args::new()
-                .image("glow", &flare)
-                .value("gain", gain.to_array())
-                .value("glow_scale", finer.uv_scale()),
-        ))
+        frame.pass("ghosts", pyramid.starting_at(level - 1).base_size(), args)
     }
 }

@@ -5,6 +5,7 @@ mod distortion;
 mod exposure;
 mod grain;
 mod lens_flare;
+mod local_exposure;
 mod starburst;
 mod vignette;
 
@@ -13,5 +14,6 @@ pub use distortion::Distortion;
 pub use exposure::Exposure;
 pub use grain::Grain;
 pub use lens_flare::LensFlare;
+pub use local_exposure::LocalExposure;
 pub use starburst::Starburst;
 pub use vignette::Vignette;

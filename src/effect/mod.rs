@@ -121,6 +121,10 @@ pub trait Effect: Settings + Debug + Send + Sync {
         false
     }
 
+    /// Called on the default settings, just before stored ones are read into them. If a new field's default
+    /// changes the picture, set here the value that does not. Files from before that field then draw as they did.
+    fn before_loading(&mut self) {}
+
     /// Lists this frame's passes, and returns the arguments of `fn effect`, or `None` if it would
     /// change nothing, which is as good as being off. By default there are no passes, and each parameter is an argument.
     /// Every number in `self` is finite here.

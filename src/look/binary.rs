@@ -1,13 +1,14 @@
 //! An effect's settings in a binary format, such as postcard's, which may hold neither names nor a length.
 //!
 //! Version 1 is the fields in order. A reader could not tell if a field were added to that list. So when a newer
-//! field is not at its default, version 2 is written: the same list with a NaN in it, which version 1 never has,
+//! field is not at the value that its absence stands for, version 2 is written: the same list with a NaN in it, which version 1 never has,
 //! and then all the settings as JSON text.
 
 use serde::de::{DeserializeOwned, Error};
 
+use super::kinds::nothing_stored;
 use crate::Value;
-use crate::effect::Settings;
+use crate::effect::{Effect, Settings};
 
 /// What a format with names calls version 2's text.
 pub(crate) const TEXT_FIELD: &str = "json";
@@ -58,7 +59,7 @@ macro_rules! binary {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> std::result::Result<$type, A::Error> {
-                let mut settings = $type::default();
+                let mut settings: $type = $crate::look::kinds::nothing_stored();
                 $(if FIELDS[..VERSION_1_FIELDS].contains(&stringify!($field)) {
                     settings.$field = list.next_element()?.ok_or_else(|| A::Error::missing_field(stringify!($field)))?;
                 })+
@@ -69,7 +70,7 @@ macro_rules! binary {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<$type, A::Error> {
-                let mut settings = $type::default();
+                let mut settings: $type = $crate::look::kinds::nothing_stored();
                 while let Some(key) = map.next_key_seed($crate::look::stored::Word::Key)? {
                     // Some formats give a field's place, and not its name.
                     let by_place = |place: usize| FIELDS[..VERSION_1_FIELDS].get(place).copied().unwrap_or(TEXT_FIELD);
@@ -87,8 +88,8 @@ macro_rules! binary {
 pub(crate) use binary;
 
 /// The list that version 2 starts with. `None` if the first `version_1_fields` fields say all there is to say.
-pub(crate) fn version_2_mark<E: Settings + Default>(settings: &E, version_1_fields: usize) -> Option<E> {
-    let mut mark = E::default();
+pub(crate) fn version_2_mark<E: Effect + Default>(settings: &E, version_1_fields: usize) -> Option<E> {
+    let mut mark: E = nothing_stored();
     if settings.values()[version_1_fields..] == mark.values()[version_1_fields..] {
         return None;
     }

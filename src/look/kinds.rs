@@ -6,13 +6,14 @@ use std::sync::{PoisonError, RwLock};
 use crate::*;
 
 /// In the order that light meets them in a camera: lens, then sensor, then screen.
-const BUILT_IN: [Kind; 14] = [
+const BUILT_IN: [Kind; 15] = [
     Kind::plain::<Aberration>(),
     Kind::plain::<Distortion>(),
     Kind::plain::<Exposure>(),
     Kind::plain::<Bloom>(),
     Kind::plain::<Starburst>(),
     Kind::plain::<LensFlare>(),
+    Kind::plain::<LocalExposure>(),
     Kind::plain::<Vignette>(),
     Kind::plain::<Grade>(),
     Kind::plain::<ToneMap>(),
@@ -45,10 +46,18 @@ type Load = fn(&dyn Fn(&str) -> Option<String>) -> Result<AnyEffect, String>;
 pub(super) struct Kind {
     pub name: &'static str,
     pub text_keys: &'static [&'static str],
-    /// Makes an effect of this type from its stored texts, with its parameters at their defaults.
+    pub default: fn() -> Option<AnyEffect>,
+    /// Makes an effect of this type from its stored texts, ready for its stored parameters.
     pub load: Load,
     /// Gives an effect's texts, or `None` if the effect is of another type.
     pub texts: fn(&AnyEffect) -> Option<Texts>,
+}
+
+/// The settings that a file with none of an effect's fields stands for.
+pub(crate) fn nothing_stored<E: Effect + Default>() -> E {
+    let mut effect = E::default();
+    effect.before_loading();
+    effect
 }
 
 impl Kind {
@@ -56,7 +65,8 @@ impl Kind {
         Self {
             name: E::KIND,
             text_keys: &[],
-            load: |_| Ok(E::default().into()),
+            default: || Some(E::default().into()),
+            load: |_| Ok(nothing_stored::<E>().into()),
             texts: |effect| effect.get::<E>().map(|_| Texts::new()),
         }
     }
@@ -65,6 +75,7 @@ impl Kind {
         Self {
             name: E::KIND,
             text_keys: E::TEXT_KEYS,
+            default: || E::from_texts(&|_| None).ok().map(Into::into),
             load: |text| E::from_texts(text).map(Into::into),
             texts: |effect| effect.get::<E>().map(E::texts),
         }
@@ -88,7 +99,7 @@ impl Kind {
 impl AnyEffect {
     /// One of each built-in effect at its defaults, in the order that a camera has them.
     pub fn built_in() -> Vec<Self> {
-        BUILT_IN.iter().filter_map(|kind| (kind.load)(&|_| None).ok()).collect()
+        BUILT_IN.iter().filter_map(|kind| (kind.default)()).collect()
     }
 
     /// This effect's place in [`BUILT_IN`], which is in a camera's order. `None` for any other effect.

@@ -5,7 +5,7 @@ pub(crate) mod binary;
 mod blend;
 #[cfg(feature = "serde")]
 mod file;
-mod kinds;
+pub(crate) mod kinds;
 mod ready_made;
 #[cfg(feature = "serde")]
 pub(crate) mod stored;

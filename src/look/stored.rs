@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, VariantAccess, Visitor};
 use serde_json::{Map, Value as Json};
 
+use super::kinds::nothing_stored;
 use crate::error::{Error, Result};
 use crate::{AnyEffect, Effect, Value};
 
@@ -91,7 +92,7 @@ impl<'de, E: Effect + Default> Visitor<'de> for ByName<E> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<E, A::Error> {
-        let (mut effect, mut stored) = (AnyEffect::from(E::default()), Map::new());
+        let (mut effect, mut stored) = (AnyEffect::from(nothing_stored::<E>()), Map::new());
         while let Some(name) = map.next_key_seed(Word::Key)? {
             let choice =
                 effect.parameters().iter().find(|parameter| parameter.name == name && parameter.count == 0);

@@ -2,6 +2,7 @@
 
 mod bloom {
     mod bad_input;
+    mod composites;
     mod controls;
     mod kernels;
     mod prefilter;
@@ -10,6 +11,7 @@ mod camera {
     mod exposure;
     mod lens;
     mod lens_flare;
+    mod local_exposure;
     mod starburst;
 }
 mod chain {
@@ -25,6 +27,7 @@ mod color {
     mod curves;
     mod formats;
     mod grading;
+    mod table_files;
 }
 mod effect {
     mod continuity;
@@ -41,6 +44,7 @@ mod gpu {
 mod lighting;
 mod look {
     mod blend;
+    mod ready_made;
     mod stored;
 }
 mod screen {

@@ -10,7 +10,7 @@ use wgpu_bloom::{Scaling, wgpu};
 
 use crate::address::{Address, Reach};
 use crate::document::{Document, Setup};
-use crate::files::{self, Opened};
+use crate::files::{self, Expected, Opened};
 use crate::host::Host;
 use crate::inbox::Event;
 use crate::picture::{Clock, Screen, Source};
@@ -100,7 +100,8 @@ impl Playground {
     }
 
     fn open(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        match files::open(name, bytes, &self.gpu.device.limits())? {
+        let expected = if self.document.names_table(name) { Expected::Table } else { Expected::TableOrPicture };
+        match files::open(name, bytes, expected, &self.gpu.device.limits())? {
             Opened::Look(look) => self.document.set_look(look),
             Opened::Table(table) => self.document.add_table(name, table)?,
             Opened::Effect(custom) => self.document.add(custom.into())?,

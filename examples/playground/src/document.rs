@@ -53,7 +53,7 @@ pub fn has_table(lut: &Lut) -> bool {
 pub enum Wait {
     /// Its WGSL came from outside, and could hang the GPU.
     Consent,
-    /// It names this `.cube` file, which has not been opened.
+    /// It names this table's file, which has not been opened.
     File(String),
 }
 
@@ -66,7 +66,7 @@ pub struct Document {
     history: Undoer<Look>,
     /// The WGSL that the user has typed, or agreed to run.
     allowed: HashSet<String>,
-    /// The `.cube` files opened so far, since a look that names one may come after it.
+    /// The tables opened so far, since a look that names one may come after it.
     tables: HashMap<String, Lut>,
 }
 
@@ -117,15 +117,19 @@ impl Document {
         Ok(())
     }
 
+    /// Whether one of the look's LUTs names this file.
+    pub fn names_table(&self, name: &str) -> bool {
+        self.setup.look.effects.iter().filter_map(AnyEffect::get::<Lut>).any(|lut| names(lut, name))
+    }
+
     /// Gives a table to the LUTs that name its file; or else to the open one, an empty one or a new one.
     pub fn add_table(&mut self, name: &str, table: Lut) -> Result<()> {
         self.tables.insert(name.into(), table.clone());
         let effects = self.setup.look.effects.iter_mut().enumerate();
         let mut luts: Vec<_> =
             effects.filter_map(|(i, effect)| Some((i, effect.get_mut::<Lut>()?))).collect();
-        let names_it = |lut: &Lut| lut.file.as_deref().map(file_name) == Some(name);
-        if luts.iter().any(|(_, lut)| names_it(lut)) {
-            luts.iter_mut().filter(|(_, lut)| names_it(lut)).for_each(|(_, lut)| lut.set_table(&table));
+        if luts.iter().any(|(_, lut)| names(lut, name)) {
+            luts.iter_mut().filter(|(_, lut)| names(lut, name)).for_each(|(_, lut)| lut.set_table(&table));
             return Ok(());
         }
         let open = luts.iter().position(|(index, _)| Some(*index) == self.selected);
@@ -134,7 +138,7 @@ impl Document {
             return self.add(table.into());
         };
         lut.set_table(&table);
-        lut.file = None;
+        (lut.file, lut.layout) = (None, table.layout);
         self.select(Some(index));
         Ok(())
     }
@@ -181,6 +185,10 @@ impl Document {
             self.setup.look = look.clone();
         }
     }
+}
+
+fn names(lut: &Lut, name: &str) -> bool {
+    lut.file.as_deref().map(file_name) == Some(name)
 }
 
 /// A browser tells a file's name, and not its folder.

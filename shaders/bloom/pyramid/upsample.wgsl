@@ -33,14 +33,6 @@ fn upsample(in: Fragment) -> @location(0) vec4f {
     return store_mean(mix(top, bottom, taps.high_weight.y) * params.coarser_share + sharp(in) + blurred(in));
 }
 
-// For when neither the spline nor the blur is needed down the columns.
-@fragment
-fn upsample_rows(in: Fragment) -> @location(0) vec4f {
-    let taps = spline(in);
-    let enlarged = mix(tap(coarser, taps.low), tap(coarser, taps.high), taps.high_weight.x);
-    return store_mean(enlarged * params.coarser_share + sharp(in) + blurred_row(in));
-}
-
 @fragment
 fn upsample_bilinear(in: Fragment) -> @location(0) vec4f {
     let enlarged = tap(coarser, centre_of(in) * params.coarser_texel);
@@ -98,10 +90,6 @@ fn sharp(in: Fragment) -> vec3f {
 fn two_taps(centre: vec2f) -> vec3f {
     let offset = vec2f(params.blur.x, 0.0);
     return tap(level, (centre - offset) * params.texel) + tap(level, (centre + offset) * params.texel);
-}
-
-fn blurred_row(in: Fragment) -> vec3f {
-    return two_taps(in.position.xy) / 2.0 * params.blurred_share;
 }
 
 fn blurred(in: Fragment) -> vec3f {

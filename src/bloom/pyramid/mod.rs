@@ -5,6 +5,7 @@
 //! levels, and this file lists their passes.
 
 mod axis;
+mod extra;
 mod plan;
 mod taps;
 #[cfg(test)]
@@ -262,7 +263,6 @@ impl Pyramid {
         let (pass, reads) = match sum {
             Sum::Tail(..) => ("upsample_tail", 5 + self.size(from).iter().product::<u32>()),
             _ if !is_cubic.any() && blurred.variance == Vec2::ZERO => ("upsample_bilinear", 2),
-            _ if !is_cubic.y && blurred.variance.y == 0.0 => ("upsample_rows", 5),
             _ => ("upsample", 9),
         };
         let args = (args.image("coarser", coarser).image("level", &contribution.image).reads(reads))

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::table::{Grid, LARGEST, MAX_1D, MAX_3D, Table};
+use super::table::{FULL_SCALES, Grid, LARGEST, MAX_1D, MAX_3D, Table, check_is_not_codes};
 use crate::error::{Error, Result};
 
 /// Video range: black and white are at these 10-bit codes.
@@ -44,13 +44,32 @@ pub(super) fn parse(text: &str) -> Result<Table> {
     reader.finish().map_err(|message| refuse(line, message))
 }
 
+/// Refuses a table whose outputs are codes. One that takes a wide range of light may give one too.
+pub(super) fn check_scale(Table { shaper, cube }: &Table) -> Parsed<()> {
+    let (Some(first), Some(last)) = (shaper.as_ref().or(cube.as_ref()), cube.as_ref().or(shaper.as_ref()))
+    else {
+        return Ok(());
+    };
+    let largest_input = first.domain[1].max_element();
+    let takes_light = largest_input > 2.0 && !FULL_SCALES.contains(&largest_input);
+    if takes_light { Ok(()) } else { check_is_not_codes(bytemuck::cast_slice(&last.entries)) }
+}
+
+const IS_3DL: &str = "this is a .3dl table, and not a .cube: export or convert it as a .cube";
+
 impl Reader {
     fn read(&mut self, line: &str) -> Parsed<()> {
         let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
         let all_words = words.clone();
         let Some(first) = words.next() else { return Ok(()) };
         // `nan` and `inf` start with a letter, but should be refused as numbers, not as keywords.
-        if first.starts_with(|c: char| !c.is_ascii_alphabetic()) || first.parse::<f32>().is_ok() {
+        let is_word = first.starts_with(|c: char| c.is_ascii_alphabetic()) || first == "3DMESH";
+        if !is_word || first.parse::<f32>().is_ok() {
+            // A .3dl file starts with a list of its inputs, in whole codes.
+            let whole_numbers = all_words.clone().take_while(|word| word.parse::<u32>().is_ok()).count();
+            if self.sizes == [None; 2] && whole_numbers > 3 {
+                return Err(IS_3DL.into());
+            }
             let entry = numbers(all_words)?.into();
             return match self.counts().iter().sum() {
                 0 => Err("an entry comes before LUT_3D_SIZE or LUT_1D_SIZE".into()),
@@ -62,8 +81,10 @@ impl Reader {
             };
         }
         let range = |words| numbers::<2>(words).map(|bounds| Some(bounds.map(Vec3::splat)));
+        let is_among_entries = (1..self.counts().iter().sum()).contains(&self.entries.len());
         match first.to_ascii_uppercase().as_str() {
             "TITLE" => {}
+            "3DMESH" | "MESH" => return Err(IS_3DL.into()),
             "LUT_1D_SIZE" | "LUT_3D_SIZE" if !self.entries.is_empty() => {
                 return Err("a size comes after entries".into());
             }
@@ -75,7 +96,15 @@ impl Reader {
             "LUT_3D_INPUT_RANGE" => self.ranges[CUBE] = range(words)?,
             "LUT_IN_VIDEO_RANGE" => self.reads_video = true,
             "LUT_OUT_VIDEO_RANGE" => self.writes_video = true,
-            _ => return Err(format!("`{first:.40}` is not a keyword of the .cube format")),
+            // To skip a misspelt domain or a damaged entry would give a wrong table.
+            other
+                if is_among_entries
+                    || ["DOMAIN", "LUT_1D", "LUT_3D"].iter().any(|it| other.starts_with(it)) =>
+            {
+                return Err(format!("`{first:.40}` is not a number, or a keyword of the .cube format"));
+            }
+            // Tools add notes of their own, such as Resolve's `BMD_TITLE`.
+            _ => {}
         }
         Ok(())
     }

@@ -1,12 +1,16 @@
 //! Colour lookup tables.
 
 mod cube;
+mod image;
 mod table;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
+pub use self::image::LutLayout;
+
+use self::image::Reading;
 use self::table::Table;
 use crate::effect::{
     Args, Effect, Field, Frame, Parameter, Settings, Shader, Upload, Value, built_in_choice, shader,
@@ -22,16 +26,20 @@ use crate::look::{HasTexts, Texts};
 /// # Ok::<(), wgpu_bloom::Error>(())
 /// ```
 ///
-/// It is looked up trilinearly. A 3D table has up to 129 entries a side, and a 1D table up to 65,536.
-#[derive(Clone, Debug, PartialEq)]
+/// It is looked up trilinearly. A 3D table has up to 129 entries a side, or 256 in an image, and a 1D table
+/// up to 65,536.
+#[derive(Clone, Debug)]
 pub struct Lut {
-    /// 0 is off, and 1 the table's own colours. To cross-fade, lower one table's as you raise another's.
+    /// 0 is off, and 1 the table's own colours. To cross-fade two tables, blend two looks.
     pub amount: f32,
     /// What the table's numbers are.
     pub space: LutSpace,
+    /// How the image that it came from is read. A table from a `.cube` ignores this.
+    pub layout: LutLayout,
     /// The file that a saved [`Look`](crate::Look) names for it. With none, the look holds the table itself.
     pub file: Option<String>,
-    table: Arc<Table>,
+    /// An image's table in each layout that fits it, with the likeliest first. Any other table is alone, as `Auto`.
+    tables: Vec<(LutLayout, Arc<Table>)>,
 }
 
 built_in_choice! {
@@ -42,6 +50,9 @@ built_in_choice! {
         Srgb = "srgb",
         /// Linear light.
         Linear = "linear",
+        /// The scene's light goes in, encoded as ARRI's LogC3 at EI 1000, and sRGB comes out. Such a table
+        /// takes the place of the tone curve.
+        LogC = "log-c",
     }
 }
 
@@ -54,38 +65,91 @@ impl Default for Lut {
 
 impl Lut {
     fn new(table: Table) -> Self {
-        Self { amount: 1.0, space: LutSpace::default(), file: None, table: table.into() }
+        let tables = vec![(LutLayout::Auto, table.into())];
+        Self { amount: 1.0, space: LutSpace::default(), layout: LutLayout::Auto, file: None, tables }
+    }
+
+    fn from_readings(readings: Vec<Reading>) -> Self {
+        let tables = readings.into_iter().map(|reading| (reading.layout, reading.table.into())).collect();
+        Self { tables, ..Self::default() }
     }
 
     /// From the text of a `.cube` file, in Adobe's dialect or DaVinci Resolve's.
     pub fn from_cube(text: &str) -> Result<Self> {
-        cube::parse(text).map(Self::new)
+        let table = cube::parse(text)?;
+        cube::check_scale(&table).map_err(refusal)?;
+        Ok(Self::new(table))
     }
 
-    /// From the pixels of a strip image that is N² wide and N high, row by row from the top, from 0 to 1.
-    /// Red runs across each square, green down it, and blue from square to square.
+    /// From an image in any [`LutLayout`], and finds out which. The pixels go row by row from the top. They are
+    /// the file's own numbers scaled to run from 0 to 1, and not decoded to linear light.
+    ///
+    /// ```no_run
+    /// let image = image::open("warm.png")?.into_rgb32f();
+    /// let pixels: Vec<[f32; 3]> = image.pixels().map(|pixel| pixel.0).collect();
+    /// let lut = wgpu_bloom::Lut::from_image(image.dimensions().into(), &pixels)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// A table of more than 129 entries a side is resampled to 65. An image that is no table is refused.
+    pub fn from_image(size: [u32; 2], pixels: &[[f32; 3]]) -> Result<Self> {
+        let readings = image::read(size.into(), pixels).map_err(refusal)?;
+        if !readings[0].is_table() {
+            return Err(refusal("it is a picture: no layout makes a smooth table of it".into()));
+        }
+        Ok(Self::from_readings(readings))
+    }
+
+    /// As [`from_image`](Self::from_image), for a strip that is N² wide and N high. It takes any colours at all.
     pub fn from_strip(pixels: &[[f32; 3]]) -> Result<Self> {
-        Table::from_pixels(pixels, |place, size| (place.y * size + place.z) * size + place.x).map(Self::new)
+        let size = image::size_of_table(pixels.len()).map_err(refusal)?;
+        image::read(UVec2::new(size * size, size), pixels).map(Self::from_readings).map_err(refusal)
     }
 
-    /// From the pixels of a Hald image, row by row from the top, from 0 to 1.
-    /// Red runs fastest, then green, then blue.
+    /// The same for a square image, or for a plain list of entries in which red runs fastest, then green.
     pub fn from_hald(pixels: &[[f32; 3]]) -> Result<Self> {
-        Table::from_pixels(pixels, |place, size| (place.z * size + place.y) * size + place.x).map(Self::new)
+        let count = image::size_of_table(pixels.len()).map_err(refusal)?.pow(3);
+        let side = count.isqrt();
+        if side * side == count {
+            return image::read(UVec2::splat(side), pixels).map(Self::from_readings).map_err(refusal);
+        }
+        let as_one_row = image::read(UVec2::new(count, 1), pixels).map_err(refusal)?.swap_remove(0);
+        Ok(Self::new(as_one_row.table))
     }
 
     /// Takes the other's table, and keeps its own settings.
     pub fn set_table(&mut self, other: &Self) {
-        self.table = other.table.clone();
+        self.tables.clone_from(&other.tables);
+    }
+
+    /// The table in the layout that is asked for. `None` if the image has the wrong shape for that.
+    fn table_in_layout(&self) -> Option<&Arc<Table>> {
+        let fits =
+            |layout: LutLayout| layout == self.layout || [layout, self.layout].contains(&LutLayout::Auto);
+        self.tables.iter().find(|(layout, _)| fits(*layout)).map(|(_, table)| table)
+    }
+
+    fn table(&self) -> &Arc<Table> {
+        self.table_in_layout().unwrap_or(&self.tables[0].1)
     }
 
     fn is_empty(&self) -> bool {
-        *self.table == Table::default()
+        **self.table() == Table::default()
     }
 
     /// Whether both name the same file, and hold the same numbers.
     pub(crate) fn has_table_of(&self, other: &Self) -> bool {
-        self.file == other.file && (Arc::ptr_eq(&self.table, &other.table) || self.table == other.table)
+        self.file == other.file && (Arc::ptr_eq(self.table(), other.table()) || self.table() == other.table())
+    }
+}
+
+fn refusal(message: String) -> Error {
+    Error::Lut { line: None, message }
+}
+
+impl PartialEq for Lut {
+    fn eq(&self, other: &Self) -> bool {
+        self.values() == other.values() && self.has_table_of(other)
     }
 }
 
@@ -93,7 +157,8 @@ impl HasTexts for Lut {
     const TEXT_KEYS: &'static [&'static str] = &["file", "cube"];
 
     fn from_texts(text: &dyn Fn(&str) -> Option<String>) -> std::result::Result<Self, String> {
-        let lut = text("cube").map_or(Ok(Self::default()), |cube| Self::from_cube(&cube));
+        // A stored look must open whatever its table's scale, so this is not `from_cube`.
+        let lut = text("cube").map_or(Ok(Self::default()), |text| cube::parse(&text).map(Self::new));
         Ok(Self { file: text("file"), ..lut.map_err(|error| error.to_string())? })
     }
 
@@ -101,7 +166,7 @@ impl HasTexts for Lut {
         match &self.file {
             Some(file) => vec![("file", file.clone())],
             None if self.is_empty() => Vec::new(),
-            None => vec![("cube", cube::write(&self.table))],
+            None => vec![("cube", cube::write(self.table()))],
         }
     }
 }
@@ -110,23 +175,25 @@ impl Settings for Lut {
     const KIND: &'static str = "lut";
 
     fn parameters(&self) -> &[Parameter] {
-        static LIST: OnceLock<[Parameter; 2]> = OnceLock::new();
+        static LIST: OnceLock<[Parameter; 3]> = OnceLock::new();
         LIST.get_or_init(|| {
             [
                 Field::parameter("amount", "0 is off, and 1 the table's own colours.", 1.0, None),
                 Field::parameter("space", "What the table's numbers are.", LutSpace::default(), None),
+                Field::parameter("layout", "How the table's image is read.", LutLayout::default(), None),
             ]
         })
     }
 
     fn values(&self) -> Vec<Value<'static>> {
-        vec![self.amount.to_value(), self.space.to_value()]
+        vec![self.amount.to_value(), self.space.to_value(), self.layout.to_value()]
     }
 
     fn put(&mut self, index: usize, value: Value<'static>) {
         match index {
             0 => self.amount = Field::from_value(&value).unwrap_or(self.amount),
-            _ => self.space = Field::from_value(&value).unwrap_or(self.space),
+            1 => self.space = Field::from_value(&value).unwrap_or(self.space),
+            _ => self.layout = Field::from_value(&value).unwrap_or(self.layout),
         }
     }
 }
@@ -149,21 +216,22 @@ impl Effect for Lut {
 
     fn plan(&self, state: &mut Uploaded, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         if let Some(file) = self.file.as_ref().filter(|_| self.is_empty()) {
-            return Err(Error::Lut {
-                line: None,
-                message: format!("`{file}` is not loaded: call `Look::load_luts`"),
-            });
+            return Err(refusal(format!("`{file}` is not loaded: call `Look::load_luts`")));
         }
-        if !Arc::ptr_eq(&state.table, &self.table) {
-            *state = Uploaded { table: self.table.clone(), shaper: None, cube: None };
+        let Some(table) = self.table_in_layout() else {
+            return Err(refusal(format!("its image has the wrong shape for the layout {:?}", self.layout)));
+        };
+        if !Arc::ptr_eq(&state.table, table) {
+            *state = Uploaded { table: table.clone(), shaper: None, cube: None };
         }
         if self.amount == 0.0 || self.is_empty() {
             return Ok(None);
         }
         let mut args = Args::new()
             .value("amount", self.amount)
-            .value("is_encoded", u32::from(self.space == LutSpace::Srgb));
-        args = match &self.table.shaper {
+            .value("is_encoded", u32::from(self.space != LutSpace::Linear))
+            .value("takes_log", u32::from(self.space == LutSpace::LogC));
+        args = match &table.shaper {
             Some(grid) => {
                 let texture = frame.upload(&mut state.shaper, || grid.shaper_texels())?;
                 args.image("shaper", &texture)
@@ -173,7 +241,7 @@ impl Effect for Lut {
             }
             None => args.image("shaper", None),
         };
-        args = match &self.table.cube {
+        args = match &table.cube {
             Some(grid) => {
                 // The domain's ends lie at the centres of the first and last texels.
                 let ([low, high], size) = (grid.domain, grid.size as f32);
@@ -193,6 +261,7 @@ impl Effect for Lut {
                 .value("cube_min", Vec3::MIN.to_array())
                 .value("cube_max", Vec3::MAX.to_array()),
         };
-        Ok(Some(args.rare_options(self.table.shaper.is_some() || frame.headroom() > 1.0)))
+        let is_rare = table.shaper.is_some() || self.space == LutSpace::LogC || frame.headroom() > 1.0;
+        Ok(Some(args.rare_options(is_rare)))
     }
 }

@@ -1,10 +1,9 @@
-//! A lookup table's numbers, from pixels and as texels.
+//! A lookup table's numbers, and the same as texels.
 
 use glam::{UVec3, Vec3};
 use half::f16;
 
 use crate::effect::Texels;
-use crate::error::{Error, Result};
 use crate::wgpu::TextureFormat;
 
 /// The most entries along an axis, for a 1D table and for a 3D one.
@@ -12,6 +11,8 @@ pub(super) const MAX_1D: u32 = 65_536;
 pub(super) const MAX_3D: u32 = 129;
 /// No entry or end of a domain may be further from 0, so that the difference of any two fits a half float.
 pub(super) const LARGEST: f32 = 30_000.0;
+/// The largest codes of 8, 10 and 12 bits.
+pub(super) const FULL_SCALES: [f32; 3] = [255.0, 1023.0, 4095.0];
 /// A 1D table is folded into rows of this many entries, as in `lut.wgsl`.
 const SHAPER_WIDTH: u32 = 256;
 
@@ -39,20 +40,16 @@ impl std::fmt::Debug for Grid {
     }
 }
 
-impl Table {
-    /// A cube from an image's pixels. `pixel_of` takes an entry's coordinates and the cube's size, and gives
-    /// the index of the pixel that holds that entry.
-    pub fn from_pixels(pixels: &[[f32; 3]], pixel_of: impl Fn(UVec3, u32) -> u32) -> Result<Self> {
-        let refuse = |message| Err(Error::Lut { line: None, message });
-        let Some(size) = (2..=MAX_3D).find(|size| size.pow(3) as usize == pixels.len()) else {
-            return refuse(format!("{} pixels are not a cube of 2 to {MAX_3D} entries a side", pixels.len()));
-        };
-        if !pixels.as_flattened().iter().all(|number| number.abs() <= LARGEST) {
-            return refuse(format!("a pixel is not a number within ±{LARGEST}"));
-        }
-        let entries = places(size).map(|place| pixels[pixel_of(place, size) as usize].into()).collect();
-        Ok(Self { shaper: None, cube: Some(Grid { size, domain: [Vec3::ZERO, Vec3::ONE], entries }) })
+/// Refuses outputs that are a tool's integer codes, which as light would burn the whole picture out. Real light
+/// can be as bright, but only in a few of a table's entries, while codes are spread evenly.
+pub(super) fn check_is_not_codes(outputs: &[f32]) -> Result<(), String> {
+    let largest = outputs.iter().copied().fold(0.0, f32::max);
+    let mean = outputs.iter().copied().map(f64::from).sum::<f64>() / outputs.len() as f64;
+    if largest <= 100.0 || mean < f64::from(largest) / 5.0 {
+        return Ok(());
     }
+    let full_scale = FULL_SCALES.into_iter().find(|scale| largest <= *scale).unwrap_or(65_535.0);
+    Err(format!("its values run to {largest}, and a table's run from 0 to 1: divide them by {full_scale}"))
 }
 
 impl Grid {
@@ -86,6 +83,6 @@ impl Grid {
 }
 
 /// The coordinates of every entry of a cube, in the order of `Grid::entries`.
-fn places(size: u32) -> impl Iterator<Item = UVec3> {
+pub(super) fn places(size: u32) -> impl Iterator<Item = UVec3> {
     (0..size.pow(3)).map(move |index| UVec3::new(index, index / size, index / size / size) % size)
 }

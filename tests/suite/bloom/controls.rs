@@ -121,6 +121,7 @@ fn each_control_follows_its_formula() {
             Bloom { falloff: [1.25, 2.5, 3.0], radius: 11.0, ..base },
             Bloom { metric: Metric::Luminance([0.1, 0.1, 0.8]), threshold: 1.0, ..base },
             Bloom { composite: Composite::Conserve, strength: 0.4, ..base },
+            Bloom { composite: Composite::Conserve, strength: 2.5, ..base },
         ] {
             let exact = reference::glow(&bloom, &scene);
             for (rig, way) in [0, 1].into_iter().flat_map(|rig| WAYS.map(|way| (rig, way))) {

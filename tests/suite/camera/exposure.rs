@@ -154,3 +154,106 @@ fn a_sun_in_real_nits_glows_alike_whether_or_not_the_device_filters_floats() {
         near!(common::measure::total(&output) / (16.0 * 1.6e8 / 16384.0), 1, 0.01, "{features:?}");
     }
 }
+
+/// The exposure's gain, in stops, as the last pixel shows it.
+fn stops_on(gpu: &Gpu, post: &mut PostChain, scene: &Picture) -> f32 {
+    let last = [scene.width - 1, scene.height - 1];
+    (through(gpu, post, scene, [HALF; 2], scene.size())[last].y / scene[last].y).log2()
+}
+
+/// The top `share` of the frame is `rest`, and what lies under that is `subject`.
+fn beside(subject: f32, rest: f32, share: f32) -> Picture {
+    Picture::from_fn([128, 72], |_, y| grey(if (y as f32) < 72.0 * share { rest } else { subject }))
+}
+
+#[test]
+fn nearly_black_counts_as_black() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Exposure::AUTO);
+    let code_1 = 1.0 / 255.0 / 12.92;
+    for (rest, share) in [(0.0, 0.5), (1e-7, 0.5), (1e-5, 0.5), (1e-5, 0.97), (code_1, 0.25), (code_1, 0.5)] {
+        near!(stops_on(&gpu, &mut post, &beside(0.18, rest, share)), 0, 0.25, "{share} at {rest}");
+    }
+    near!(stops_on(&gpu, &mut post, &beside(0.18 * 4096.0, 1.0, 0.5)), -12, 0.25, "in nits");
+
+    let course: Vec<_> =
+        (-28..=0).map(|stop| stops_on(&gpu, &mut post, &beside(0.18, 0.18 * 2f32.powi(stop), 0.5))).collect();
+    course.windows(2).for_each(|pair| near!(pair[0] - pair[1], 0, 1.5, "{course:?}"));
+}
+
+#[test]
+fn drifting_stars_do_not_make_it_pump() {
+    const SIZE: [u32; 2] = [640, 360];
+    let gpu = gpu();
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut star = || ([rng.u32(..SIZE[0]), rng.u32(..SIZE[1] - 1)], 1024f32.powf(rng.f32()) / 64.0);
+    let stars: Vec<_> = (0..100).map(|_| star()).collect();
+    let in_cinema = *Look::cinema().effects[0].get::<Exposure>().unwrap();
+    for (exposure, [width, height]) in
+        [(Exposure::AUTO, [24, 16]), (in_cinema, [24, 16]), (in_cinema, [6, 6])]
+    {
+        let (mut post, _) = with(&gpu, exposure);
+        let ship = Picture::from_fn([width, height], |x, _| grey(0.2 + 0.6 * x as f32 / width as f32));
+        let mut course = Vec::new();
+        for frame in 0..60 {
+            let mut scene = dot(SIZE, [SIZE[0] - 1, SIZE[1] - 1], 0.1);
+            for ([x, y], light) in &stars {
+                scene[[(x + frame) % SIZE[0], *y]] = grey(*light);
+            }
+            scene.paste([300 + frame / 2, 170], &ship);
+            post.advance(1.0 / 30.0);
+            course.push(stops_on(&gpu, &mut post, &scene));
+        }
+        course.sort_by(f32::total_cmp);
+        near!(course[59] - course[0], 0, 0.15, "a ship {width} wide, under {exposure:?}");
+    }
+}
+
+#[test]
+fn a_change_of_auto_or_range_acts_at_once() {
+    let gpu = gpu();
+    let look = |exposure: Exposure| Look::default().with(exposure);
+    let (automatic, fixed) = (look(Exposure::AUTO), look(Exposure { stops: 1.0, ..Exposure::default() }));
+    let narrow = look(Exposure { range: [-2.0, 2.0], ..Exposure::AUTO });
+    for seconds in [0.0, 1.0 / 60.0] {
+        for (next, right) in [(&fixed, 1.0), (&automatic.blend(&fixed, 0.5), -2.5), (&narrow, -2.0)] {
+            let (mut post, _) = with(&gpu, Exposure::AUTO);
+            post.advance(0.0);
+            near!(stops(&gpu, &mut post, 11.52), -6, 0.03, "adapted");
+            post.set_look(next);
+            post.advance(seconds);
+            near!(stops(&gpu, &mut post, 11.52), right, 0.03, "{next:?}");
+        }
+    }
+}
+
+#[test]
+fn a_scene_that_fades_in_is_never_burnt_out() {
+    let gpu = gpu();
+    let (fresh, _) = with(&gpu, Exposure::AUTO);
+    // The last case holds each picture for two frames, as a game with a fixed time step does.
+    for (first, full, ease, held) in [(0, 0.18, 1, 1), (1, 0.18, 1, 1), (0, 900.0, 3, 1), (2, 0.18, 2, 2)] {
+        let mut post = fresh.clone();
+        for frame in first..90u16 {
+            let light = full * (f32::from(frame - frame % held) / 60.0).min(1.0).powi(ease);
+            post.advance(1.0 / 60.0);
+            let shown = through(&gpu, &mut post, &Picture::flat([4, 4], grey(light)), [HALF; 2], [4, 4]);
+            assert!(shown[[0, 0]].y <= 0.4, "{} at frame {frame}, on the way to {full}", shown[[0, 0]].y);
+        }
+    }
+}
+
+#[test]
+fn the_meter_counts_each_place_by_its_mask() {
+    let gpu = gpu();
+    let (mut post, handle) = with(&gpu, Exposure { percentiles: [0.0, 1.0], ..Exposure::AUTO });
+    // A sky that is 4 stops brighter than the ground.
+    let scene = beside(0.18, 0.18 * 16.0, 0.5);
+    for (sky, ground, right) in [(1.0, 1.0, -2.0), (0.0, 1.0, 0.0), (1.0, 0.0, -4.0), (0.25, 1.0, -0.8)] {
+        let mask = gpu.upload(&Picture::from_fn([1, 2], |_, y| grey([sky, ground][y as usize])), HALF);
+        post.set_texture(handle, "mask", Some(Layer::new(&mask, HALF))).unwrap();
+        near!(stops_on(&gpu, &mut post, &scene), right, 0.03, "a sky that counts by {sky}");
+    }
+    post.set_texture(handle, "mask", None).unwrap();
+    near!(stops_on(&gpu, &mut post, &scene), -2, 0.03, "with no mask");
+}

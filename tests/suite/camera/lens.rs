@@ -76,7 +76,7 @@ fn distortion_follows_its_curve_and_leaves_no_corner_empty() {
 fn grain_keeps_the_mean_and_repeats_for_the_same_time() {
     let gpu = gpu();
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
-    let grain = post.add(Grain { strength: 0.2, size: 1.0 });
+    let grain = post.add(Grain { strength: 0.2, size: 1.0, reference_height: None });
     let draw = |post: &mut PostChain, value| {
         through(&gpu, post, &Picture::flat([512, 512], grey(value)), [HALF; 2], [512; 2])
     };
@@ -99,4 +99,25 @@ fn grain_keeps_the_mean_and_repeats_for_the_same_time() {
     assert!(draw(&mut post.clone(), 0.18) == first);
     post.advance(0.001);
     assert!(common::measure::error(&draw(&mut post, 0.18), &first) > 0.1);
+}
+
+#[test]
+fn grain_is_as_strong_on_any_display() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Grain::default());
+    // The standard deviation, seen from so far away that the picture has `seen_height` rows.
+    let mut strength = |height: u32, seen_height: u32, peak: f32| {
+        post.set_display(HdrDisplay { paper_white: 100.0, peak });
+        let (size, by) = ([height / 5, height], height / seen_height);
+        let shown = through(&gpu, &mut post, &Picture::flat(size, grey(0.18)), [HALF; 2], size);
+        let seen = shrunk(&shown, by).pixels;
+        (seen.iter().map(|pixel| (pixel.y - 0.18).powi(2)).sum::<f32>() / seen.len() as f32).sqrt()
+    };
+    for peak in [500.0, 2000.0] {
+        near!(strength(540, 540, peak) / strength(540, 540, 100.0), 1, 0.1, "a peak of {peak} nits");
+    }
+    for (height, seen_height) in [(540, 540), (540, 270), (1080, 540), (720, 360), (1440, 720)] {
+        let ratio = strength(height, seen_height, 100.0) / strength(2160, seen_height, 100.0);
+        near!(ratio, 1, 0.1, "a height of {height}, seen at {seen_height}");
+    }
 }

@@ -25,7 +25,7 @@ fn starting_builds_few_pipelines() {
 
     let mut post = PostChain::new(&gpu.device, HALF, Bgra8UnormSrgb).unwrap();
     post.set_look(&Look::cinema());
-    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 25);
+    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 26);
     post.add(Fade::default());
     assert_eq!(pipelines_built_by(&gpu, || post.compile()), 2);
 }

@@ -44,7 +44,8 @@ const CAMERA: [Add; 7] = [
     |post| post.add(Grain::default()).into(),
     |post| post.add(Fade { amount: 0.3, ..Fade::default() }).into(),
 ];
-const LENS: [Add; 3] = [
+const LENS: [Add; 4] = [
+    |post| post.add(LocalExposure::default()).into(),
     |post| post.add(Starburst { threshold: 0.5, ..Starburst::default() }).into(),
     |post| post.add(LensFlare { threshold: 0.5, ..LensFlare::default() }).into(),
     |post| post.add(Distortion::default()).into(),

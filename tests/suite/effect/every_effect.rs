@@ -158,7 +158,7 @@ fn two_renders_in_one_submit_each_keep_their_parameters() {
     for effect in every_effect_at_each_quality() {
         let mut other = effect.clone();
         let first = effect.parameters().iter().find(|parameter| parameter.count == 1).unwrap();
-        other.set(&first.name, 0.5 * first.range.end()).unwrap();
+        other.set(&first.name, 0.45 * first.range.end()).unwrap();
         let (mut post, outputs) = (alone(&gpu, &effect), [0; 2].map(|_| gpu.target(scene.size(), HALF)));
         gpu.submit(|encoder| {
             for (effect, output) in [&effect, &other].into_iter().zip(&outputs) {
@@ -191,7 +191,7 @@ fn at_zero_the_small_effects_change_no_byte() {
     let look = (Look::default().with(Exposure::default()).with(Grade::default()).with(Lut::default()))
         .with(Aberration { strength: 0.0 })
         .with(Distortion { strength: 0.0 })
-        .with(Grain { strength: 0.0, size: 2.0 })
+        .with(Grain { strength: 0.0, ..Grain::default() })
         .with(Fade::default());
     for format in [Rgba8Unorm, Rgba8UnormSrgb] {
         let mut post = PostChain::new(&gpu.device, format, format).unwrap();
@@ -229,9 +229,9 @@ fn the_whole_camera_is_one_full_size_draw_within_its_budget() {
     assert_eq!(draws(&Look { effects: AnyEffect::built_in() }), 5);
 
     let cinema = cost(&Look::cinema()).passes;
-    // A half-float output is 8 MB larger than the 8-bit one that the budget of 130 MB is for.
+    // A half-float output is 8 MB larger than the 8-bit one that the budget of 135 MB is for.
     assert!(
-        cinema.len() <= 32 && cinema.iter().map(|pass| pass.bytes).sum::<u64>() <= 138_000_000,
+        cinema.len() <= 36 && cinema.iter().map(|pass| pass.bytes).sum::<u64>() <= 143_000_000,
         "{cinema:?}"
     );
 
@@ -241,6 +241,7 @@ fn the_whole_camera_is_one_full_size_draw_within_its_budget() {
         (Look::default().with(Exposure::AUTO).with(Bloom::NATURAL), 4, 500_000),
         (natural().with(Starburst::default()), 8, 21_000_000),
         (natural().with(LensFlare::default()), 7, 4_000_000),
+        (natural().with(LocalExposure::default()), 3, 200_000),
     ] {
         let cost = cost(&look);
         let added = (cost.passes.len() - base.passes.len(), cost.texture_bytes - base.texture_bytes);

@@ -105,7 +105,11 @@ fn a_lut_that_names_a_file_draws_only_once_it_is_loaded() {
     assert!(render(&look).unwrap_err().to_string().contains("warm.cube"));
     look.load_luts(|file| if file == "warm.cube" { Ok(swapping_lut()) } else { Err(()) }).unwrap();
     assert_eq!(render(&look), Ok(()));
-    assert!(look.to_json().unwrap().contains(r#""amount":0.5,"space":"srgb","file":"warm.cube"}"#));
+    assert!(
+        look.to_json()
+            .unwrap()
+            .contains(r#""amount":0.5,"space":"srgb","layout":"auto","file":"warm.cube"}"#)
+    );
 }
 
 #[test]
@@ -154,6 +158,20 @@ fn binary_settings_from_before_a_field_was_added_still_open() {
     let quality = Quality::Fast;
     let fast = (Starburst { quality, ..right.0 }, LensFlare { quality, ..right.1 }, 7u8);
     assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&fast).unwrap()), Ok(fast));
+}
+
+#[test]
+fn grain_that_was_stored_with_no_reference_height_still_counts_real_pixels() {
+    let right = Grain { strength: 0.5, size: 2.0, reference_height: None };
+    assert_eq!(load(r#""effect": "grain", "strength": 0.5, "size": 2"#), Ok(right.into()));
+    assert_eq!(serde_json::from_str::<Grain>(r#"{ "strength": 0.5, "size": 2 }"#).unwrap(), right);
+    let version_1 = [0, 0, 0, 63, 0, 0, 0, 64];
+    assert_eq!(postcard::from_bytes(&version_1), Ok(right));
+    assert_eq!(postcard::to_allocvec(&right).unwrap(), version_1);
+    assert_eq!(
+        postcard::from_bytes(&postcard::to_allocvec(&Grain::default()).unwrap()),
+        Ok(Grain::default())
+    );
 }
 
 #[test]

@@ -21,7 +21,8 @@ pub fn every_bloom() -> impl Iterator<Item = Bloom> {
     let natural = Bloom { radius: 4.0, reference_height: None, ..Bloom::NATURAL };
     let thresholded = KERNELS.map(|kernel| Bloom { kernel, radius: 4.0, ..Bloom::default() });
     let fast = [natural, thresholded[0]].map(|bloom| Bloom { quality: Quality::Fast, ..bloom });
-    thresholded.into_iter().chain([natural, plain(Kernel::Ring, 4.0)]).chain(fast)
+    let neon = Bloom { radius: 4.0, reference_height: None, ..Bloom::NEON };
+    thresholded.into_iter().chain([natural, neon, plain(Kernel::Ring, 4.0)]).chain(fast)
 }
 
 /// Each effect, set so that it does something to a small frame.

@@ -27,8 +27,22 @@ pub fn glow(bloom: &Bloom, scene: &Picture) -> Picture {
         _ => convolve(bloom, &b, scene.width as usize, scene.height as usize),
     };
     let gain = (bloom.strength * Vec3::from(bloom.tint)).as_dvec3();
-    let taken = f64::from(bloom.composite == Composite::Conserve);
-    let pixels = g.iter().zip(&b).map(|(g, b)| (gain * (g - taken * b)).as_vec3().extend(0.0)).collect();
+    let mut wide = Vec::new();
+    if bloom.composite == Composite::Screen {
+        let blur =
+            Bloom { kernel: Kernel::Gaussian, radius: 0.13 * scene.height as f32, stretch: 1.0, ..*bloom };
+        wide = convolve(&blur, &b, scene.width as usize, scene.height as usize);
+    }
+    let added = |i: usize| match bloom.composite {
+        Composite::Conserve => gain * g[i] - gain.min(DVec3::ONE) * b[i],
+        Composite::Screen => {
+            let room = (1.0 - f64::from(scene.pixels[i].truncate().max_element())).max(0.0);
+            let crowding = 1.0 + 60.0 * wide[i].max_element().max(0.0).powf(1.5);
+            (1.0 - (-gain * g[i] / crowding).exp()) * room
+        }
+        _ => gain * g[i],
+    };
+    let pixels = (0..b.len()).map(|i| added(i).as_vec3().extend(0.0)).collect();
     Picture { pixels, ..*scene }
 }
 

@@ -5,10 +5,13 @@ mod jpeg;
 mod openexr;
 mod png;
 mod radiance;
+mod table;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use image::ImageFormat;
 use wgpu_bloom::wgpu;
+
+pub use table::decode_table;
 
 use crate::Picture;
 

@@ -25,17 +25,29 @@ pub enum Scene {
     Villa,
     /// Pixel art, for 320×180.
     Castle,
+    /// Bright, pastel colours with dark outlines.
+    Meadow,
 }
 
 impl Scene {
-    pub const ALL: [Self; 7] =
-        [Self::Racer, Self::Vectors, Self::Sparks, Self::Title, Self::Harbour, Self::Villa, Self::Castle];
+    pub const ALL: [Self; 8] = [
+        Self::Racer,
+        Self::Vectors,
+        Self::Sparks,
+        Self::Title,
+        Self::Harbour,
+        Self::Villa,
+        Self::Castle,
+        Self::Meadow,
+    ];
 
     /// Whether its light goes so far past white that it needs a tone curve.
     pub fn range(self) -> Range {
         match self {
             Self::Harbour | Self::Villa => Range::Hdr,
-            Self::Racer | Self::Vectors | Self::Sparks | Self::Title | Self::Castle => Range::Display,
+            Self::Racer | Self::Vectors | Self::Sparks | Self::Title | Self::Castle | Self::Meadow => {
+                Range::Display
+            }
         }
     }
 
@@ -58,6 +70,7 @@ impl Scene {
                 include_str!("villa/walk.wgsl"),
             ),
             Self::Castle => include_str!("castle.wgsl"),
+            Self::Meadow => include_str!("meadow.wgsl"),
         }
     }
 
@@ -67,7 +80,7 @@ impl Scene {
             Self::Vectors => art::vectors(time),
             Self::Sparks => art::sparks(time),
             Self::Title => art::title(),
-            Self::Harbour | Self::Villa | Self::Castle => Canvas::default(),
+            Self::Harbour | Self::Villa | Self::Castle | Self::Meadow => Canvas::default(),
         }
     }
 }

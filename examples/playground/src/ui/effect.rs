@@ -70,7 +70,7 @@ fn presets(ui: &mut Ui, effect: &mut AnyEffect) {
 fn table(ui: &mut Ui, app: &Playground, lut: &Lut, wait: Option<&Wait>) {
     let row = |ui: &mut Ui, text: &str| {
         ui.label(style::shortened(text, 200));
-        if ui.button("Open a .cube").clicked() {
+        if ui.button("Open a table").clicked() {
             app.host.pick_files();
         }
     };

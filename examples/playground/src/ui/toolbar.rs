@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 5.0;
         let button = |ui: &mut Ui, text, help| ui.add(Button::new(text)).on_hover_text(help).clicked();
-        if button(ui, "Open", "An image, a look, a .cube or a .wgsl. You can also drop one here.") || open {
+        if button(ui, "Open", "An image, a look, a table or a .wgsl. You can also drop one here.") || open {
             app.host.pick_files();
         }
         if button(ui, "Save", "The look as a file, for a game to load.") || save {

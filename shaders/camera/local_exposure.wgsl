@@ -1,0 +1,45 @@
+// Local exposure: each pixel is exposed for the region that it lies in.
+//
+// A blur would give a region's brightness, but it would cross edges, and leave a halo on both sides of each.
+// The guided filter of guided_filter.wgsl does not. It fits a straight line to each region, which takes a pixel's
+// own brightness to the region's: the line is flat in an even region, and follows the pixel near an edge.
+
+struct Params {
+    shadows: f32,
+    highlights: f32,
+}
+
+// The line's slope in red, its offset in green, and the region's mean brightness in blue.
+var fits: texture_2d<f32>;
+
+// As in guided_filter.wgsl.
+const TO_MIDDLE_GREYS = vec3f(0.2126, 0.7152, 0.0722) / 0.18;
+const DARKEST = 1.0 / 4096.0;
+const BRIGHTEST = 256.0;
+
+// A pixel that is this many stops brighter than its region is a light or a glow, and not a detail. The
+// filter sees little of either, so its line would lift them too much, and by more or less as they move.
+const MOST_DETAIL = 2.0;
+// The change levels off at this many stops.
+const MOST_STOPS = 3.0;
+// A region's lift is whole down to the first of these stops from middle grey, and gone at the second.
+const LIFT_FADES_FROM = -7.0;
+const LIFT_ENDS = -10.0;
+
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    let color = input(uv);
+    let stops = log2(clamp(dot(color.rgb, TO_MIDDLE_GREYS), DARKEST, BRIGHTEST));
+    let fit = tap(fits, uv);
+    let base = max(fit.r * stops + fit.g, stops - MOST_DETAIL);
+
+    // The change eases in over the first stop from middle grey, and eases out over the two stops round its limit.
+    let easing_in = saturate(abs(base));
+    let distance = abs(base) - easing_in + 0.5 * easing_in * easing_in;
+    let is_dark = base < 0.0;
+    let wanted = min(distance * select(params.highlights, params.shadows, is_dark), MOST_STOPS + 1.0);
+    let easing_out = saturate(0.5 * (wanted - (MOST_STOPS - 1.0)));
+    let change = wanted - easing_out * easing_out;
+
+    let lift = saturate((min(base, fit.b) - LIFT_ENDS) / (LIFT_FADES_FROM - LIFT_ENDS));
+    return vec4f(color.rgb * exp2(change * select(-1.0, lift, is_dark)), color.a);
+}

@@ -1,0 +1,34 @@
+//! `Composite::Screen`. `screen.wgsl` draws all of its formula but the last factor, at the glow's small size.
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::{Bloom, Blurred, Kernel, one_pass};
+use crate::effect::{Args, Frame, Light, Shader, shader};
+use crate::error::Result;
+
+/// Of the wide blur, as a share of the picture's height.
+const SIGMA: f32 = 0.13;
+
+pub(super) fn shader() -> Shader {
+    shader!("bloom/screen")
+}
+
+/// The glow as it is screened, with the bloom's gain already in it.
+pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> Result<Blurred> {
+    let prefilter = bloom.choose_prefilter(bloom.radius_in_pixels(&light.image, frame));
+    let bright = prefilter.draw(frame, light, bloom.bright_threshold())?;
+    let pyramid = prefilter.pyramid(&light.image);
+    let surroundings = pyramid.blur_coarsely(frame, bright.clone(), SIGMA * light.image.size()[1] as f32)?;
+    let Blurred { image, uv_scale, .. } = match bloom.kernel {
+        Kernel::RingOnePass => one_pass::draw(frame, bloom, light)?,
+        _ => bloom.blur(frame, light, bright, pyramid)?,
+    };
+
+    let picture_in_texels = UVec2::from(image.size()).as_vec2() * Vec2::from(uv_scale);
+    let args = (Args::new().image("glow", &image).image("surroundings", &surroundings.image))
+        .value("gain", bloom.gain().to_array())
+        .value("to_surroundings", (Vec2::from(surroundings.uv_scale) / picture_in_texels).to_array());
+    let image = frame.pass_from(&[shader()], "screen", image.size(), args)?;
+    // Light that was left unspread would not be held back, so a very narrow glow stays as the pyramid drew it.
+    Ok(Blurred { image, uv_scale, unspread: Vec3::ZERO })
+}
