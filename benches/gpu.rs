@@ -24,8 +24,8 @@ fn camera(track: &Track) -> Result<()> {
     let levels =
         |index: u32| [index % 33, index / 33 % 33, index / 33 / 33].map(|level| (level as f32 / 32.0).sqrt());
     let lut = Lut::from_hald(&(0..33 * 33 * 33).map(levels).collect::<Vec<_>>())?;
-    let graded =
-        Look::default().with(Bloom::NATURAL).with(Grade::TEAL_AND_ORANGE).with(ToneMap::AGX).with(lut);
+    let mut graded = Look::natural().with(lut);
+    graded.effects.insert(1, Grade::TEAL_AND_ORANGE.into());
     let chain = |look: Look| track.chain(SCREEN, |post| post.set_look(&look));
     let results = table(vec![
         ("plain copy", track.copy()?),
@@ -49,6 +49,7 @@ fn presets(track: &Track) -> Result<()> {
         ("`NATURAL`, fast", track.render(NATURAL_FAST)?),
         ("`EMISSIVE`", track.render(Bloom::EMISSIVE)?),
         ("`ANAMORPHIC`", track.render(Bloom::ANAMORPHIC)?),
+        ("`NEON`", track.render(Bloom::NEON)?),
         ("`BLUR`", track.render(Bloom::BLUR)?),
     ])?;
     println!("`ARCADE` ÷ one-pass ring: {}", results[2].over(&results[1]));

@@ -15,10 +15,9 @@ use crate::lit_scenes;
 use crate::studio::{HALF_HD, HD, Studio};
 
 /// The default ring, opened up for a large picture.
-const NEON: Bloom =
+const RING: Bloom =
     Bloom { threshold: 0.4, strength: 1.1, radius: 11.0, reference_height: Some(720.0), ..Bloom::ARCADE };
-const NEON_GLARE: Bloom =
-    Bloom { kernel: Kernel::Glare, strength: 2.0, radius: 10.0, falloff: [1.45; 3], ..NEON };
+const GLARE: Bloom = Bloom { kernel: Kernel::Glare, strength: 2.0, radius: 10.0, falloff: [1.45; 3], ..RING };
 
 pub fn run() -> Result<()> {
     let studio = Studio::new()?;
@@ -41,12 +40,19 @@ fn arcade(studio: &Studio) -> Result<()> {
         ("vectors", Scene::Vectors),
         ("sparks", Scene::Sparks),
         ("title", Scene::Title),
+        ("meadow", Scene::Meadow),
     ] {
         let scene = studio.scene(scene, HD);
         studio.save(&format!("{name}-before"), &studio.shoot(studio.chain(), &scene, HD, "")?)?;
-        studio.save(&format!("{name}-after"), &studio.shoot(studio.with(NEON_GLARE), &scene, HD, "")?)?;
+        studio.save(&format!("{name}-after"), &studio.shoot(studio.with(Bloom::NEON), &scene, HD, "")?)?;
     }
-    Ok(())
+    let adding = Bloom { composite: Composite::Add, ..Bloom::NEON };
+    let cells = [Scene::Vectors, Scene::Meadow].into_iter().flat_map(|scene| {
+        let scene = studio.scene(scene, HALF_HD);
+        [(Bloom { strength: 0.0, ..Bloom::NEON }, "no bloom"), (Bloom::NEON, "screen"), (adding, "add")]
+            .map(|(bloom, caption)| studio.shoot(studio.with(bloom), &scene, HALF_HD, caption))
+    });
+    studio.sheet("neon", 3, cells)
 }
 
 fn controls(studio: &Studio) -> Result<()> {
@@ -64,7 +70,7 @@ fn controls(studio: &Studio) -> Result<()> {
     };
     sweep("strength-pulse", Scene::Title, "strength", [0.0, 0.4, 0.9, 1.8, 3.5, 0.9], |strength| Bloom {
         strength,
-        ..NEON
+        ..RING
     })?;
     sweep("radius-sweep", Scene::Vectors, "radius", [0.0, 2.5, 5.0, 10.0, 20.0, 40.0], |radius| Bloom {
         radius,
@@ -72,10 +78,10 @@ fn controls(studio: &Studio) -> Result<()> {
         ..Bloom::ARCADE
     })?;
     sweep("threshold-sweep", Scene::Racer, "threshold", [0.0, 0.2, 0.4, 0.55, 0.8, 1.0], |threshold| {
-        Bloom { threshold, ..NEON }
+        Bloom { threshold, ..RING }
     })?;
 
-    let wide = Bloom { radius: 22.0, strength: 2.0, ..NEON };
+    let wide = Bloom { radius: 22.0, strength: 2.0, ..RING };
     let kernels = [
         (Kernel::Ring, "ring"),
         (Kernel::RingOnePass, "one-pass ring"),
@@ -155,7 +161,7 @@ fn layers(studio: &Studio) -> Result<()> {
     let sign = gpu.download(&title)?;
     let chosen = sign.map(|pixel| if pixel.x > pixel.z && pixel.z > pixel.y { pixel } else { glam::Vec4::W });
     let mut post = studio.chain();
-    let bloom = post.add(Bloom { strength: 3.0, ..NEON_GLARE });
+    let bloom = post.add(Bloom { strength: 3.0, ..GLARE });
     let everything = studio.shoot(post.clone(), &title, HALF_HD, "the whole scene");
     post.set_selective_source(bloom, Some(Layer::new(&gpu.upload(&chosen, FORMAT), FORMAT)));
     studio.sheet("selective", 2, [everything, studio.shoot(post, &title, HALF_HD, "one sprite")])?;
@@ -167,7 +173,7 @@ fn layers(studio: &Studio) -> Result<()> {
     );
     let over_desktop = |(alpha, caption)| {
         let window =
-            studio.shoot(studio.with(Bloom { alpha, strength: 2.0, ..NEON }), &cut_out, HALF_HD, caption)?;
+            studio.shoot(studio.with(Bloom { alpha, strength: 2.0, ..RING }), &cut_out, HALF_HD, caption)?;
         let desktop =
             |x: u32, y: u32| Vec3::splat(if (x / 20 + y / 20).is_multiple_of(2) { 0.3 } else { 0.4 });
         let shown = |pixel: glam::Vec4, under: Vec3| {
@@ -184,17 +190,17 @@ fn layers(studio: &Studio) -> Result<()> {
 
 fn chains(studio: &Studio) -> Result<()> {
     let racer = studio.scene(Scene::Racer, HD);
-    let mut post = studio.with(NEON_GLARE);
+    let mut post = studio.with(GLARE);
     post.add(Crt::default());
     studio.save("bloom-crt", &studio.shoot(post, &racer, HD, "")?)?;
 
-    let mut post = studio.with(NEON_GLARE);
+    let mut post = studio.with(GLARE);
     post.add(Vignette { strength: 0.95, ..Vignette::default() });
     studio.save("bloom-vignette", &studio.shoot(post, &racer, HD, "")?)?;
 
     let castle = studio.scene(Scene::Castle, HALF_HD);
     let ordered = |(place, caption)| {
-        let mut post = studio.with(Bloom { strength: 1.6, radius: 24.0, threshold: 0.55, ..NEON });
+        let mut post = studio.with(Bloom { strength: 1.6, radius: 24.0, threshold: 0.55, ..RING });
         post.insert(place, Pixelate { size: 8.0 });
         studio.shoot(post, &castle, HALF_HD, caption)
     };

@@ -11,16 +11,15 @@ use crate::gpu::{HALF_MAX, Image};
 /// Chooses the bright part of a colour. [`Bloom`](crate::Bloom) gives the formula.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Threshold {
-    metric: Metric,
-    threshold: f32,
+    pub metric: Metric,
+    pub threshold: f32,
     /// The glow eases in over this much light above the threshold.
-    knee: f32,
+    pub knee: f32,
     /// The most that one pixel may contribute.
-    limit: f32,
+    pub limit: f32,
 }
 
 impl Threshold {
-    /// Passes all the light.
     pub const NONE: Self = Self { metric: Metric::Brightest, threshold: 0.0, knee: 0.0, limit: HALF_MAX };
 
     pub fn new(metric: Metric, threshold: f32, knee: f32, limit: Option<f32>) -> Self {
@@ -28,19 +27,6 @@ impl Threshold {
         let limit = limit.unwrap_or(HALF_MAX).clamp(0.0, HALF_MAX);
         // The shader compares the threshold's bits, by which -0.0 would be the largest number of all.
         Self { metric, threshold: threshold.max(0.0).abs(), knee: knee.max(0.0), limit }
-    }
-
-    /// The same formula as `bright_part` in `prefilter.wgsl`, for hosts to ask whether a colour will glow.
-    pub fn bright_part(self, color: [f32; 3]) -> Vec3 {
-        // As on the GPU, +Inf counts as the largest half float, and NaN or a negative channel as 0.
-        let light = Vec3::from(color.map(|c| if c == f32::INFINITY { HALF_MAX } else { c.max(0.0) }));
-        let brightness = match self.metric {
-            Metric::Brightest => light.max_element(),
-            Metric::Luminance(weights) => light.dot(weights.into()),
-        };
-        let over = brightness - self.threshold;
-        let excess = if over < self.knee { over * over / (2.0 * self.knee) } else { over - self.knee / 2.0 };
-        if over > 0.0 { light * (excess.min(self.limit) / brightness) } else { Vec3::ZERO }
     }
 
     /// Whether the bright part of every colour is the whole of it.

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Metric, Threshold};
 use crate::effect::{HUGE, Settings, built_in, built_in_choice};
+use crate::gpu::HALF_MAX;
 
 built_in! {
     /// What bloom computes. Every field may change on any frame.
@@ -144,7 +145,16 @@ impl Bloom {
     /// assert!(Bloom::EMISSIVE.bright_part([0.0, 20.0, 0.0])[1] > 0.0);
     /// ```
     pub fn bright_part(&self, rgb: impl Into<[f32; 3]>) -> [f32; 3] {
-        self.sanitized().bright_threshold().bright_part(rgb.into()).into()
+        let Threshold { metric, threshold, knee, limit } = self.sanitized().bright_threshold();
+        // As on the GPU, +Inf counts as the largest half float, and NaN or a negative channel as 0.
+        let light = Vec3::from(rgb.into().map(|c| if c == f32::INFINITY { HALF_MAX } else { c.max(0.0) }));
+        let brightness = match metric {
+            Metric::Brightest => light.max_element(),
+            Metric::Luminance(weights) => light.dot(weights.into()),
+        };
+        let over = brightness - threshold;
+        let excess = if over < knee { over * over / (2.0 * knee) } else { over - knee / 2.0 };
+        if over > 0.0 { (light * (excess.min(limit) / brightness)).into() } else { [0.0; 3] }
     }
 
     /// The four fields that choose the bright part.

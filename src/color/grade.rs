@@ -10,7 +10,7 @@ built_in! {
     ///
     /// ```text
     /// white balance                          Bradford, from the white of `temperature` to that of 6500 K
-    /// c = max(c · slope + offset, 0)^power   the ASC CDL
+    /// c = max(c · slope + offset, 0)^power   the ASC CDL's formula, here on linear light
     /// c = 0.18 · (c / 0.18)^contrast
     /// c = Y + saturation · (c - Y)           Y is Rec. 709 luminance
     /// ```

@@ -29,8 +29,8 @@ built_in_choice! {
         Reinhard = "reinhard",
         /// Exposure alone.
         None = "none",
-        /// AgX as in Blender 4, so that a game matches what its artists saw. It has more contrast than
-        /// three.js's, and holds hue better.
+        /// AgX close to Blender 4's, so that a game matches what its artists saw. It has more contrast than
+        /// three.js's, and holds hue better. Saturated blues and greens differ from Blender's by up to 21 codes.
         BlenderAgX = "blender-agx",
     }
 }

@@ -1,7 +1,9 @@
 //! The looks that come with the crate.
 
 use super::Look;
-use crate::{Bloom, Crt, Exposure, Grade, Grain, LensFlare, LocalExposure, Starburst, ToneMap, Vignette};
+use crate::{
+    Bloom, Crt, Exposure, Grade, Grain, Kernel, LensFlare, LocalExposure, Starburst, ToneMap, Vignette,
+};
 
 impl Look {
     /// Neon for any 2D game whose colours run from 0 to 1.
@@ -55,7 +57,13 @@ impl Look {
     /// Pixel art on an arcade monitor. Draw the scene at its own small size.
     pub fn retro() -> Self {
         Self::default()
-            .with(Bloom { threshold: 0.4, strength: 0.7, radius: 3.0, ..Bloom::ARCADE })
+            .with(Bloom {
+                kernel: Kernel::Ring,
+                strength: 1.8,
+                radius: 3.0,
+                reference_height: None,
+                ..Bloom::NEON
+            })
             .with(Crt::default())
     }
 }

@@ -17,6 +17,7 @@ pub fn daylight() -> Look {
 
 pub fn run(studio: &Studio) -> Result<()> {
     exposure(studio)?;
+    local_exposure(studio)?;
     starburst(studio)?;
     lens_flare(studio)?;
     lens(studio)
@@ -32,6 +33,19 @@ fn exposure(studio: &Studio) -> Result<()> {
         })
     });
     studio.sheet("exposure", 3, cells)
+}
+
+fn local_exposure(studio: &Studio) -> Result<()> {
+    let look = |shadows, highlights| {
+        let local = LocalExposure { shadows, highlights, ..LocalExposure::default() };
+        Look::default()
+            .with(Exposure { stops: 1.0, ..Exposure::default() })
+            .with(CLEAN_LENS)
+            .with(local)
+            .with(ToneMap::BLENDER_AGX)
+    };
+    let cells = [(look(0.0, 0.0), "off"), (look(0.25, 0.2), "0.25 and 0.2"), (look(0.5, 0.4), "0.5 and 0.4")];
+    studio.compare("local-exposure", 3, &studio.villa(IN_THE_ROOM, HALF_HD), cells)
 }
 
 fn starburst(studio: &Studio) -> Result<()> {

@@ -167,6 +167,21 @@ describe("the playground's controls", () => {
     await eventually(async () => assertNear(await app.pixel(0.7, 0.3), [255, 0, 255], 0));
   });
 
+  test("an image that holds a table is opened as one, and any other as a picture", async (t) => {
+    const app = await openPlayground(newTab, t, linkTo([]));
+    await app.drop(
+      "flat.png",
+      encode(64, 64, () => [200, 100, 50]),
+    );
+    await eventually(async () => assertNear(await app.pixel(0.5, 0.5), [200, 100, 50], 1));
+    // A negative, as a strip whose green runs up.
+    const negative = (x, y) => [x % 16, 15 - y, x >> 4].map((place) => 255 - 17 * place);
+    await app.drop("negative.png", encode(256, 16, negative));
+    await eventually(async () => assertNear(await app.pixel(0.5, 0.5), [55, 155, 205], 1));
+    await app.drop("film.3dl", "0 256 512 767 1023\n0 0 0\n");
+    await app.find(/this is a \.3dl table/);
+  });
+
   test("a look too large for a link says so, and outlasts a reload", async (t) => {
     const app = await openPlayground(newTab, t, linkTo([]));
     await app.drop(
