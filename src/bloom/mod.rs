@@ -116,7 +116,7 @@ impl Bloom {
         if self.kernel == Kernel::RingOnePass {
             return one_pass::draw(frame, self, light);
         }
-        // For the default bloom, the choice is `Prefilter::HALF`.
+        // Step 1. For the default bloom, the choice is `Prefilter::HALF`.
         let prefilter = self.choose_prefilter(self.radius_in_pixels(&light.image, frame));
         let bright = prefilter.draw(frame, light, self.bright_threshold())?;
         self.blur(frame, light, bright, prefilter.pyramid(&light.image))

@@ -3,7 +3,6 @@
 
 use glam::Vec3;
 
-use super::prefilter::can_tap;
 use super::{Bloom, Composite, Prefilter};
 use crate::effect::{Args, Frame, Light};
 use crate::error::Result;
@@ -86,7 +85,7 @@ pub(super) fn complete_args(
 
 /// The composite reads each of the host's textures with one tap. A texture that does not allow this is copied.
 fn make_tappable(frame: &mut Frame<'_, '_>, light: Light) -> Result<Light> {
-    if can_tap(frame, &light.image) { Ok(light) } else { Prefilter::copy(frame, &light) }
+    if frame.can_tap(&light.image) { Ok(light) } else { Prefilter::copy(frame, &light) }
 }
 
 fn has_pixels(image: &Image) -> bool {

@@ -109,7 +109,7 @@ impl Prefilter {
         let size = self.pyramid(&light.image).base_size();
         let members = self.shader_members(threshold);
         // With no threshold to apply to each pixel, one bilinear tap can average four of them.
-        let bright = if threshold.passes_everything() && can_tap(frame, &light.image) && self.width > 1 {
+        let bright = if threshold.passes_everything() && frame.can_tap(&light.image) && self.width > 1 {
             frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, self.bilinear_args(light))?
         } else {
             let entry_point = if light.image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
@@ -156,10 +156,4 @@ impl Prefilter {
             .value("tap_weights", tap_weights.to_array())
             .value("blocks", self.width * self.width / 16)
     }
-}
-
-/// Whether a plain bilinear tap of an image gives linear light. The format must be filterable, the image must
-/// fill its texture, and there must be no sRGB decoding left for the shader to do.
-pub(super) fn can_tap(frame: &Frame<'_, '_>, image: &Image) -> bool {
-    frame.can_filter(image) && image.layer.region.is_whole() && !image.is_encoded()
 }

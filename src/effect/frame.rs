@@ -89,6 +89,12 @@ impl Frame<'_, '_> {
         image.layer.format.is_filterable(&self.list.context.device)
     }
 
+    /// Whether a plain bilinear tap of an image gives linear light. The format must be filterable, the image must
+    /// fill its texture, and there must be no sRGB decoding left for the shader to do.
+    pub(crate) fn can_tap(&self, image: &Image) -> bool {
+        self.can_filter(image) && image.layer.region.is_whole() && !image.is_encoded()
+    }
+
     /// The most pixels that an image may have along one side.
     pub fn largest_side(&self) -> u32 {
         self.list.context.device.limits().max_texture_dimension_2d

@@ -100,11 +100,12 @@ fn hald_images_of_levels_12_and_16_load() {
 
 #[test]
 fn an_image_that_is_no_table_is_refused_with_the_cause() {
-    let pixels_of = |picture: Picture| picture.pixels.iter().map(|pixel| pixel.truncate().into()).collect();
+    let pixels_of =
+        |picture: Picture| picture.pixels.iter().map(|pixel| pixel.truncate().to_array()).collect::<Vec<_>>();
     let photograph = photograph([64, 64]).map(|pixel| pixel.min(glam::Vec4::ONE));
     let sky = Picture::from_fn([64, 64], |_, y| grey(y as f32 / 64.0));
     let (_, table) = image(LutLayout::Hald, 16, 64, WARM);
-    let cases: [([u32; 2], Vec<[f32; 3]>, &str); 7] = [
+    let cases = [
         (
             [64, 64],
             table.iter().map(|pixel| pixel.map(|value| 255.0 * value)).collect(),
