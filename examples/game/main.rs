@@ -1,8 +1,10 @@
-//! A neon vector shooter. Arrows or WASD fly, Space fires, P pauses, Escape quits.
+//! A neon vector shooter. Arrows or WASD fly, Space fires, P pauses, Q changes the quality, F12 takes a
+//! screenshot, and Escape quits. Edit `look.json` while it runs, or name another look file as its argument.
 //!
-//! `world.rs` is the game, `mood.rs` turns what happens in it into a look, `screen.rs` draws a frame
-//! through that look, and `display.rs` asks for HDR.
+//! `world.rs` is the game, `mood.rs` turns what happens in it into effects, `look_file.rs` reads the artist's
+//! look, and `screen.rs` draws a frame.
 
+mod look_file;
 mod mood;
 mod screen;
 mod world;
@@ -12,7 +14,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use screen::Screen;
+use look_file::LookFile;
+use screen::{Options, Screen};
+use wgpu_bloom::Quality;
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -22,6 +26,8 @@ use world::{Controls, World};
 
 struct App {
     screen: Option<Screen>,
+    look_file: LookFile,
+    options: Options,
     world: World,
     held: HashSet<KeyCode>,
     last_frame: Instant,
@@ -40,7 +46,10 @@ impl App {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         let dt = elapsed.as_secs_f32().min(0.1);
         self.world.update(dt, controls);
-        screen.draw(&self.world, dt)
+        if self.look_file.reload_if_saved() {
+            screen.change_look(&self.look_file.look);
+        }
+        screen.draw(&self.world, &mut self.options, dt)
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
@@ -56,7 +65,11 @@ impl ApplicationHandler for App {
         let size = winit::dpi::LogicalSize::new(1280, 720);
         let attributes = Window::default_attributes().with_title("wgpu-bloom game").with_inner_size(size);
         let open = || {
-            Screen::new(Arc::new(event_loop.create_window(attributes)?), event_loop.owned_display_handle())
+            Screen::new(
+                Arc::new(event_loop.create_window(attributes)?),
+                event_loop.owned_display_handle(),
+                &self.look_file.look,
+            )
         };
         let result = open().map(|screen| self.screen = Some(screen));
         self.stop_on_error(event_loop, result);
@@ -72,6 +85,12 @@ impl ApplicationHandler for App {
             } => match (key, state.is_pressed()) {
                 (KeyCode::Escape, true) => event_loop.exit(),
                 (KeyCode::KeyP, true) => self.world.paused ^= true,
+                (KeyCode::KeyQ, true) => {
+                    let quality = &mut self.options.quality;
+                    *quality = if *quality == Quality::High { Quality::Fast } else { Quality::High };
+                    println!("quality: {quality:?}");
+                }
+                (KeyCode::F12, true) => self.options.wants_screenshot = true,
                 (_, true) => _ = self.held.insert(key),
                 (_, false) => _ = self.held.remove(&key),
             },
@@ -85,8 +104,11 @@ impl ApplicationHandler for App {
 }
 
 fn main() -> Result<()> {
+    let own_look = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/game/look.json");
     let mut app = App {
         screen: None,
+        look_file: LookFile::open(std::env::args_os().nth(1).unwrap_or(own_look.into()).into())?,
+        options: Options::default(),
         world: World::new(),
         held: HashSet::new(),
         last_frame: Instant::now(),

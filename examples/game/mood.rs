@@ -1,60 +1,107 @@
-//! How the game feels at this moment, and the look that shows it.
+//! How the game feels at this moment, and the effects that show it.
+//!
+//! The artist's look is in `look.json`, and each phase of the game fades to its own version of that. What must
+//! answer at once, such as the flash of a hit, is pinned, so no look can disturb it.
 
-use common::canvas::SIZE;
-use wgpu_bloom::{Aberration, Bloom, Exposure, Fade, Grade, Kernel, Look, Starburst, ToneMap};
+use wgpu_bloom::{Aberration, Bloom, Exposure, Fade, Handle, Look, PostChain, Starburst};
 
-/// With a reference height, the glow keeps its size through any resize or scale factor.
-const NEON: Bloom = Bloom {
-    kernel: Kernel::Glare,
-    threshold: 0.3,
-    radius: 8.0,
-    reference_height: Some(SIZE.y),
-    ..Bloom::ARCADE
-};
-/// It leaves a faint glow its colour. On an HDR display, it lets the lines go brighter than white.
-const CURVE: ToneMap = ToneMap { exposure: 3.0, ..ToneMap::REINHARD };
 const BLOOD: [f32; 3] = [0.8, 0.01, 0.02];
+const FADE_SECONDS: f32 = 0.3;
 
-/// Each runs from 0 to 1.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Phase {
+    #[default]
+    Playing,
+    Powered,
+    Paused,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Mood {
-    pub power: f32,
-    pub pause: f32,
-    /// From a hit on the ship.
+    pub phase: Phase,
+    /// From a hit on the ship, from 0 to 1.
     pub hurt: f32,
-    /// From any explosion.
+    /// From any explosion, from 0 to 1.
     pub flash: f32,
 }
 
 impl Mood {
-    /// Each moves at a steady rate, so it reaches exactly 0, where its effects cost nothing.
-    pub fn ease_towards(&mut self, goal: Self, dt: f32) {
-        let ease = |now: &mut f32, goal: f32, seconds: f32| {
-            *now = goal.clamp(*now - dt / seconds, *now + dt / seconds);
-        };
-        ease(&mut self.power, goal.power, 0.4);
-        ease(&mut self.pause, goal.pause, 0.25);
-        ease(&mut self.hurt, goal.hurt, 0.6);
-        ease(&mut self.flash, goal.flash, 0.25);
+    /// Each feeling wears off at a steady rate, so it reaches exactly 0, where its effects cost nothing.
+    pub fn wear_off(&mut self, least_hurt: f32, dt: f32) {
+        self.hurt = (self.hurt - dt / 0.6).max(least_hurt);
+        self.flash = (self.flash - dt / 0.25).max(0.0);
+    }
+}
+
+impl Phase {
+    const ALL: [Self; 3] = [Self::Playing, Self::Powered, Self::Paused];
+
+    /// Every phase has the same effects, so no fade between them compiles anything.
+    fn look(self, artists: &Look) -> Look {
+        let mut look = artists.clone();
+        let mut spikes =
+            Starburst { spikes: 4, threshold: 1.0, knee: 0.0, strength: 0.0, ..Starburst::default() };
+        let mut blur = Bloom { strength: 0.0, ..Bloom::BLUR };
+        let mut dimming = Fade::default();
+        match self {
+            Self::Playing => {}
+            Self::Powered => {
+                spikes.strength = 1.5;
+                if let Some(bloom) = look.get_mut::<Bloom>() {
+                    (bloom.strength, bloom.radius) = (3.0 * bloom.strength, 2.0 * bloom.radius);
+                }
+            }
+            Self::Paused => (blur.strength, dimming.amount) = (1.0, 0.45),
+        }
+        let after_bloom =
+            look.effects.iter().position(|effect| effect.get::<Bloom>().is_some()).map_or(0, |at| at + 1);
+        look.effects.insert(after_bloom, spikes.into());
+        look.with_labeled("pause", blur).with_labeled("pause", dimming)
+    }
+}
+
+/// Shows a mood through a chain.
+pub struct Director {
+    /// One for each of `Phase::ALL`.
+    looks: [Look; 3],
+    flash: Handle<Exposure>,
+    shake: Handle<Aberration>,
+    blood: Handle<Fade>,
+}
+
+impl Director {
+    pub fn new(post: &mut PostChain, artists: &Look) -> Self {
+        // The flash goes before the look, so that the look's bloom sees its light.
+        let flash = post.insert(0, Exposure::default());
+        let shake = post.add(Aberration { strength: 0.0 });
+        let blood = post.add(Fade { color: BLOOD, amount: 0.0 });
+        post.pin(flash);
+        post.pin(shake);
+        post.pin(blood);
+
+        let looks = Phase::ALL.map(|phase| phase.look(artists));
+        post.set_look(&looks[0]);
+        post.compile();
+        Self { looks, flash, shake, blood }
     }
 
-    /// It always has the same effects in the same order, so only the first frame compiles shaders.
-    pub fn look(self) -> Look {
-        let flash = 1.5 * self.flash;
-        let playing = Look::default().with(Bloom { strength: 0.9 + flash, ..NEON });
-        let powered = Look::default()
-            .with(Bloom { strength: 2.6 + flash, radius: 16.0, ..NEON })
-            .with(Starburst { spikes: 4, threshold: 1.0, knee: 0.0, strength: 1.5, ..Starburst::default() });
-        let paused = Look::default().with(Exposure { stops: -2.5, ..Exposure::default() }).with(Bloom::BLUR);
+    pub fn change_look(&mut self, artists: &Look) {
+        self.looks = Phase::ALL.map(|phase| phase.look(artists));
+    }
 
-        let hurt = self.hurt * (1.0 - self.pause);
-        playing
-            .blend(&powered, self.power)
-            .blend(&paused, self.pause)
-            // The curve pales bright colours, which this makes up for.
-            .with(Grade { saturation: 1.25, ..Grade::default() })
-            .with(CURVE)
-            .with(Aberration { strength: 0.04 * hurt })
-            .with(Fade { color: BLOOD, amount: 0.35 * hurt })
+    /// Call it on every frame. A fade to the look that the chain has, or is fading to, changes nothing.
+    pub fn show(&self, post: &mut PostChain, mood: Mood) {
+        post.fade_to(&self.looks[mood.phase as usize], FADE_SECONDS);
+
+        let hurt = if mood.phase == Phase::Paused { 0.0 } else { mood.hurt };
+        if let Some(exposure) = post.get_mut(self.flash) {
+            exposure.stops = mood.flash;
+        }
+        if let Some(aberration) = post.get_mut(self.shake) {
+            aberration.strength = 0.04 * hurt;
+        }
+        if let Some(fade) = post.get_mut(self.blood) {
+            fade.amount = 0.35 * hurt;
+        }
     }
 }

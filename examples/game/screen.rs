@@ -1,23 +1,37 @@
 //! The window's surface, and one frame: the scene, the chain, then the HUD.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use common::canvas::Plotter;
 use common::scenes::FORMAT;
-use wgpu_bloom::PostChain;
 use wgpu_bloom::wgpu::{self, CurrentSurfaceTexture, SurfaceColorSpace, SurfaceColorSpaces, TextureFormat};
+use wgpu_bloom::{Look, PostChain, Quality};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
+use crate::mood::Director;
 use crate::world::World;
 
 /// A display's levels change as the window or the brightness slider moves, but asking for them is not free.
 const SECONDS_BETWEEN_ASKING: f32 = 0.5;
 
+const SCREENSHOT_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
+/// What the player has asked for.
+#[derive(Default)]
+pub struct Options {
+    pub quality: Quality,
+    pub wants_screenshot: bool,
+}
+
 pub struct Screen {
     post: PostChain,
+    director: Director,
+    /// Kept for a new chain, if the device is lost.
+    look: Look,
     seconds_until_asking: f32,
     window: Arc<Window>,
     instance: wgpu::Instance,
@@ -32,14 +46,14 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle, look: &Look) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
             Box::new(display),
         ));
-        Self::on(instance, window)
+        Self::on(instance, window, look)
     }
 
-    fn on(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self> {
+    fn on(instance: wgpu::Instance, window: Arc<Window>, look: &Look) -> Result<Self> {
         let surface = instance.create_surface(window.clone())?;
         let adapter = pollster::block_on(wgpu::util::initialize_adapter_from_env_or_default(
             &instance,
@@ -56,13 +70,20 @@ impl Screen {
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
 
         // A float scene lets sparks pile up past white. The configuration tells the chain how to encode.
-        let post = PostChain::new(&gpu.device, FORMAT, &config)?;
+        let mut post = PostChain::new(&gpu.device, FORMAT, &config)?;
+        let director = Director::new(&mut post, look);
+        // The first screenshot should not stall the game either.
+        post.set_output(SCREENSHOT_FORMAT)?;
+        post.compile();
+        post.set_output(&config)?;
 
         let [scene_plotter, hud_plotter] =
             [FORMAT, config.format].map(|format| Plotter::new(&gpu.device, format));
         window.request_redraw();
         Ok(Self {
             post,
+            director,
+            look: look.clone(),
             seconds_until_asking: 0.0,
             window,
             instance,
@@ -76,7 +97,12 @@ impl Screen {
         })
     }
 
-    pub fn draw(&mut self, world: &World, dt: f32) -> Result<()> {
+    pub fn change_look(&mut self, look: &Look) {
+        self.director.change_look(look);
+        self.look = look.clone();
+    }
+
+    pub fn draw(&mut self, world: &World, options: &mut Options, dt: f32) -> Result<()> {
         let size @ [width, height]: [u32; 2] = self.window.inner_size().into();
         if width == 0 || height == 0 {
             return Ok(());
@@ -89,7 +115,8 @@ impl Screen {
             self.post.set_display(self.surface.display_hdr_info(&self.gpu.adapter).into());
             self.seconds_until_asking = SECONDS_BETWEEN_ASKING;
         }
-        self.post.set_look(&world.mood.look());
+        self.post.set_quality(options.quality);
+        self.director.show(&mut self.post, world.mood);
         self.post.advance(dt);
 
         let (scene, hud) = (&world.scene(), &world.hud(self.post.paper_white()));
@@ -106,6 +133,29 @@ impl Screen {
         })?;
         self.gpu.queue.present(frame);
         self.window.request_redraw();
+        if std::mem::take(&mut options.wants_screenshot) {
+            // A full disk is no reason to end the game.
+            _ = self
+                .save_screenshot(&scene_view, size)
+                .inspect_err(|error| eprintln!("no screenshot: {error:#}"));
+        }
+        Ok(())
+    }
+
+    /// Draws the frame again without its HUD, and saves it in the current folder under a name that is free.
+    fn save_screenshot(&mut self, scene: &wgpu::TextureView, size @ [width, height]: [u32; 2]) -> Result<()> {
+        let shot = self.gpu.target(size, SCREENSHOT_FORMAT);
+        self.post.set_output(SCREENSHOT_FORMAT)?;
+        let drawn = self.gpu.submit(|encoder| self.post.render(encoder, scene, &shot));
+        self.post.set_output(&self.config)?;
+        drawn?;
+
+        let pixels = self.gpu.download(&shot)?.pixels;
+        let codes = pixels.iter().flat_map(|pixel| (255.0 * pixel.truncate()).round().as_u8vec3().to_array());
+        let mut names = (1..).map(|number| format!("screenshot-{number}.png"));
+        let name = names.find(|name| !Path::new(name).exists()).context("no name is free")?;
+        image::save_buffer(&name, &codes.collect::<Vec<_>>(), width, height, image::ColorType::Rgb8)?;
+        println!("wrote {name}");
         Ok(())
     }
 
@@ -113,7 +163,7 @@ impl Screen {
     fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
         if self.is_device_lost.load(Ordering::Relaxed) {
             // Everything made on the device went with it.
-            *self = Self::on(self.instance.clone(), self.window.clone())?;
+            *self = Self::on(self.instance.clone(), self.window.clone(), &self.look)?;
         }
         if self.must_configure || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;

@@ -7,7 +7,7 @@ use common::scenes::art::{self, AMBER, CYAN, GREEN, PINK};
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2};
 
-use crate::mood::Mood;
+use crate::mood::{Mood, Phase};
 
 const SHIP_RADIUS: f32 = 20.0;
 const POWER_SECONDS: f32 = 6.0;
@@ -75,10 +75,13 @@ impl World {
             self.fly(dt, controls);
             self.collide();
         }
-        let (power, pause) = (f32::from(self.time < self.powered), f32::from(self.paused));
+        self.mood.phase = match self.paused {
+            true => Phase::Paused,
+            false if self.time < self.powered => Phase::Powered,
+            false => Phase::Playing,
+        };
         // The last hit never quite wears off.
-        let hurt = if self.ship.life == 0.0 { 0.5 } else { 0.0 };
-        self.mood.ease_towards(Mood { power, pause, hurt, flash: 0.0 }, dt);
+        self.mood.wear_off(if self.ship.life == 0.0 { 0.5 } else { 0.0 }, dt);
     }
 
     fn fly(&mut self, dt: f32, controls: Controls) {

@@ -20,14 +20,14 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
 }
 
-/// An image is known by its bytes, and anything else is taken for a `.cube`.
+/// An image is known by its bytes. Text is a `.cube`, even if it starts as an image would, as `BMD_TITLE` does.
 pub fn load_lut(path: &Path) -> Result<Lut> {
     let read = || {
         let bytes = fs::read(path)?;
-        match image::guess_format(&bytes) {
-            Ok(_) => common::decode_table(&bytes),
-            Err(_) => Ok(Lut::from_cube(&encoding_rs::UTF_8.decode(&bytes).0)?),
+        if image::guess_format(&bytes).is_ok() && bytes.contains(&0) {
+            return common::decode_table(&bytes);
         }
+        Ok(Lut::from_cube(&encoding_rs::UTF_8.decode(&bytes).0)?)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -61,15 +61,16 @@ fn set_bloom(args: &Args, effects: &mut [AnyEffect]) -> Result<()> {
 fn named(path: &Path) -> Result<Look> {
     let from_file = || {
         let mut look: Look = files::read_text(path)?.parse()?;
-        look.load_luts(|file| files::load_lut(&path.with_file_name("").join(file)))?;
+        let beside = |file: &str| path.with_file_name("").join(file);
+        look.load_luts(|file| files::load_lut(&beside(file)))?;
+        look.load_wgsl(|file| {
+            files::read_text(&beside(file)).with_context(|| format!("cannot read {file}"))
+        })?;
         anyhow::Ok(look)
     };
-    match path.to_str() {
-        Some("arcade") => Ok(Look::arcade()),
-        Some("natural") => Ok(Look::natural()),
-        Some("cinema") => Ok(Look::cinema()),
-        Some("retro") => Ok(Look::retro()),
-        _ => from_file().with_context(|| {
+    match path.to_str().and_then(Look::ready_made) {
+        Some(look) => Ok(look),
+        None => from_file().with_context(|| {
             let hint = if path.exists() {
                 ""
             } else {

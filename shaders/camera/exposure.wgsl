@@ -56,6 +56,7 @@ fn adapt(in: Fragment) -> @location(0) vec4f {
     }
     // The stops are stored as they would be at an `auto` of 1, so that a change of `auto` acts at once.
     let at_full = clamp(memory.stops / select(params.adapts_by, 1.0, params.adapts_by == 0.0), -MAX_STOPS, MAX_STOPS);
+    // There is no channel to spare for `has_started`, so it is added to the seconds.
     return vec4f(split(at_full), f32(memory.has_started) + memory.fade_seconds, memory.fade_stop);
 }
 
@@ -95,11 +96,15 @@ const MIDDLE_GREY_STOP = -2.4739312;
 const NO_LIGHT = -100.0;
 // If less of the picture than this is lit, as in space, the few samples that find light are a noisy guide.
 const ENOUGH_LIT = 0.05;
-// A scene is fading in for as long as it gets this many stops brighter within this many seconds. A larger
-// rise than the last number, in one frame, is a cut.
+// Even their noise is less than this many stops.
+const MOST_NOISE = 1.5;
+// A scene is fading in for as long as it gets `FADE_RISE` stops brighter within every `FADE_SECONDS`.
 const FADE_RISE = 0.1;
 const FADE_SECONDS = 0.25;
+// A larger rise in one frame is a cut, and not a fade.
 const CUT_RISE = 3.5;
+// Under this stop, which is about code 2, a scene's fade has yet to begin.
+const UNLIT_STOP = -10.7;
 
 fn next_memory(last: Memory, metered: Metered) -> Memory {
     // A black frame gives nothing to adapt to.
@@ -110,15 +115,17 @@ fn next_memory(last: Memory, metered: Metered) -> Memory {
         return Memory(goal, true, FADE_SECONDS, stop);
     }
     var next = last;
-    let trust = smoothstep(0.0, ENOUGH_LIT, metered.lit_share);
+    let is_far_off = smoothstep(MOST_NOISE, 2.0 * MOST_NOISE, abs(goal - last.stops));
+    let trust = max(smoothstep(0.0, ENOUGH_LIT, metered.lit_share), is_far_off);
     next.stops = approach(last.stops, goal, trust * params.seconds);
 
     // A scene that fades in from the start gains many stops in its first few frames. An exposure that followed
     // at its usual speed would burn the scene out, so until the fade is over it darkens at once.
-    if last.fade_seconds > 0.0 && is_lit && params.seconds > 0.0 {
+    if last.fade_seconds > 0.0 && params.seconds > 0.0 {
         let rise = stop - last.fade_stop;
-        let is_cut = rise > CUT_RISE && last.fade_stop != NO_LIGHT;
-        next.fade_seconds = select(max(last.fade_seconds - params.seconds, 0.0), 0.0, is_cut);
+        let is_cut = rise > CUT_RISE && last.fade_stop > UNLIT_STOP;
+        let waited = select(0.0, params.seconds, stop > UNLIT_STOP);
+        next.fade_seconds = select(max(last.fade_seconds - waited, 0.0), 0.0, is_cut);
         if !is_cut && rise > FADE_RISE && metered.lit_share >= ENOUGH_LIT {
             next = Memory(min(next.stops, goal), true, FADE_SECONDS, stop);
         }
@@ -145,10 +152,12 @@ const HISTOGRAM = vec2f(40.0, 6.0);
 const DARKEST_STOP = -18.0;
 const STOPS_PER_BIN = 0.25;
 
-// The brighter part of a picture lies between these percentiles. A sample that is more than `NEAR_BLACK_STOPS`
-// under that part's mean counts less, in proportion to its light. So a letterbox's bars count as black does.
-const BRIGHTER_PART = vec2f(0.5, 0.9);
-const NEAR_BLACK_STOPS = 6.0;
+// A sample counts by half if it is this many stops under both middle grey and the brightest samples that are
+// counted, and next to nothing a little below that. So a letterbox's bars count as black does.
+const NEAR_BLACK_STOPS = 6.5;
+const NEAR_BLACK_STEEPNESS = 3.0;
+// The brightest samples that are counted are this share of all, just under the upper percentile.
+const BRIGHTEST_SHARE = 0.05;
 
 struct Metered {
     // The mean of log2(luminance) between the two percentiles.
@@ -158,45 +167,39 @@ struct Metered {
 }
 
 fn read_histogram() -> Metered {
-    let lit = total_count(DARKEST_STOP);
-    let near_black = mean_between(BRIGHTER_PART * lit, DARKEST_STOP) - NEAR_BLACK_STOPS;
-    let mean_stop = mean_between(params.percentiles * total_count(near_black), near_black);
-    let black = dot(four_counts(0, DARKEST_STOP), vec4f(1.0));
-    return Metered(mean_stop, lit / max(lit + black, 1e-9));
-}
-
-fn total_count(near_black: f32) -> f32 {
-    var total = 0.0;
+    var lit = 0.0;
     for (var column = 1; column < params.columns; column++) {
-        total += dot(four_counts(column, near_black), vec4f(1.0));
+        lit += dot(four_counts(column), vec4f(1.0));
     }
-    return total;
+    let black = dot(four_counts(0), vec4f(1.0));
+    let brightest_stop = mean_between((params.percentiles.y - vec2f(BRIGHTEST_SHARE, 0.0)) * lit, NO_LIGHT);
+    let near_black = min(brightest_stop, MIDDLE_GREY_STOP) - NEAR_BLACK_STOPS;
+    return Metered(mean_between(params.percentiles * lit, near_black), lit / max(lit + black, 1e-9));
 }
 
 // With the samples in order of brightness: the mean stop of those whose places lie between the bounds.
 fn mean_between(bounds: vec2f, near_black: f32) -> f32 {
     var below = 0.0;
     var sum = 0.0;
+    var total_weight = 0.0;
     for (var column = 1; column < params.columns; column++) {
-        let counts = four_counts(column, near_black);
+        let counts = four_counts(column);
+        let stops = DARKEST_STOP + STOPS_PER_BIN * (4.0 * f32(column) + vec4f(0.0, 1.0, 2.0, 3.0));
         // Each bin holds the samples from `ends - counts` to `ends`.
         let ends = below + counts.x + vec4f(0.0, counts.y, counts.y + counts.z, counts.y + counts.z + counts.w);
         let inside = max(min(ends, vec4f(bounds.y)) - max(ends - counts, vec4f(bounds.x)), vec4f(0.0));
-        sum += dot(inside, four_stops(column));
+        let weights = inside / (1.0 + exp2(NEAR_BLACK_STEEPNESS * (near_black - stops)));
+        sum += dot(weights, stops);
+        total_weight += dot(weights, vec4f(1.0));
         below = ends.w;
     }
-    return sum / max(bounds.y - bounds.x, 1e-9);
+    return sum / max(total_weight, 1e-20);
 }
 
-fn four_stops(column: i32) -> vec4f {
-    return DARKEST_STOP + STOPS_PER_BIN * (4.0 * f32(column) + vec4f(0.0, 1.0, 2.0, 3.0));
-}
-
-// Four bins' counts, with those under the stop `near_black` cut down. Each tap averages two of the six bands.
-fn four_counts(column: i32, near_black: f32) -> vec4f {
+// Four bins' counts. Each tap averages two of the six bands.
+fn four_counts(column: i32) -> vec4f {
     let u = (f32(column) + 0.5) / HISTOGRAM.x;
-    let counts = textureSampleLevel(histogram, bilinear, vec2f(u, 1.0 / HISTOGRAM.y), 0.0)
+    return textureSampleLevel(histogram, bilinear, vec2f(u, 1.0 / HISTOGRAM.y), 0.0)
         + textureSampleLevel(histogram, bilinear, vec2f(u, 3.0 / HISTOGRAM.y), 0.0)
         + textureSampleLevel(histogram, bilinear, vec2f(u, 5.0 / HISTOGRAM.y), 0.0);
-    return counts * exp2(min(four_stops(column) - near_black, vec4f(0.0)));
 }

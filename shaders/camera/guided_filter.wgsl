@@ -32,6 +32,9 @@ const BRIGHTEST = 256.0;
 // The filter's ε, in stops squared. A region whose variance is well under this is texture, and is smoothed.
 // One whose variance is well over it has an edge, which is kept.
 const EDGE_VARIANCE = 0.75;
+// A region counts as this many stops brighter than its mean, when local_exposure.wgsl asks whether it is night.
+// Otherwise a dim shape would lose its lift where it borders on black.
+const NIGHT_MARGIN = 1.5;
 
 @fragment
 fn guided_filter(in: Fragment) -> @location(0) vec4f {
@@ -39,21 +42,21 @@ fn guided_filter(in: Fragment) -> @location(0) vec4f {
     // Each call has a constant, so that its loop is compiled with only the arithmetic that it needs.
     var means: vec3f;
     if params.stage == MEASURE {
-        means = mean_round(centre, true);
+        means = weighted_mean(centre, true);
     } else {
-        means = mean_round(centre, false);
+        means = weighted_mean(centre, false);
     }
     if params.stage == FIT {
         let variance = max(means.y - means.x * means.x, 0.0);
         let slope = variance / (variance + EDGE_VARIANCE);
-        means = vec3f(slope, (1.0 - slope) * means.x, means.x);
+        means = vec3f(slope, (1.0 - slope) * means.x, means.x + NIGHT_MARGIN);
     }
     return vec4f(nearest_half(means), 0.0);
 }
 
 // The weighted mean of the samples round a point. Until the line is fitted, a sample is a brightness and
 // its square.
-fn mean_round(centre: vec2f, reads_light: bool) -> vec3f {
+fn weighted_mean(centre: vec2f, reads_light: bool) -> vec3f {
     // Samples lie at the halves. Those outside the picture are left out. The loops step in the source's UV.
     let first = (max(floor(centre - params.reach + 0.5), vec2f(0.0)) + 0.5) * params.to_uv;
     let end = min(centre + params.reach, ceil(params.extent)) * params.to_uv;

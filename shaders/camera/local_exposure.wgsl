@@ -7,6 +7,8 @@
 struct Params {
     shadows: f32,
     highlights: f32,
+    // Not 0 if alpha is coverage.
+    is_transparent: u32,
 }
 
 // The line's slope in red, its offset in green, and the region's mean brightness in blue.
@@ -28,9 +30,15 @@ const LIFT_ENDS = -10.0;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let stops = log2(clamp(dot(color.rgb, TO_MIDDLE_GREYS), DARKEST, BRIGHTEST));
+    let light = dot(color.rgb, TO_MIDDLE_GREYS);
     let fit = tap(fits, uv);
-    let base = max(fit.r * stops + fit.g, stops - MOST_DETAIL);
+    var base = base_of(light, fit.rg);
+    if params.is_transparent != 0u {
+        // The filter saw premultiplied colour, and so took what is partly covered for dark. Such a pixel is
+        // exposed for its own straight colour.
+        let coverage = clamp(color.a, 1e-3, 1.0);
+        base = base_of(light / coverage, mix(vec2f(1.0, 0.0), fit.rg, coverage));
+    }
 
     // The change eases in over the first stop from middle grey, and eases out over the two stops round its limit.
     let easing_in = saturate(abs(base));
@@ -42,4 +50,10 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
 
     let lift = saturate((min(base, fit.b) - LIFT_ENDS) / (LIFT_FADES_FROM - LIFT_ENDS));
     return vec4f(color.rgb * exp2(change * select(-1.0, lift, is_dark)), color.a);
+}
+
+// The brightness of a pixel's region, in stops from middle grey.
+fn base_of(light: f32, line: vec2f) -> f32 {
+    let stops = log2(clamp(light, DARKEST, BRIGHTEST));
+    return max(line.x * stops + line.y, stops - MOST_DETAIL);
 }

@@ -90,6 +90,10 @@ impl Effect for Bloom {
         self.alpha == Alpha::CoverGlow
     }
 
+    fn make_fast(&mut self) {
+        self.quality = Quality::Fast;
+    }
+
     /// Lists the passes of steps 1 and 2, and returns the arguments of step 3. `None` means no glow.
     fn plan(&self, last_glow: &mut Option<Glow>, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         *last_glow = None;

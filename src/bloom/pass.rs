@@ -72,6 +72,11 @@ impl BloomPass {
         self.chain.set_lens_dirt(self.handle, layer);
     }
 
+    /// As [`PostChain::set_output`].
+    pub fn set_output(&mut self, output: impl Into<Target>) -> Result<()> {
+        self.chain.set_output(output)
+    }
+
     /// As [`PostChain::set_dither`].
     pub fn set_dither(&mut self, dither: bool) {
         self.chain.set_dither(dither);

@@ -1,4 +1,4 @@
-//! `Composite::Screen`. `screen.wgsl` draws all of its formula but the last factor, at the glow's small size.
+//! `Composite::Screen`. `screen.wgsl` holds the glow back and fits it under 1, at the glow's small size.
 
 use glam::{UVec2, Vec2, Vec3};
 

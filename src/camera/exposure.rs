@@ -1,7 +1,7 @@
 //! Exposure, fixed or automatic. `exposure.wgsl` explains the passes.
 
 use crate::effect::{Args, Change, Effect, Frame, HUGE, Image, Reads, Shader, built_in, shader};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 built_in! {
     /// Brightens or darkens the scene, by a fixed amount or as an eye adapts.
@@ -12,12 +12,12 @@ built_in! {
     /// out  = input · 2^(stops + adapted)        `adapted` follows `goal` at `speed`
     /// ```
     ///
-    /// Black pixels and specks such as stars do not count, and pixels far darker than the rest count less.
+    /// Black pixels and specks such as stars do not count, and nearly black ones count less beside lit ones.
     /// Until the first [`advance`](crate::PostChain::advance), and after a [`reset`](crate::PostChain::reset),
     /// `adapted` is `goal` at once.
     ///
     /// To leave out a sky or a cockpit, give [`set_texture`](crate::PostChain::set_texture) a `"mask"`. It is
-    /// stretched over the picture, and its red channel says how much each place counts, from 0 to 1.
+    /// stretched over the picture, and its red channel, as linear light, says how much each place counts.
     ///
     /// Put it first. Thresholds then see exposed light, and it costs no full-size pass.
     pub struct Exposure = "exposure" {
@@ -54,7 +54,7 @@ const MASK: &str = "mask";
 #[derive(Debug, Default)]
 pub struct Adaptation {
     /// One texel that holds the shader's `Memory`. It stays on the GPU, so nothing is read back.
-    stops: Option<Image>,
+    memory: Option<Image>,
     /// The clock at the last frame.
     time: Option<f64>,
 }
@@ -72,6 +72,24 @@ impl Effect for Exposure {
         vec![MASK]
     }
 
+    fn check_typed(&self) -> Result<()> {
+        let refuse = |name: &str, expected: &str| {
+            Err(Error::WrongValue { name: name.into(), expected: expected.into() })
+        };
+        let ([low, high], [least, most]) = (self.percentiles, self.range);
+        if low > high || high > 1.0 {
+            return refuse(
+                "percentiles",
+                "two rising shares from 0 to 1, such as [0.1, 0.9], and not percentages",
+            );
+        }
+        // One number sets both ends, which would fix the exposure that many stops away.
+        if least > most || (least == most && least != 0.0) {
+            return refuse("range", "the least and the most stops, such as [-4, 4]");
+        }
+        Ok(())
+    }
+
     fn plan(&self, state: &mut Adaptation, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // In seconds. Another render of the same moment, as for the other eye, gets 0 and adapts no further.
         let mut elapsed = None;
@@ -84,9 +102,9 @@ impl Effect for Exposure {
         let high = self.percentiles[1].clamp(low + 0.001, 1.0);
         let histogram = if self.auto != 0.0 { Some(self.draw_histogram(frame)?) } else { None };
         // A pass cannot read the image that it draws to, so `adapt` draws a new one and `remember` copies it.
-        let previous = frame.kept(&mut state.stops, [1, 1])?;
+        let previous = frame.kept(&mut state.memory, [1, 1])?;
         let args = (Args::new().image("histogram", &histogram).image("previous", &previous))
-            .reads(2 * HISTOGRAM[0] * HISTOGRAM[1])
+            .reads(3 * HISTOGRAM[0] * HISTOGRAM[1] / 2)
             .value("stops", self.stops)
             .value("weight", frame.weight())
             .value("adapts_by", self.auto)

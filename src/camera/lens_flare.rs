@@ -93,6 +93,10 @@ impl Effect for LensFlare {
         own.into_iter().chain(Prefilter::shaders()).chain(Pyramid::shaders()).collect()
     }
 
+    fn make_fast(&mut self) {
+        self.quality = Quality::Fast;
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let gain = self.strength * Vec3::from(self.tint);
         if gain == Vec3::ZERO {

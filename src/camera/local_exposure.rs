@@ -1,4 +1,4 @@
-//! Local exposure. `local_exposure.wgsl` explains the passes.
+//! Local exposure. `guided_filter.wgsl` draws its passes, and `local_exposure.wgsl` applies their result.
 
 use glam::{UVec2, Vec2};
 
@@ -17,7 +17,7 @@ built_in! {
     /// x    = |base| < 1 ? base² / 2 : |base| - 1/2        how far that is from middle grey
     /// y    = x · (base < 0 ? shadows : highlights)
     /// d    = y < 2 ? y : 3 - max(4 - y, 0)² / 4           at most 3 stops
-    /// out  = input · 2^(base < 0 ? d · saturate((min(base, mean) + 10) / 3) : -d)
+    /// out  = input · 2^(base < 0 ? d · saturate((min(base, mean + 1.5) + 10) / 3) : -d)
     /// ```
     ///
     /// The lift fades out in the very dark, so that night stays black. Put it after the exposure and the
@@ -87,6 +87,8 @@ impl Effect for LocalExposure {
         let cells = draw(Stage::Measure, &small, blocks, block / texel_size, cell_reach)?;
         let fits = draw(Stage::Fit, &cells, grid, 1.0, region_reach)?;
         let fits = draw(Stage::Smooth, &fits, grid, 1.0, region_reach)?;
-        Ok(Some(Args::new().image("fits", &fits).value("shadows", shadows).value("highlights", highlights)))
+        let args =
+            Args::new().image("fits", &fits).value("is_transparent", u32::from(frame.info.is_transparent));
+        Ok(Some(args.value("shadows", shadows).value("highlights", highlights)))
     }
 }

@@ -10,7 +10,7 @@ use crate::gpu::{Context, HALF_FLOAT};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Compiled {
-    /// One for each slot.
+    /// One for each form of each slot's effect.
     pub steps: Vec<Step>,
     /// There is one, unless the chain has more textures, parameters or warps than one has room for.
     pub programs: Vec<Program>,
@@ -20,14 +20,16 @@ pub(super) struct Compiled {
 impl Compiled {
     /// Makes new programs if the effects, their order or their WGSL have changed, and tells whether they had.
     pub fn update(&mut self, slots: &[Slot]) -> Result<bool> {
-        let steps_match = self.steps.iter().zip(slots).all(|(step, slot)| step.is_for(slot));
-        if steps_match && self.steps.len() == slots.len() && !self.programs.is_empty() {
+        let forms =
+            || slots.iter().flat_map(|slot| (0..slot.effect.forms.len()).map(move |form| (slot, form)));
+        let steps_match = self.steps.iter().zip(forms()).all(|(step, (slot, form))| step.is_for(slot, form));
+        if steps_match && self.steps.len() == forms().count() && !self.programs.is_empty() {
             return Ok(false);
         }
         let mut steps = Vec::new();
-        for slot in slots {
-            let known = self.steps.iter().find(|step| step.is_for(slot));
-            steps.push(known.cloned().map_or_else(|| Step::new(slot), Ok)?);
+        for (slot, form) in forms() {
+            let known = self.steps.iter().find(|step| step.is_for(slot, form));
+            steps.push(known.cloned().map_or_else(|| Step::new(slot, form), Ok)?);
         }
         *self = Self { programs: pack_into_programs(&steps, slots), steps, built_for: Vec::new() };
         Ok(true)
@@ -57,18 +59,26 @@ impl Compiled {
 }
 
 /// A draw cannot span two programs. So steps that would share a draw start a new program unless they all fit,
-/// and are parted only if they are too much for any one. Steps that are switched off get the room that is left.
+/// and are parted only if they are too much for any one. The same goes for the forms of a cross-fade.
+/// Steps that are switched off get the room that is left.
 fn pack_into_programs(steps: &[Step], slots: &[Slot]) -> Vec<Program> {
-    let (on, off): (Vec<_>, Vec<_>) = steps.iter().zip(slots).partition(|(_, slot)| slot.effect.enabled);
-    let draws = on.chunk_by(|(earlier, _), (later, _)| later.can_follow(earlier)).chain(off.chunks(1));
+    let is_on = |step: &&Step| slots.iter().any(|slot| slot.id == step.id.effect && slot.effect.enabled);
+    let (on, off): (Vec<_>, Vec<_>) = steps.iter().partition(is_on);
+    let draws = on.chunk_by(|earlier, later| later.can_follow(earlier)).chain(off.chunks(1));
     let (mut programs, mut open) = (Vec::new(), Program::default());
+    let mut make_room = |open: &mut Program, together: &[&Step]| {
+        if !open.steps.is_empty() && !open.has_room_for(together.iter().copied()) {
+            programs.push(std::mem::take(open));
+        }
+    };
     for draw in draws {
-        for (place, (step, _)) in draw.iter().enumerate() {
-            let together = if place == 0 { draw } else { &draw[place..=place] };
-            if !open.steps.is_empty() && !open.has_room_for(together.iter().map(|(step, _)| *step)) {
-                programs.push(std::mem::take(&mut open));
+        make_room(&mut open, draw);
+        for forms in draw.chunk_by(|earlier, later| earlier.id.effect == later.id.effect) {
+            make_room(&mut open, forms);
+            for step in forms {
+                make_room(&mut open, &[step]);
+                open.steps.push(Step::clone(step));
             }
-            open.steps.push(Step::clone(step));
         }
     }
     programs.push(open);

@@ -33,7 +33,7 @@ pub(super) struct PlannedEffect<'a> {
     pub args: Args,
     /// How far it has faded in.
     pub weight: f32,
-    /// Whether it is an alternative to the effect before it, and so takes the same input.
+    /// Whether it is another form of the effect before it, and so takes the same input.
     pub cross_fades: bool,
 }
 

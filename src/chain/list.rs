@@ -1,8 +1,8 @@
 //! Editing a chain. Nothing here touches the GPU.
 
-use super::slot::Slot;
+use super::slot::{Side, Slot};
 use super::{EffectId, Handle, PostChain};
-use crate::effect::{AnyEffect, Effect, HostTexture, Parameter, Value};
+use crate::effect::{Effect, HostTexture, Parameter, Value};
 use crate::error::{Error, Result, Role};
 use crate::gpu::Layer;
 
@@ -10,7 +10,7 @@ use crate::gpu::Layer;
 impl PostChain {
     /// Adds an effect at the end.
     pub fn add<E: Effect>(&mut self, effect: E) -> Handle<E> {
-        self.insert(self.slots.len(), effect)
+        self.insert(usize::MAX, effect)
     }
 
     /// Adds an effect at place `index`, or at the end if that is past it.
@@ -36,8 +36,9 @@ impl PostChain {
         }
     }
 
-    /// Removes every effect.
+    /// Removes every effect, pinned ones too, and ends any fade.
     pub fn clear(&mut self) {
+        self.transition = None;
         self.slots.clear();
     }
 
@@ -110,9 +111,9 @@ impl PostChain {
     ) -> Result<()> {
         let effect = effect.into();
         let owner = &self.slot(effect).ok_or(Error::NoSuchEffect)?.effect;
-        if !owner.inner.textures().contains(&name) {
-            let problem =
-                format!("there is none of that name; it has: {}", owner.inner.textures().join(", "));
+        let known: Vec<_> = owner.forms.iter().flat_map(|form| form.inner.textures()).collect();
+        if !known.contains(&name) {
+            let problem = format!("there is none of that name; it has: {}", known.join(", "));
             return Err(Error::texture(owner.name(), name, problem));
         }
         self.put_texture(effect, name, layer, Role::Layer);
@@ -127,29 +128,7 @@ impl PostChain {
     }
 
     pub(crate) fn state<E: Effect>(&self, handle: Handle<E>) -> Option<&E::State> {
-        self.slot(handle)?.state.get()
-    }
-
-    pub(crate) fn effects(&self) -> impl Iterator<Item = &AnyEffect> {
-        self.slots.iter().map(|slot| &slot.effect)
-    }
-
-    /// Replaces the list. Each new effect takes over from the first old one of its type and name,
-    /// whose handle, state and textures stay.
-    pub(crate) fn set_effects(&mut self, effects: &[AnyEffect]) {
-        let mut old = std::mem::take(&mut self.slots);
-        for effect in effects {
-            let mut slot = match old.iter().position(|slot| slot.effect.is_same_sort_as(effect)) {
-                Some(place) => Slot { effect: effect.clone(), ..old.remove(place) },
-                None => Slot::new(effect.clone()),
-            };
-            // A blend splits an effect into two that cross-fade. The second needs the first one's textures.
-            let cross_fades_from = |last: &&Slot| effect.cross_fades && last.effect.is_same_sort_as(effect);
-            if let Some(first) = self.slots.last().filter(cross_fades_from) {
-                slot.textures.clone_from(&first.textures);
-            }
-            self.slots.push(slot);
-        }
+        self.slot(handle)?.states.first()?.get()
     }
 
     fn slot(&self, effect: impl Into<EffectId>) -> Option<&Slot> {
@@ -161,6 +140,7 @@ impl PostChain {
     }
 
     fn put(&mut self, index: usize, slot: Slot) {
-        self.slots.insert(index.min(self.slots.len()), slot);
+        let side = if index == 0 { Side::BeforeLook } else { Side::AfterLook };
+        self.slots.insert(index.min(self.slots.len()), Slot { side, ..slot });
     }
 }

@@ -8,6 +8,7 @@ mod formats;
 mod handle;
 mod host;
 mod list;
+mod look;
 mod plan;
 mod program;
 mod render;
@@ -23,7 +24,8 @@ use self::render::Renderer;
 use self::slot::Slot;
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Format, HALF_FLOAT, Target, Timestamps};
-use crate::{Fit, HdrDisplay, Scaling, wgpu};
+use crate::look::Transition;
+use crate::{Fit, HdrDisplay, Quality, Scaling, wgpu};
 
 /// Bloom, tone mapping and looks, in any order.
 ///
@@ -39,6 +41,8 @@ use crate::{Fit, HdrDisplay, Scaling, wgpu};
 #[derive(Clone, Debug)]
 pub struct PostChain {
     slots: Vec<Slot>,
+    /// The fade that is under way.
+    transition: Option<Transition>,
     compiled: Compiled,
     context: Context,
     scene: Format,
@@ -49,12 +53,13 @@ pub struct PostChain {
     renderer: Renderer,
 }
 
-/// How the picture goes onto the output.
+/// What the host chooses, whatever the look.
 #[derive(Clone, Copy, Debug)]
 struct Options {
     scaling: Scaling,
     fit: Fit,
     dither: bool,
+    quality: Quality,
     display: Option<HdrDisplay>,
 }
 
@@ -72,17 +77,33 @@ impl PostChain {
             output: output.into().checked(device)?,
             scene,
             slots: Vec::new(),
+            transition: None,
             compiled: Compiled::default(),
             context: Context::new(device),
             options: Options {
                 scaling: Scaling::default(),
                 fit: Fit::default(),
                 dither: true,
+                quality: Quality::High,
                 display: None,
             },
             time: None,
             renderer: Renderer::default(),
         })
+    }
+
+    /// Changes the output, which is given as for [`new`](Self::new): for another surface, or for a screenshot in
+    /// another format. Handles, textures and state stay. The first frame for each format builds its pipelines.
+    pub fn set_output(&mut self, output: impl Into<Target>) -> Result<()> {
+        self.output = output.into().checked(&self.context.device)?;
+        self.renderer.is_prepared = false;
+        Ok(())
+    }
+
+    /// For an options menu. At `Fast`, every effect is drawn in its cheap form, whatever its own `quality`.
+    /// At `High`, as at first, each is drawn as it is set. Neither changes [`look`](Self::look), or compiles.
+    pub fn set_quality(&mut self, quality: Quality) {
+        self.options.quality = quality;
     }
 
     /// Sets whether an 8- or 10-bit output is dithered, which hides banding. It is on at first, and
@@ -113,9 +134,11 @@ impl PostChain {
         HdrDisplay::levels(self.options.display, self.output.format).white
     }
 
-    /// Forgets what the effects remember, for a camera cut. Auto exposure then starts at its goal.
+    /// Forgets what the effects remember, for a camera cut or a new level, and sets their clock back to 0.
+    /// Auto exposure then starts at its goal. A fade goes on.
     pub fn reset(&mut self) {
-        self.slots.iter_mut().for_each(|slot| slot.state = Default::default());
+        self.slots.iter_mut().for_each(Slot::reset);
+        self.time = self.time.map(|_| 0.0);
     }
 
     /// Times each pass on the GPU, from the next frame on. A clone starts without.
@@ -123,10 +146,12 @@ impl PostChain {
         self.renderer.timestamps = timestamps;
     }
 
-    /// Moves the effects' clock on. Call it once for each frame: the crate never reads a clock itself.
+    /// Moves the effects' clock on, and any fade. Call it once for each frame: the crate never reads a clock itself.
     pub fn advance(&mut self, seconds: f32) {
         if seconds.is_finite() {
-            *self.time.get_or_insert(0.0) += f64::from(seconds.max(0.0));
+            let seconds = f64::from(seconds.max(0.0));
+            *self.time.get_or_insert(0.0) += seconds;
+            self.advance_transition(seconds);
         }
     }
 }

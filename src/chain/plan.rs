@@ -20,10 +20,9 @@ pub(super) fn plan(
     output: &Output,
 ) -> Result<()> {
     let mut open = Draw::first(&compiled.programs[0], scene, output);
-    // The kind of effect that the next one may cross-fade with. `None` once an unrelated effect comes between.
-    let mut cross_fading = None;
-    for (slot, step) in slots.iter_mut().zip(&compiled.steps) {
-        cross_fading.take_if(|kind| !slot.effect.cross_fades || *kind != slot.effect.kind());
+    for step in &compiled.steps {
+        let Some(slot) = slots.iter_mut().find(|slot| slot.id == step.id.effect) else { continue };
+        let shown = slot.effect.shown() * slot.effect.forms[step.id.form].share;
 
         // The picture is scaled as late as it can be, by the read that starts a draw. An effect that has nothing
         // to do yet still marks the place, or the picture would jump as that effect faded in.
@@ -36,7 +35,7 @@ pub(super) fn plan(
         if scales {
             open.size = output.frame.output_size;
         }
-        if slot.effect.shown() == 0.0 {
+        if shown == 0.0 {
             continue;
         }
 
@@ -46,7 +45,7 @@ pub(super) fn plan(
         let needs_picture = !can_join && step.reads != Reads::Nothing;
         let mut next = if needs_picture { Some(open.finish_in_texture(list)?) } else { None };
         let passes_with_draw = list.passes.len();
-        let Some(args) = plan_effect(list, slot, step, next.as_mut().unwrap_or(&mut open))? else {
+        let Some(args) = plan_effect(list, slot, step, shown, next.as_mut().unwrap_or(&mut open))? else {
             if list.passes.len() == passes_with_draw {
                 list.passes.truncate(passes_before);
             }
@@ -60,9 +59,10 @@ pub(super) fn plan(
 
         open.program = compiled.programs.iter().find(|program| program.has(step)).unwrap_or(open.program);
         // Later passes read an exposure's gain from its texture, so its weight is already in that gain.
-        let weight = if step.change == Change::Exposure { 1.0 } else { slot.effect.shown() };
-        let can_share_input = open.effects.last().is_some_and(|last| last.step.is_pointwise());
-        let cross_fades = cross_fading.replace(slot.effect.kind()).is_some() && can_share_input;
+        let weight = if step.change == Change::Exposure { 1.0 } else { shown };
+        let is_other_form =
+            |last: &PlannedEffect<'_>| last.step.id.effect == slot.id && last.step.is_pointwise();
+        let cross_fades = open.effects.last().is_some_and(is_other_form);
         open.effects.push(PlannedEffect { step, args, weight, cross_fades });
     }
     if !open.effects.is_empty() && must_scale_last(&open) {
@@ -76,6 +76,7 @@ fn plan_effect(
     list: &mut PassList<'_>,
     slot: &mut Slot,
     step: &Step,
+    weight: f32,
     draw: &mut Draw<'_>,
 ) -> Result<Option<Args>> {
     slot.check_textures(&list.context.device, &step.shaders, draw.output.region.as_ref())?;
@@ -87,10 +88,10 @@ fn plan_effect(
         picture: if step.reads == Reads::Lights { draw.before_glows.clone() } else { draw.source.clone() },
         scene_exposure: draw.scene_exposure.clone(),
         prefilters: &mut draw.prefilters,
-        weight: slot.effect.shown(),
+        weight,
         has_read_picture: Cell::new(false),
     };
-    let args = slot.effect.inner.plan(&mut slot.state, &mut frame)?;
+    let args = slot.effect.forms[step.id.form].inner.plan(&mut slot.states[step.id.form], &mut frame)?;
     if step.reads == Reads::Nothing && frame.has_read_picture.get() {
         let message = "it calls `Frame::picture`, so it must declare `const READS: Reads = Reads::Picture`";
         return Err(Error::shader(slot.effect.name(), None, message));

@@ -35,7 +35,7 @@ pub(super) struct Renderer {
     loss_probe: LossProbe,
     /// The last frame's scene and output sizes.
     sizes: [UVec2; 2],
-    is_prepared: bool,
+    pub is_prepared: bool,
 }
 
 impl Clone for Renderer {
@@ -173,7 +173,14 @@ impl PostChain {
         let scene_size = scene.region.size;
         let placement = options.fit.place(scene_size.into(), viewport.unwrap_or(scene_size).into());
         let levels = HdrDisplay::levels(options.display, formats.output.format);
-        let frame = FrameInfo { scene_size, output_size: placement.size.into(), time: self.time, levels };
+        let frame = FrameInfo {
+            scene_size,
+            output_size: placement.size.into(),
+            time: self.time,
+            levels,
+            quality: options.quality,
+            is_transparent: !formats.is_opaque(),
+        };
         Ok(Output { region, viewport, corner: placement.origin.into(), frame, formats, options })
     }
 
@@ -186,7 +193,9 @@ impl PostChain {
 
     /// The declared transparency, raised if an effect needs alpha to cover its glow.
     fn transparency(&self) -> Transparency {
-        let covers_glow = self.effects().any(|effect| effect.shown() > 0.0 && effect.inner.covers_glow());
+        let shown = self.slots.iter().map(|slot| &slot.effect).filter(|effect| effect.shown() > 0.0);
+        let covers_glow =
+            shown.flat_map(|effect| &effect.forms).any(|form| form.share > 0.0 && form.inner.covers_glow());
         match self.output.transparency {
             Transparency::Opaque if covers_glow => Transparency::Premultiplied,
             Transparency::Masked if covers_glow => Transparency::Straight,

@@ -10,13 +10,50 @@ use crate::wgpu::{Device, TextureDimension, TextureUsages};
 pub(super) struct Slot {
     pub id: EffectId,
     pub effect: AnyEffect,
-    pub state: AnyState,
+    /// One for each of the effect's forms.
+    pub states: Vec<AnyState>,
     pub textures: Vec<HostTexture>,
+    pub is_pinned: bool,
+    /// Where it goes if it is pinned.
+    pub side: Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
+    BeforeLook,
+    AfterLook,
 }
 
 impl Slot {
     pub fn new(effect: AnyEffect) -> Self {
-        Self { id: EffectId::new(effect.kind()), effect, state: AnyState::default(), textures: Vec::new() }
+        Self {
+            id: EffectId::new(effect.kind()),
+            states: vec![AnyState::default(); effect.forms.len()],
+            effect,
+            textures: Vec::new(),
+            is_pinned: false,
+            side: Side::AfterLook,
+        }
+    }
+
+    /// The slot, with new settings for its effect. Each form takes the state of the old form that it has grown
+    /// from, so that a table is not uploaded again. One that has grown from none takes any state that is left.
+    pub fn with_effect(self, effect: AnyEffect) -> Self {
+        let mut old: Vec<_> = self.effect.forms.iter().zip(self.states).collect();
+        let mut own_states = Vec::new();
+        for form in &effect.forms {
+            let place = old.iter().position(|(old_form, _)| old_form.can_interpolate_to(form));
+            own_states.push(place.map(|place| old.remove(place).1));
+        }
+        let mut any_state = || old.pop().map(|(_, state)| state).unwrap_or_default();
+        let states = own_states.into_iter().map(|state| state.unwrap_or_else(&mut any_state)).collect();
+        Self { effect, states, ..self }
+    }
+
+    pub fn reset(&mut self) {
+        for (form, state) in self.effect.forms.iter().zip(&mut self.states) {
+            form.inner.reset(state);
+        }
     }
 
     /// Checks the host's textures against what the `shaders` declare. None may be the frame's `output`.

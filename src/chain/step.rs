@@ -1,4 +1,4 @@
-//! An effect as one step of a draw, and the rule for which steps can share one.
+//! One form of an effect as a step of a draw, and the rule for which steps can share one.
 
 use std::sync::Arc;
 
@@ -8,10 +8,17 @@ use crate::effect::{Change, Reads, Shader};
 use crate::error::{Error, Result};
 use crate::wgsl::{Footprint, Function};
 
+/// An effect, and the place of one of its forms.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct StepId {
+    pub effect: EffectId,
+    pub form: usize,
+}
+
 /// All that is known of an effect before it plans a frame. None of it depends on the effect's parameters.
 #[derive(Clone, Debug)]
 pub(super) struct Step {
-    pub id: EffectId,
+    pub id: StepId,
     pub shaders_version: u64,
     /// The first of these defines `fn effect`, which `function` describes.
     pub shaders: Arc<[Shader]>,
@@ -22,14 +29,14 @@ pub(super) struct Step {
 }
 
 impl Step {
-    pub fn new(Slot { id, effect, .. }: &Slot) -> Result<Self> {
-        let shaders: Arc<[_]> = effect.inner.shaders().into();
+    pub fn new(Slot { id, effect, .. }: &Slot, form: usize) -> Result<Self> {
+        let shaders: Arc<[_]> = effect.forms[form].inner.shaders().into();
         let Some(function) = shaders.first().and_then(|shader| shader.interface().function.clone()) else {
             return Err(Error::shader(effect.name(), None, "its first shader must define `fn effect`"));
         };
-        let shaders_version = effect.inner.shaders_version();
+        let shaders_version = effect.forms[form].inner.shaders_version();
         Ok(Self {
-            id: *id,
+            id: StepId { effect: *id, form },
             shaders_version,
             shaders,
             function,
@@ -39,8 +46,9 @@ impl Step {
         })
     }
 
-    pub fn is_for(&self, slot: &Slot) -> bool {
-        self.id == slot.id && self.shaders_version == slot.effect.inner.shaders_version()
+    pub fn is_for(&self, slot: &Slot, form: usize) -> bool {
+        self.id == StepId { effect: slot.id, form }
+            && self.shaders_version == slot.effect.forms[form].inner.shaders_version()
     }
 
     /// The rows of `parameters` that it takes in a draw: one for its weight, and then its `Params`.

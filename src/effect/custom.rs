@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Args, Effect, Frame, Parameter, Settings, Shader, Value};
+use super::{Args, Effect, Field, Frame, Parameter, Settings, Shader, Value, find};
 use crate::error::{Error, Result};
 use crate::gpu::Source;
 use crate::look::{HasTexts, Texts};
@@ -30,6 +30,9 @@ use crate::wgsl::{MemberKind, SIGNATURE};
 /// The manual's page on the chain lists what else it may call and declare.
 #[derive(Clone, Debug)]
 pub struct Custom {
+    /// The file that a saved [`Look`](crate::Look) names for its WGSL. With none, the look holds the WGSL itself.
+    pub file: Option<String>,
+    /// Empty until a file that a look names has been loaded.
     wgsl: Arc<str>,
     shader: Shader,
     parameters: Arc<[Parameter]>,
@@ -63,16 +66,20 @@ impl Custom {
                     }
                 })
                 .collect();
-        Ok(Self { values: vec![None; parameters.len()], parameters, shader, wgsl: wgsl.into() })
+        Ok(Self { file: None, values: vec![None; parameters.len()], parameters, shader, wgsl: wgsl.into() })
     }
 
     /// Swaps in new WGSL. A parameter that keeps its name keeps the value that it was given, and
     /// after an error nothing has changed.
     pub fn reload(&mut self, wgsl: &str) -> Result<()> {
-        let mut new = Self::new(self.name(), wgsl)?;
+        let mut new = Self { file: self.file.clone(), ..Self::new(self.name(), wgsl)? };
         for (parameter, value) in self.parameters.iter().zip(&self.values) {
-            // One that is gone, or has another size now, is left behind.
-            _ = value.clone().map(|value| new.set(&parameter.name, value));
+            let result = value.clone().map_or(Ok(()), |value| new.set(&parameter.name, value));
+            // One that is gone, or has another size now, is left behind. But what a look file gave before there
+            // was any WGSL has not been checked yet.
+            if !self.is_loaded() {
+                result?;
+            }
         }
         *self = new;
         Ok(())
@@ -83,9 +90,35 @@ impl Custom {
         self.set_by_name(name, &value.into())
     }
 
-    /// The WGSL, as it was given.
+    /// The WGSL, as it was given. It is empty while its [`file`](Self::file) has not been loaded.
     pub fn wgsl(&self) -> &str {
         &self.wgsl
+    }
+
+    fn is_loaded(&self) -> bool {
+        !self.wgsl.is_empty()
+    }
+
+    /// Until its WGSL is loaded, an effect has whatever parameters it is given.
+    fn set_unloaded(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
+        let count = match value {
+            Value::Word(word) if word.starts_with('#') => 3,
+            _ => value.numbers().len().max(1),
+        };
+        let default = vec![0.0; count][..].into();
+        let parameter = Parameter { count, default, ..f32::parameter(name, "", 0.0, None) };
+        let value = Some(parameter.accept(value)?);
+        match self.parameters.iter().position(|known| known.name == name) {
+            Some(index) => {
+                Arc::make_mut(&mut self.parameters)[index] = parameter;
+                self.values[index] = value;
+            }
+            None => {
+                self.parameters = self.parameters.iter().cloned().chain([parameter]).collect();
+                self.values.push(value);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -110,18 +143,35 @@ impl Settings for Custom {
             *slot = Some(value);
         }
     }
+
+    fn set_by_name(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
+        if !self.is_loaded() {
+            return self.set_unloaded(name, value);
+        }
+        let index = find(self.name(), &self.parameters, name)?;
+        self.put(index, self.parameters[index].accept(value)?);
+        Ok(())
+    }
 }
 
 impl HasTexts for Custom {
-    const TEXT_KEYS: &'static [&'static str] = &["name", "wgsl"];
+    const TEXT_KEYS: &'static [&'static str] = &["name", "wgsl", "file"];
 
     fn from_texts(text: &dyn Fn(&str) -> Option<String>) -> std::result::Result<Self, String> {
-        let wgsl = text("wgsl").ok_or("`wgsl` is missing")?;
-        Self::new(text("name").as_deref().unwrap_or(Self::KIND), &wgsl).map_err(|error| error.to_string())
+        const STAND_IN: &str = "fn effect(uv: vec2f) -> vec4f { return input(uv); }";
+        let file = text("file");
+        let name = text("name").or(file.clone()).unwrap_or(Self::KIND.into());
+        let custom = match (text("wgsl"), &file) {
+            (Some(wgsl), _) => Self::new(&name, &wgsl),
+            (None, Some(_)) => Self::new(&name, STAND_IN).map(|custom| Self { wgsl: "".into(), ..custom }),
+            (None, None) => return Err("`wgsl` or `file` is missing".into()),
+        };
+        Ok(Self { file, ..custom.map_err(|error| error.to_string())? })
     }
 
     fn texts(&self) -> Texts {
-        vec![("name", self.name().into()), ("wgsl", self.wgsl().into())]
+        let source = self.file.clone().map_or_else(|| ("wgsl", self.wgsl().into()), |file| ("file", file));
+        vec![("name", self.name().into()), source]
     }
 }
 
@@ -142,6 +192,14 @@ impl Effect for Custom {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        if !self.is_loaded() {
+            let file = self.file.as_deref().unwrap_or_default();
+            return Err(Error::shader(
+                self.name(),
+                None,
+                format!("`{file}` is not loaded: call `Look::load_wgsl`"),
+            ));
+        }
         let given = self.textures().into_iter().filter_map(|name| Some((name, frame.texture(name)?)));
         Ok(Some(given.fold(self.args(), |args, (name, image)| args.image(name.to_owned(), &image))))
     }

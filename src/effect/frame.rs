@@ -5,6 +5,7 @@ use std::cell::Cell;
 use glam::UVec2;
 
 use super::{Args, Shader};
+use crate::Quality;
 use crate::bloom::sharing::Offer;
 use crate::error::{Error, Result, Role};
 use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Texels, Upload};
@@ -19,6 +20,9 @@ pub(crate) struct FrameInfo {
     /// `None` until the host first moves the clock.
     pub time: Option<f64>,
     pub levels: Levels,
+    pub quality: Quality,
+    /// Whether the picture's alpha is coverage.
+    pub is_transparent: bool,
 }
 
 /// A texture that the host has given to an effect.

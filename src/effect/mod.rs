@@ -57,6 +57,7 @@
 mod any;
 mod args;
 mod custom;
+mod erased;
 mod frame;
 mod settings;
 mod value;
@@ -77,7 +78,8 @@ pub use crate::wgsl::Shader;
 #[doc(inline)]
 pub use crate::{__choice as choice, __settings as settings};
 
-pub(crate) use any::AnyState;
+pub(crate) use any::Form;
+pub(crate) use erased::{AnyState, Erased};
 pub(crate) use frame::{FrameInfo, HostTexture, Light};
 pub(crate) use settings::{built_in, built_in_choice, find, parse};
 
@@ -124,6 +126,20 @@ pub trait Effect: Settings + Debug + Send + Sync {
     /// Called on the default settings, just before stored ones are read into them. If a new field's default
     /// changes the picture, set here the value that does not. Files from before that field then draw as they did.
     fn before_loading(&mut self) {}
+
+    /// Refuses settings that someone has typed in a file, and cannot have meant. What the crate has saved is not checked.
+    fn check_typed(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Changes it to its cheap form, if it has one. Under [`set_quality`](crate::PostChain::set_quality), the chain
+    /// calls this on the copy that it draws.
+    fn make_fast(&mut self) {}
+
+    /// Forgets the past, at a [`reset`](crate::PostChain::reset). Keep what is only slow to make again.
+    fn reset(state: &mut Self::State) {
+        *state = Self::State::default();
+    }
 
     /// Lists this frame's passes, and returns the arguments of `fn effect`, or `None` if it would
     /// change nothing, which is as good as being off. By default there are no passes, and each parameter is an argument.

@@ -31,7 +31,10 @@ impl Parameter {
         let value = match *value {
             Value::Word(word) => match self.words.iter().find(|known| **known == word) {
                 Some(known) => return Ok(Value::Word(known)),
-                None => &word.parse().map_or(Value::Word(word), Value::Number),
+                None => &match hex_color(word).filter(|_| self.count == 3) {
+                    Some(color) => color.into(),
+                    None => word.parse().map_or(Value::Word(word), Value::Number),
+                },
             },
             _ => value,
         };
@@ -46,6 +49,18 @@ impl Parameter {
         let expected = numbers.into_iter().chain(words).collect::<Vec<_>>().join(", or ");
         Err(Error::WrongValue { name: self.name.clone(), expected })
     }
+}
+
+/// The linear light of an sRGB colour as an image editor shows it: `"#ff8000"`, `"ff8000"` or `"#f80"`.
+fn hex_color(word: &str) -> Option<[f32; 3]> {
+    let digits = word.strip_prefix('#').unwrap_or(word);
+    let digits: Vec<_> = digits.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    let rgb = match digits[..] {
+        [red, green, blue] if word.starts_with('#') => (red << 16 | green << 8 | blue) * 0x11,
+        [_, _, _, _, _, _] => digits.iter().fold(0, |rgb, digit| rgb << 4 | digit),
+        _ => return None,
+    };
+    Some(crate::lighting::emission(rgb, 1.0))
 }
 
 /// An effect's parameters, by their place in a list.

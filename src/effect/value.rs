@@ -15,7 +15,7 @@ pub enum Value<'a> {
     /// For a matrix, column by column, or for an array.
     List(Vec<f32>),
     /// For a choice, such as `"glare"` or `"agx"`; a number as a console gives it, such as `"1.5"`;
-    /// or `"none"` for an optional number.
+    /// an sRGB colour, such as `"#ff8000"`; or `"none"` for an optional number.
     Word(&'a str),
 }
 

@@ -1,48 +1,31 @@
-//! The look file. It is a stored format: whatever a release has written, every later one reads.
+//! Reads the look file. It is a stored format: whatever a release has written, every later one reads.
 
 use std::collections::HashMap;
 
-use serde::ser::{Error as _, SerializeMap};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value as Json};
 
-use super::Look;
+use super::json::{self, Strict, insert_once};
 use super::kinds::Kind;
 use super::stored::set_all;
+use super::{Look, identities};
+use crate::AnyEffect;
 use crate::error::{Error, Result};
-use crate::{AnyEffect, Value};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
-impl Look {
-    /// The text of a look file. It fails only for an effect of your own type that you have not
-    /// [registered](Self::register), since that could not be loaded.
-    pub fn to_json(&self) -> Result<String> {
-        // One effect to a line.
-        let mut lines = Vec::new();
-        for effect in &self.effects {
-            let line = serde_json::to_string(&Entry(effect));
-            lines.push(line.map_err(|error| Error::Look { message: error.to_string() })?);
-        }
-        let effects = lines.join(",\n  ");
-        Ok(format!("{{ \"version\": {VERSION}, \"effects\": [\n  {effects}\n] }}\n"))
-    }
-}
-
-/// Reads a look file. If it names any LUT files, call [`Look::load_luts`] next.
+/// Reads a look file. If it names other files, call [`Look::load_luts`] and [`Look::load_wgsl`] next.
 impl std::str::FromStr for Look {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        // Windows editors add a byte order mark.
-        let json = serde_json::from_str(text.trim_start_matches('\u{feff}'));
-        json.map_err(|error| error.to_string()).and_then(read).map_err(|message| Error::Look { message })
+        json::parse(text).and_then(read).map_err(|message| Error::Look { message })
     }
 }
 
 impl<'de> Deserialize<'de> for Look {
     fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
-        read(Json::deserialize(from)?).map_err(de::Error::custom)
+        read(Strict::deserialize(from)?.0).map_err(de::Error::custom)
     }
 }
 
@@ -62,22 +45,36 @@ fn read(json: Json) -> Parsed<Look> {
         }
         Some(_) => return Err(format!("`version` must be the number {VERSION}")),
     }
-    let effects = file.remove("effects");
+    let start = take::<String>(&mut file, "from")?.map(|name| {
+        Look::ready_made(&name)
+            .ok_or(format!("`from` is `{name}`, and takes one of: arcade, natural, cinema, retro"))
+    });
+    let (start, effects) = (start.transpose()?, file.remove("effects"));
     if let Some(name) = file.keys().next() {
-        return Err(format!("a look has no `{name}`; it has: version, effects"));
+        return Err(format!("a look has no `{name}`; it has: version, from, effects"));
     }
-    let Some(Json::Array(effects)) = effects else { return Err("`effects` must be a list".into()) };
-    let mut look = Look::default();
-    for (index, json) in effects.into_iter().enumerate() {
-        look.effects.push(read_effect(json).map_err(|message| format!("effects[{index}]: {message}"))?);
+    let entries = match effects {
+        Some(Json::Array(entries)) => entries,
+        None if start.is_some() => Vec::new(),
+        _ => return Err("`effects` must be a list".into()),
+    };
+    let mut effects = Vec::new();
+    for (index, json) in entries.into_iter().enumerate() {
+        read_entry(json, &mut effects, start.as_ref())
+            .map_err(|message| format!("effects[{index}]: {message}"))?;
     }
-    Ok(look)
+    Ok(match start {
+        Some(start) => put_into(start, effects),
+        None => Look { effects },
+    })
 }
 
-fn read_effect(json: Json) -> Parsed<AnyEffect> {
+/// Reads one entry, and adds it to the `effects` before it. The file starts from the look `start`, if from any.
+fn read_entry(json: Json, effects: &mut Vec<AnyEffect>, start: Option<&Look>) -> Parsed<()> {
     let mut entry = object(json, "an effect")?;
     let (enabled, weight) = (take(&mut entry, "enabled")?, take(&mut entry, "weight")?);
     let cross_fades = take(&mut entry, "cross_fades")?.unwrap_or(false);
+    let label = take(&mut entry, "label")?;
     let name: String = take(&mut entry, "effect")?.ok_or("`effect` is missing")?;
     let kinds = Kind::all();
     let Some(kind) = kinds.iter().find(|kind| kind.name == name) else {
@@ -91,20 +88,69 @@ fn read_effect(json: Json) -> Parsed<AnyEffect> {
             texts.insert(*key, text);
         }
     }
-    let mut effect = (kind.load)(&|key| texts.get(key).cloned())?;
+    let mut effect = AnyEffect { label, ..(kind.load)(&|key| texts.get(key).cloned())? };
+    if let Some(start) = start
+        && let Some(place) = place_in(start, effects, &effect)
+    {
+        effect = start.effects[place].clone();
+    }
+
     // Every key that is left is a parameter. Those of a user's effect are nested under `params`.
-    let nested: Map<_, _> = take(&mut entry, "params")?.unwrap_or_default();
-    entry.extend(nested);
+    for (name, value) in take::<Map<_, _>>(&mut entry, "params")?.unwrap_or_default() {
+        insert_once(&mut entry, name, value)?;
+    }
     if let Err(mut error) = set_all(&mut effect, &entry) {
         if let Error::UnknownParameter { known, .. } = &mut error {
-            known.extend(kind.text_keys.iter().chain(&["enabled", "weight"]).map(ToString::to_string));
+            known.extend(
+                kind.text_keys.iter().chain(&["label", "enabled", "weight"]).map(ToString::to_string),
+            );
         }
         return Err(error.to_string());
     }
     effect.enabled = enabled.unwrap_or(true);
     effect.weight = weight.unwrap_or(1.0);
-    effect.cross_fades = cross_fades;
-    Ok(effect)
+
+    match effects.last_mut().filter(|last| cross_fades && last.rust_type() == effect.rust_type()) {
+        Some(last) => join_forms(last, effect),
+        None => effects.push(effect),
+    }
+    Ok(())
+}
+
+/// Makes one cross-fading effect of two entries. In the file, each has a switch and a weight of its own.
+fn join_forms(first: &mut AnyEffect, mut second: AnyEffect) {
+    let enabled = first.enabled || second.enabled;
+    for entry in [&mut *first, &mut second] {
+        let weight = if entry.enabled == enabled { entry.clamped_weight() } else { 0.0 };
+        entry.forms.iter_mut().for_each(|form| form.share *= weight);
+    }
+    first.forms.append(&mut second.forms);
+    (first.enabled, first.weight) = (enabled, 1.0);
+}
+
+/// The place in `start` of the effect that `effect` is the same as, when it follows `earlier` in a file.
+fn place_in(start: &Look, earlier: &[AnyEffect], effect: &AnyEffect) -> Option<usize> {
+    let identity = identities(earlier.iter().chain([effect])).pop()?;
+    identities(&start.effects).iter().position(|other| *other == identity)
+}
+
+/// Each effect takes the place of the same one in `start`. A new one goes where a camera has it, or else last.
+fn put_into(start: Look, effects: Vec<AnyEffect>) -> Look {
+    let (mut look, mut new) = (start.clone(), Vec::new());
+    for (index, effect) in effects.iter().enumerate() {
+        match place_in(&start, &effects[..index], effect) {
+            Some(place) => look.effects[place] = effect.clone(),
+            None => new.push(effect.clone()),
+        }
+    }
+    for effect in new {
+        let is_later = |other: &AnyEffect| {
+            effect.place_in_camera().is_some_and(|own| other.place_in_camera().is_none_or(|it| it > own))
+        };
+        let place = look.effects.iter().position(is_later).unwrap_or(look.effects.len());
+        look.effects.insert(place, effect);
+    }
+    look
 }
 
 fn object(json: Json, what: &str) -> Parsed<Map<String, Json>> {
@@ -115,80 +161,4 @@ fn object(json: Json, what: &str) -> Parsed<Map<String, Json>> {
 /// Removes a key from the entry, and reads its value if it had one.
 fn take<T: de::DeserializeOwned>(entry: &mut Map<String, Json>, name: &str) -> Parsed<Option<T>> {
     entry.remove(name).map(serde_json::from_value).transpose().map_err(|error| format!("`{name}`: {error}"))
-}
-
-impl Serialize for Look {
-    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut map = to.serialize_map(None)?;
-        map.serialize_entry("version", &VERSION)?;
-        map.serialize_entry("effects", &self.effects.iter().map(Entry).collect::<Vec<_>>())?;
-        map.end()
-    }
-}
-
-/// One effect, as a look file has it.
-struct Entry<'a>(&'a AnyEffect);
-
-impl Serialize for Entry<'_> {
-    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
-        let Self(effect) = *self;
-        let kind = Kind::all().into_iter().find(|kind| kind.name == effect.kind());
-        let Some(texts) = kind.and_then(|kind| (kind.texts)(effect)) else {
-            let problem = match kind {
-                Some(_) => "another type is known by that name",
-                None => "give its type to `Look::register`",
-            };
-            let message = format!("a look cannot hold this `{}`: {problem}", effect.kind());
-            return Err(S::Error::custom(message));
-        };
-        let mut map = to.serialize_map(None)?;
-        map.serialize_entry("effect", effect.kind())?;
-
-        // Every value is written, so that a later release's defaults cannot change the picture.
-        let names = effect.parameters().iter().map(|parameter| parameter.name.as_str());
-        let values = Values(names.zip(effect.sanitized_values()).collect());
-        let is_built_in = Kind::is_built_in(effect);
-        if is_built_in {
-            values.write(&mut map)?;
-        }
-        for (key, text) in &texts {
-            map.serialize_entry(key, text)?;
-        }
-        // A user's parameters are nested, since one may have the name of one of the file's own keys, such
-        // as `weight`.
-        if !is_built_in {
-            map.serialize_entry("params", &values)?;
-        }
-        if !effect.enabled {
-            map.serialize_entry("enabled", &false)?;
-        }
-        if effect.weight < 1.0 {
-            map.serialize_entry("weight", &effect.weight.max(0.0))?;
-        }
-        if effect.cross_fades {
-            map.serialize_entry("cross_fades", &true)?;
-        }
-        map.end()
-    }
-}
-
-/// An effect's parameters, by name.
-struct Values<'a>(Vec<(&'a str, Value<'static>)>);
-
-impl Values<'_> {
-    fn write<M: SerializeMap>(&self, map: &mut M) -> std::result::Result<(), M::Error> {
-        self.0.iter().try_for_each(|(name, value)| match value {
-            Value::Word(word) => map.serialize_entry(name, word),
-            Value::Number(number) => map.serialize_entry(name, number),
-            _ => map.serialize_entry(name, value.numbers()),
-        })
-    }
-}
-
-impl Serialize for Values<'_> {
-    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut map = to.serialize_map(None)?;
-        self.write(&mut map)?;
-        map.end()
-    }
 }

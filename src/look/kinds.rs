@@ -3,6 +3,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
+use crate::effect::Form;
 use crate::*;
 
 /// In the order that light meets them in a camera: lens, then sensor, then screen.
@@ -50,7 +51,7 @@ pub(super) struct Kind {
     /// Makes an effect of this type from its stored texts, ready for its stored parameters.
     pub load: Load,
     /// Gives an effect's texts, or `None` if the effect is of another type.
-    pub texts: fn(&AnyEffect) -> Option<Texts>,
+    pub texts: fn(&Form) -> Option<Texts>,
 }
 
 /// The settings that a file with none of an effect's fields stands for.
@@ -92,7 +93,7 @@ impl Kind {
 
     /// The name is not enough to tell, because a registered type may have a built-in one's name.
     pub fn is_built_in(effect: &AnyEffect) -> bool {
-        BUILT_IN.iter().any(|kind| kind.name == effect.kind() && (kind.texts)(effect).is_some())
+        BUILT_IN.iter().any(|kind| kind.name == effect.kind() && (kind.texts)(effect.main()).is_some())
     }
 }
 

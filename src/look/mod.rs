@@ -5,14 +5,23 @@ pub(crate) mod binary;
 mod blend;
 #[cfg(feature = "serde")]
 mod file;
+mod identity;
+#[cfg(feature = "serde")]
+mod json;
 pub(crate) mod kinds;
 mod ready_made;
 #[cfg(feature = "serde")]
+mod save;
+#[cfg(feature = "serde")]
 pub(crate) mod stored;
+mod transition;
 
+pub(crate) use identity::identities;
 pub(crate) use kinds::{HasTexts, Texts};
+pub(crate) use transition::Transition;
 
-use crate::{AnyEffect, Custom, Lut, PostChain};
+use crate::effect::Form;
+use crate::{AnyEffect, Custom, Effect, Error, Lut, Value};
 
 /// A whole chain as plain data: to save, to load, and to blend with another.
 ///
@@ -27,6 +36,12 @@ use crate::{AnyEffect, Custom, Lut, PostChain};
 ///
 /// It holds no texture of the host's. With the `serde` feature it is read from JSON by `str::parse`,
 /// and written by `to_json`.
+///
+/// # Which effect is which
+///
+/// An effect of one look is the same as an effect of another if they have the same type and label. With no label,
+/// the first bloom is the same as the first bloom, the second as the second, and so on. A custom effect's name
+/// counts as its type. Handles, blends, fades and a file's `from` all go by this rule.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Look {
     /// In the order that they run.
@@ -41,48 +56,93 @@ impl Look {
         self
     }
 
+    /// The same, and the effect has a [label](AnyEffect::label).
+    #[must_use]
+    pub fn with_labeled(self, label: &str, effect: impl Into<AnyEffect>) -> Self {
+        self.with(AnyEffect { label: Some(label.into()), ..effect.into() })
+    }
+
+    /// Its first effect of this type.
+    pub fn get<E: Effect>(&self) -> Option<&E> {
+        self.effects.iter().find_map(AnyEffect::get)
+    }
+
+    /// Its first effect of this type, to change.
+    pub fn get_mut<E: Effect>(&mut self) -> Option<&mut E> {
+        self.effects.iter_mut().find_map(AnyEffect::get_mut)
+    }
+
+    /// Its effect of this type that has this label.
+    pub fn get_labeled<E: Effect>(&self, label: &str) -> Option<&E> {
+        self.effects.iter().filter(|effect| effect.label.as_deref() == Some(label)).find_map(AnyEffect::get)
+    }
+
+    /// Its effect of this type that has this label, to change.
+    pub fn get_labeled_mut<E: Effect>(&mut self, label: &str) -> Option<&mut E> {
+        let labeled = self.effects.iter_mut().filter(|effect| effect.label.as_deref() == Some(label));
+        labeled.filter_map(AnyEffect::get_mut).next()
+    }
+
     /// Gives each [`Lut`] that names a file its table. The crate does no I/O, so `load` reads the file.
     pub fn load_luts<E>(&mut self, mut load: impl FnMut(&str) -> Result<Lut, E>) -> Result<(), E> {
-        for lut in self.effects.iter_mut().filter_map(AnyEffect::get_mut::<Lut>) {
+        for lut in self.all_mut::<Lut>() {
             if let Some(file) = &lut.file {
                 lut.set_table(&load(file)?);
             }
         }
         Ok(())
     }
-}
 
-/// Looks.
-impl PostChain {
-    /// Makes the chain's effects those of a look. It is cheap enough for every frame, and compiles
-    /// nothing if the effects and their order are as before.
-    ///
-    /// An effect of a type that is already in the chain keeps that one's handle, textures and state.
-    /// Effects that are not in the look are removed.
-    pub fn set_look(&mut self, look: &Look) {
-        self.set_effects(&look.effects);
+    /// Gives each [`Custom`] effect that names a file its WGSL, which `load` reads, and checks that.
+    pub fn load_wgsl<E: From<Error>>(
+        &mut self,
+        mut load: impl FnMut(&str) -> Result<String, E>,
+    ) -> Result<(), E> {
+        for custom in self.all_mut::<Custom>() {
+            if let Some(file) = &custom.file {
+                // Windows editors add a byte order mark.
+                custom.reload(load(file)?.trim_start_matches('\u{feff}'))?;
+            }
+        }
+        Ok(())
     }
 
-    /// The chain's effects, as they are set now.
-    pub fn look(&self) -> Look {
-        Look { effects: self.effects().cloned().collect() }
+    /// Every effect of a type, in each of its forms.
+    fn all_mut<E: Effect>(&mut self) -> impl Iterator<Item = &mut E> {
+        self.effects.iter_mut().flat_map(|effect| &mut effect.forms).filter_map(Form::get_mut)
     }
 }
 
-impl AnyEffect {
-    /// Whether two effects have the same kind, name, WGSL and lookup table, whatever their parameters.
+impl Form {
+    /// Whether two forms of one type have the same name, WGSL and lookup table, whatever their parameters.
     fn is_like(&self, other: &Self) -> bool {
-        let luts = self.get::<Lut>().zip(other.get());
-        (self.kind(), self.name()) == (other.kind(), other.name())
-            && self.get().map(Custom::wgsl) == other.get().map(Custom::wgsl)
+        let (luts, customs) =
+            (self.get::<Lut>().zip(other.get()), self.get::<Custom>().zip(other.get::<Custom>()));
+        self.inner.name() == other.inner.name()
             && luts.is_none_or(|(own, other)| own.has_table_of(other))
+            && customs.is_none_or(|(own, other)| (&own.file, own.wgsl()) == (&other.file, other.wgsl()))
+    }
+
+    /// Whether two forms of one type differ only in values that can be interpolated. Whole numbers and words cannot.
+    pub(crate) fn can_interpolate_to(&self, other: &Self) -> bool {
+        let values = self.sanitized_values().into_iter().zip(other.sanitized_values());
+        self.is_like(other)
+            && values.zip(self.inner.parameters()).all(|((start, end), parameter)| {
+                let is_word = matches!(start, Value::Word(_)) || matches!(end, Value::Word(_));
+                start == end || !(parameter.is_whole || is_word)
+            })
     }
 }
 
 impl PartialEq for AnyEffect {
     fn eq(&self, other: &Self) -> bool {
-        (self.enabled, self.weight, self.cross_fades) == (other.enabled, other.weight, other.cross_fades)
-            && self.is_like(other)
-            && self.inner.values() == other.inner.values()
+        let have_same_form = |(own, others): (&Form, &Form)| {
+            self.clamped_weight() * own.share == other.clamped_weight() * others.share
+                && own.is_like(others)
+                && own.inner.values() == others.inner.values()
+        };
+        (self.rust_type(), &self.label, self.enabled) == (other.rust_type(), &other.label, other.enabled)
+            && self.forms.len() == other.forms.len()
+            && self.forms.iter().zip(&other.forms).all(have_same_form)
     }
 }

@@ -6,6 +6,17 @@ use crate::{
 };
 
 impl Look {
+    /// A ready-made look by its name: `"arcade"`, `"natural"`, `"cinema"` or `"retro"`.
+    pub fn ready_made(name: &str) -> Option<Self> {
+        Some(match name {
+            "arcade" => Self::arcade(),
+            "natural" => Self::natural(),
+            "cinema" => Self::cinema(),
+            "retro" => Self::retro(),
+            _ => return None,
+        })
+    }
+
     /// Neon for any 2D game whose colours run from 0 to 1.
     pub fn arcade() -> Self {
         Self::default().with(Bloom::NEON)

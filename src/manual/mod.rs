@@ -18,6 +18,7 @@ pages! {
     camera "camera"
     colour "colour"
     looks "looks"
+    shipping "shipping"
     playground "playground"
     files "files"
     emission "emission"

@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn an_outline_agrees_with_nagas_reflection() {
         let shaders: Vec<_> =
-            AnyEffect::built_in().iter().flat_map(|effect| effect.inner.shaders()).collect();
+            AnyEffect::built_in().iter().flat_map(|effect| effect.main().inner.shaders()).collect();
         let outlined: Vec<_> =
             shaders.iter().filter(|shader| shader.interface().function.is_none()).collect();
         assert!(outlined.len() > 10);

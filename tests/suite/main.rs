@@ -44,8 +44,10 @@ mod gpu {
 mod lighting;
 mod look {
     mod blend;
+    mod in_a_game;
     mod ready_made;
     mod stored;
+    mod typed;
 }
 mod screen {
     mod crt;

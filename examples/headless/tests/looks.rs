@@ -19,7 +19,7 @@ const INVERT: &str = r#"{ "version": 1, "effects": [{ "effect": "lut", "file": "
 fn a_looks_files_are_beside_it_in_any_encoding() {
     let utf_16: Vec<u8> = format!("\u{feff}{INVERT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for look in [INVERT.as_bytes(), &utf_16] {
-        assert_eq!(with_look(look, &[("invert.cube", b"LUT_1D_SIZE 2\n1 1 1\n0 0 0")]), Ok(204));
+        assert_eq!(with_look(look, &[("invert.cube", b"BMD_TITLE x\nLUT_1D_SIZE 2\n1 1 1\n0 0 0")]), Ok(204));
     }
 }
 

@@ -100,11 +100,12 @@ impl Playground {
     }
 
     fn open(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let expected = if self.document.names_table(name) { Expected::Table } else { Expected::TableOrPicture };
+        let expected =
+            if self.document.names_table(name) { Expected::Table } else { Expected::TableOrPicture };
         match files::open(name, bytes, expected, &self.gpu.device.limits())? {
             Opened::Look(look) => self.document.set_look(look),
             Opened::Table(table) => self.document.add_table(name, table)?,
-            Opened::Effect(custom) => self.document.add(custom.into())?,
+            Opened::Effect(custom) => self.document.add_wgsl(name, custom)?,
             Opened::Image(picture) => {
                 self.source = Source::from_image(&self.gpu, name, picture);
                 self.document.setup.scaling = Scaling::Linear;

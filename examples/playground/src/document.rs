@@ -53,7 +53,7 @@ pub fn has_table(lut: &Lut) -> bool {
 pub enum Wait {
     /// Its WGSL came from outside, and could hang the GPU.
     Consent,
-    /// It names this table's file, which has not been opened.
+    /// It names this file, of a table or of WGSL, which has not been opened.
     File(String),
 }
 
@@ -143,11 +143,29 @@ impl Document {
         Ok(())
     }
 
+    /// Gives WGSL to the effects that name its file, or else adds it as a new one.
+    pub fn add_wgsl(&mut self, name: &str, opened: Custom) -> Result<()> {
+        let awaits_it = |effect: &&mut AnyEffect| awaited_wgsl(effect).map(file_name) == Some(name);
+        let waiting: Vec<_> = self.setup.look.effects.iter_mut().filter(awaits_it).collect();
+        if waiting.is_empty() {
+            return self.add(opened.into());
+        }
+        for custom in waiting.into_iter().filter_map(AnyEffect::get_mut::<Custom>) {
+            custom.reload(opened.wgsl())?;
+            // It can be edited here, so from now on the look holds the text.
+            custom.file = None;
+        }
+        Ok(())
+    }
+
     pub fn allow(&mut self, wgsl: &str) {
         self.allowed.insert(wgsl.into());
     }
 
     pub fn wait(&self, effect: &AnyEffect) -> Option<Wait> {
+        if let Some(file) = awaited_wgsl(effect) {
+            return Some(Wait::File(file.into()));
+        }
         if effect.get::<Custom>().is_some_and(|custom| !self.allowed.contains(custom.wgsl())) {
             return Some(Wait::Consent);
         }
@@ -185,6 +203,10 @@ impl Document {
             self.setup.look = look.clone();
         }
     }
+}
+
+fn awaited_wgsl(effect: &AnyEffect) -> Option<&str> {
+    effect.get::<Custom>().filter(|custom| custom.wgsl().is_empty())?.file.as_deref()
 }
 
 fn names(lut: &Lut, name: &str) -> bool {
@@ -245,6 +267,21 @@ mod tests {
         named.file = Some("luts/invert.cube".into());
         assert_eq!(look_first.shown(), Look::default().with(named));
         assert_eq!(table_first.shown(), look_first.shown());
+    }
+
+    #[test]
+    fn an_effect_waits_for_the_wgsl_that_it_names() {
+        let mut document = document(
+            r#"{ "effects": [{ "effect": "custom", "file": "fx/dim.wgsl", "params": { "by": 0.5 } }] }"#,
+        );
+        assert_eq!(document.wait(&document.setup.look.effects[0]), Some(Wait::File("fx/dim.wgsl".into())));
+        let wgsl = "struct P { by: f32 } fn effect(uv: vec2f, p: P) -> vec4f { return input(uv) * p.by; }";
+        document.add_wgsl("dim.wgsl", Custom::new("dim", wgsl).unwrap()).unwrap();
+        document.allow(wgsl);
+        let saved = document.shown().to_json().unwrap();
+        assert!(
+            saved.contains(wgsl) && saved.contains(r#""by":0.5"#) && document.setup.look.effects.len() == 1
+        );
     }
 
     #[test]

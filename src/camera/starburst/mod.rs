@@ -71,6 +71,10 @@ impl Effect for Starburst {
         own.into_iter().chain(Prefilter::shaders()).collect()
     }
 
+    fn make_fast(&mut self) {
+        self.quality = Quality::Fast;
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // A line through a light makes two spikes.
         let line_count = self.spikes.div_ceil(2).clamp(1, MAX_LINES);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::table::{FULL_SCALES, Grid, LARGEST, MAX_1D, MAX_3D, Table, check_is_not_codes};
+use super::table::{Grid, LARGEST, LARGEST_CODES, MAX_1D, MAX_3D, Table, check_is_not_codes};
 use crate::error::{Error, Result};
 
 /// Video range: black and white are at these 10-bit codes.
@@ -44,14 +44,14 @@ pub(super) fn parse(text: &str) -> Result<Table> {
     reader.finish().map_err(|message| refuse(line, message))
 }
 
-/// Refuses a table whose outputs are codes. One that takes a wide range of light may give one too.
-pub(super) fn check_scale(Table { shaper, cube }: &Table) -> Parsed<()> {
+/// Refuses a table whose outputs are codes. If its inputs go far past 1 too, its large outputs are taken for light.
+pub(super) fn check_scale(Table { shaper, cube, .. }: &Table) -> Parsed<()> {
     let (Some(first), Some(last)) = (shaper.as_ref().or(cube.as_ref()), cube.as_ref().or(shaper.as_ref()))
     else {
         return Ok(());
     };
     let largest_input = first.domain[1].max_element();
-    let takes_light = largest_input > 2.0 && !FULL_SCALES.contains(&largest_input);
+    let takes_light = largest_input > 2.0 && !LARGEST_CODES.contains(&largest_input);
     if takes_light { Ok(()) } else { check_is_not_codes(bytemuck::cast_slice(&last.entries)) }
 }
 
@@ -152,7 +152,7 @@ impl Reader {
             let entries = std::mem::take(&mut entries[which]);
             self.sizes[which].map(|size| Grid { size, domain: domains[which], entries })
         };
-        Ok(Table { shaper: grid(SHAPER), cube: grid(CUBE) })
+        Ok(Table::new(grid(SHAPER), grid(CUBE)))
     }
 }
 
@@ -177,7 +177,7 @@ fn size<'a>(mut words: impl Iterator<Item = &'a str>, most: u32) -> Parsed<u32> 
 }
 
 /// Text that [`parse`] reads back as the same table.
-pub(super) fn write(Table { shaper, cube }: &Table) -> String {
+pub(super) fn write(Table { shaper, cube, .. }: &Table) -> String {
     let row = |Vec3 { x, y, z }: Vec3| format!("{x} {y} {z}\n");
     let mut text = String::new();
     for (grid, keyword) in [(shaper, "LUT_1D_SIZE"), (cube, "LUT_3D_SIZE")] {

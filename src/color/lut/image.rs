@@ -1,7 +1,7 @@
 //! Tables that are stored as images. An image's shape does not tell its layout, so it is read in each
 //! layout that fits, and the reading that looks most like a table is preferred.
 
-use glam::{UVec2, UVec3, Vec3};
+use glam::{DVec3, UVec2, UVec3, Vec3};
 
 use super::table::{Grid, LARGEST, MAX_3D, Table, check_is_not_codes, places};
 use crate::effect::built_in_choice;
@@ -33,7 +33,7 @@ const RESAMPLED_SIZE: u32 = 65;
 pub(super) struct Reading {
     pub layout: LutLayout,
     pub table: Table,
-    course: Course,
+    changes: Changes,
 }
 
 /// The entries along each side of a table that has so many in all.
@@ -59,7 +59,7 @@ pub(super) fn read(shape: UVec2, pixels: &[[f32; 3]]) -> Result<Vec<Reading>, St
 
     let read_as = |layout| {
         let grid = to_grid(size, |place| pixels[layout_index(layout, place, size, shape.x) as usize].into());
-        Reading { layout, course: Course::of(&grid), table: Table { shaper: None, cube: Some(grid) } }
+        Reading { layout, changes: Changes::of(&grid), table: Table::new(None, Some(grid)) }
     };
     let mut readings = if shape.y == size {
         vec![read_as(LutLayout::Strip), read_as(LutLayout::StripUp)]
@@ -72,11 +72,13 @@ pub(super) fn read(shape: UVec2, pixels: &[[f32; 3]]) -> Result<Vec<Reading>, St
         vec![read_as(LutLayout::Hald)]
     };
     if let [first, second] = &readings[..] {
-        /// A wrong layout makes a table's course several times as long. A small difference proves nothing.
+        /// A wrong layout makes a table several times as rough. A small difference proves nothing.
         const CLEARLY_SMOOTHER: f32 = 0.8;
         // A strip is as smooth upside down as it is the right way up.
-        let is_wrong_way_up = first.layout == LutLayout::Strip && first.course.is_upside_down();
-        if is_wrong_way_up || second.course.length < CLEARLY_SMOOTHER * first.course.length {
+        let is_wrong_way_up = first.layout == LutLayout::Strip && first.changes.is_upside_down();
+        if is_wrong_way_up
+            || second.changes.travel.element_sum() < CLEARLY_SMOOTHER * first.changes.travel.element_sum()
+        {
             readings.reverse();
         }
     }
@@ -113,48 +115,56 @@ fn to_grid(size: u32, entry: impl Fn(UVec3) -> Vec3) -> Grid {
     Grid { size: RESAMPLED_SIZE, domain, entries: places(RESAMPLED_SIZE).map(trilinear).collect() }
 }
 
-/// How a table's colour moves from one end of each axis to the other, on average.
-struct Course {
-    /// Where it ends up, from where it starts: along red, along green and along blue.
-    moves: [Vec3; 3],
-    /// How far it goes on the way, summed over the axes and the channels. A smooth table goes straight.
-    length: f32,
+/// How a table's colour changes along the lines of entries that run through it, along each of its three axes.
+struct Changes {
+    /// The mean change of luminance from a line's first entry to its last.
+    luminance_rises: [f32; 3],
+    /// The mean sum of all the steps along a line, up or down, in every channel. A smooth table's is small.
+    travel: Vec3,
+    /// The same sum for a line that runs once through all the table's colours.
+    range: f32,
 }
 
-impl Course {
+impl Changes {
     fn of(Grid { size, entries, .. }: &Grid) -> Self {
         let strides = [1, *size, size * size].map(|stride| stride as usize);
         // Millions of small steps would be lost in an `f32`.
-        let (mut moves, mut length) = ([glam::DVec3::ZERO; 3], 0.0);
+        let mean = entries.iter().map(|entry| entry.as_dvec3()).sum::<DVec3>() / entries.len() as f64;
+        let (mut rises, mut travel, mut deviation) = (DVec3::ZERO, DVec3::ZERO, 0.0);
         for (index, place) in places(*size).enumerate() {
+            deviation += (entries[index].as_dvec3() - mean).abs().element_sum();
             for axis in (0..3).filter(|axis| place[*axis] > 0) {
                 let step = (entries[index] - entries[index - strides[axis]]).as_dvec3();
-                moves[axis] += step;
-                length += step.abs().element_sum();
+                rises[axis] += step.dot(DVec3::new(0.2126, 0.7152, 0.0722));
+                travel[axis] += step.abs().element_sum();
             }
         }
         let lines = f64::from(size * size);
-        Self { moves: moves.map(|sum| (sum / lines).as_vec3()), length: (length / lines) as f32 }
+        Self {
+            luminance_rises: (rises / lines).as_vec3().into(),
+            travel: (travel / lines).as_vec3(),
+            // Numbers that are spread evenly lie a quarter of their range from their mean, on average.
+            range: (4.0 * deviation / entries.len() as f64) as f32,
+        }
     }
 
-    /// Whether green falls as red and blue rise. In a negative, all three fall.
+    /// Whether more green darkens the colour, while more red and blue brighten it. In a negative, all three darken it.
     fn is_upside_down(&self) -> bool {
         const NOISE: f32 = 1e-3;
-        let [along_red, along_green, along_blue] = self.moves;
-        let others = along_red + along_blue;
-        along_green.y * (others.x + others.z) < -NOISE
+        let [red, green, blue] = self.luminance_rises;
+        green * (red + blue) < -NOISE
     }
 }
 
 impl Reading {
     /// Whether it is a table at all, and not a picture that has a table's shape.
     pub fn is_table(&self) -> bool {
-        /// A photograph's colours wander, and end up near where they started.
-        const MOST_DETOUR: f32 = 4.0;
+        /// A table runs through its range about once, and a photograph many times.
+        const MOST_CROSSINGS: f32 = 5.0;
         /// A plain gradient down the image is smooth too, but as a table it depends on blue alone.
         const LEAST_FROM_RED_AND_GREEN: f32 = 0.05;
-        let [red, green, blue] = self.course.moves.map(|moved| moved.abs().element_sum());
-        let straight = red + green + blue;
-        self.course.length < MOST_DETOUR * straight && red + green > LEAST_FROM_RED_AND_GREEN * straight
+        let Changes { travel, range, .. } = self.changes;
+        let total = travel.element_sum();
+        total < MOST_CROSSINGS * range && travel.x + travel.y > LEAST_FROM_RED_AND_GREEN * total
     }
 }

@@ -95,7 +95,9 @@ impl Lut {
     pub fn from_image(size: [u32; 2], pixels: &[[f32; 3]]) -> Result<Self> {
         let readings = image::read(size.into(), pixels).map_err(refusal)?;
         if !readings[0].is_table() {
-            return Err(refusal("it is a picture: no layout makes a smooth table of it".into()));
+            return Err(refusal(
+                "it is a picture: no layout makes a smooth table of it. Save an odd table as a .cube".into(),
+            ));
         }
         Ok(Self::from_readings(readings))
     }
@@ -106,7 +108,7 @@ impl Lut {
         image::read(UVec2::new(size * size, size), pixels).map(Self::from_readings).map_err(refusal)
     }
 
-    /// The same for a square image, or for a plain list of entries in which red runs fastest, then green.
+    /// The same for a square image, Hald or grid, or for a plain list of entries in which red runs fastest, then green.
     pub fn from_hald(pixels: &[[f32; 3]]) -> Result<Self> {
         let count = image::size_of_table(pixels.len()).map_err(refusal)?.pow(3);
         let side = count.isqrt();
@@ -139,7 +141,7 @@ impl Lut {
 
     /// Whether both name the same file, and hold the same numbers.
     pub(crate) fn has_table_of(&self, other: &Self) -> bool {
-        self.file == other.file && (Arc::ptr_eq(self.table(), other.table()) || self.table() == other.table())
+        self.file == other.file && self.table() == other.table()
     }
 }
 
@@ -214,6 +216,9 @@ impl Effect for Lut {
         vec![shader!("color/lut")]
     }
 
+    /// The upload is no memory of the past.
+    fn reset(_: &mut Uploaded) {}
+
     fn plan(&self, state: &mut Uploaded, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         if let Some(file) = self.file.as_ref().filter(|_| self.is_empty()) {
             return Err(refusal(format!("`{file}` is not loaded: call `Look::load_luts`")));
@@ -221,7 +226,7 @@ impl Effect for Lut {
         let Some(table) = self.table_in_layout() else {
             return Err(refusal(format!("its image has the wrong shape for the layout {:?}", self.layout)));
         };
-        if !Arc::ptr_eq(&state.table, table) {
+        if state.table != *table {
             *state = Uploaded { table: table.clone(), shaper: None, cube: None };
         }
         if self.amount == 0.0 || self.is_empty() {

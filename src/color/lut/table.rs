@@ -1,5 +1,8 @@
 //! A lookup table's numbers, and the same as texels.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use bytemuck::cast_slice;
 use glam::{UVec3, Vec3};
 use half::f16;
 
@@ -12,19 +15,37 @@ pub(super) const MAX_3D: u32 = 129;
 /// No entry or end of a domain may be further from 0, so that the difference of any two fits a half float.
 pub(super) const LARGEST: f32 = 30_000.0;
 /// The largest codes of 8, 10 and 12 bits.
-pub(super) const FULL_SCALES: [f32; 3] = [255.0, 1023.0, 4095.0];
+pub(super) const LARGEST_CODES: [f32; 3] = [255.0, 1023.0, 4095.0];
 /// A 1D table is folded into rows of this many entries, as in `lut.wgsl`.
 const SHAPER_WIDTH: u32 = 256;
 
 /// A 1D table (the shaper), a 3D table (the cube), or both in that order. With neither, it changes nothing.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(super) struct Table {
     pub shaper: Option<Grid>,
     pub cube: Option<Grid>,
+    /// A hash of all its numbers. Looks compare their tables on every frame, and a table may have millions.
+    fingerprint: u64,
+}
+
+impl Table {
+    pub fn new(shaper: Option<Grid>, cube: Option<Grid>) -> Self {
+        let mut hasher = DefaultHasher::new();
+        for (dimensions, grid) in [(1, &shaper), (3, &cube)] {
+            let Some(Grid { domain, entries, .. }) = grid else { continue };
+            (dimensions, cast_slice::<_, u8>(domain), cast_slice::<_, u8>(entries)).hash(&mut hasher);
+        }
+        Self { shaper, cube, fingerprint: hasher.finish() }
+    }
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
 }
 
 /// The entries of one table, 1D or 3D.
-#[derive(PartialEq)]
 pub(super) struct Grid {
     /// The entries along each axis.
     pub size: u32,
@@ -48,7 +69,7 @@ pub(super) fn check_is_not_codes(outputs: &[f32]) -> Result<(), String> {
     if largest <= 100.0 || mean < f64::from(largest) / 5.0 {
         return Ok(());
     }
-    let full_scale = FULL_SCALES.into_iter().find(|scale| largest <= *scale).unwrap_or(65_535.0);
+    let full_scale = LARGEST_CODES.into_iter().find(|scale| largest <= *scale).unwrap_or(65_535.0);
     Err(format!("its values run to {largest}, and a table's run from 0 to 1: divide them by {full_scale}"))
 }
 
@@ -57,7 +78,7 @@ impl Grid {
         let rows = self.size.div_ceil(SHAPER_WIDTH);
         let mut texels: Vec<_> = self.entries.iter().map(|entry| entry.extend(0.0)).collect();
         texels.resize((rows * SHAPER_WIDTH) as usize, Default::default());
-        let bytes = bytemuck::cast_slice(&texels).into();
+        let bytes = cast_slice(&texels).into();
         Texels { size: [SHAPER_WIDTH, rows, 1], format: TextureFormat::Rgba32Float, bytes }
     }
 

@@ -171,10 +171,18 @@ fn nearly_black_counts_as_black() {
     let gpu = gpu();
     let (mut post, _) = with(&gpu, Exposure::AUTO);
     let code_1 = 1.0 / 255.0 / 12.92;
-    for (rest, share) in [(0.0, 0.5), (1e-7, 0.5), (1e-5, 0.5), (1e-5, 0.97), (code_1, 0.25), (code_1, 0.5)] {
+    for (rest, share) in [
+        (0.0, 0.5),
+        (1e-7, 0.5),
+        (1e-5, 0.5),
+        (1e-5, 0.97),
+        (code_1, 0.25),
+        (code_1, 0.5),
+        (code_1, 0.7),
+        (3e-5, 0.85),
+    ] {
         near!(stops_on(&gpu, &mut post, &beside(0.18, rest, share)), 0, 0.25, "{share} at {rest}");
     }
-    near!(stops_on(&gpu, &mut post, &beside(0.18 * 4096.0, 1.0, 0.5)), -12, 0.25, "in nits");
 
     let course: Vec<_> =
         (-28..=0).map(|stop| stops_on(&gpu, &mut post, &beside(0.18, 0.18 * 2f32.powi(stop), 0.5))).collect();
@@ -210,6 +218,20 @@ fn drifting_stars_do_not_make_it_pump() {
 }
 
 #[test]
+fn a_small_subject_on_black_is_not_left_burnt_out() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Exposure::AUTO);
+    post.advance(1.0);
+    stops(&gpu, &mut post, 0.002);
+    let scene = common::measure::light([320, 180], [300, 170], [20, 10], glam::Vec3::ONE);
+    let mut after_a_second = |_| {
+        post.advance(1.0);
+        stops_on(&gpu, &mut post, &scene)
+    };
+    near!((0..5).map(&mut after_a_second).last().unwrap(), 0.18f32.log2(), 2.0, "after 5 seconds");
+}
+
+#[test]
 fn a_change_of_auto_or_range_acts_at_once() {
     let gpu = gpu();
     let look = |exposure: Exposure| Look::default().with(exposure);
@@ -232,10 +254,17 @@ fn a_scene_that_fades_in_is_never_burnt_out() {
     let gpu = gpu();
     let (fresh, _) = with(&gpu, Exposure::AUTO);
     // The last case holds each picture for two frames, as a game with a fixed time step does.
-    for (first, full, ease, held) in [(0, 0.18, 1, 1), (1, 0.18, 1, 1), (0, 900.0, 3, 1), (2, 0.18, 2, 2)] {
+    for (first, floor, full, ease, held) in [
+        (0, 0.0, 0.18, 1, 1),
+        (1, 0.0, 0.18, 1, 1),
+        (0, 1e-4, 0.18, 1, 1),
+        (-30, 3e-4, 0.18, 1, 1),
+        (0, 0.0, 900.0, 3, 1),
+        (2, 0.0, 0.18, 2, 2),
+    ] {
         let mut post = fresh.clone();
-        for frame in first..90u16 {
-            let light = full * (f32::from(frame - frame % held) / 60.0).min(1.0).powi(ease);
+        for frame in first..90i16 {
+            let light = floor + full * (f32::from(frame - frame % held) / 60.0).clamp(0.0, 1.0).powi(ease);
             post.advance(1.0 / 60.0);
             let shown = through(&gpu, &mut post, &Picture::flat([4, 4], grey(light)), [HALF; 2], [4, 4]);
             assert!(shown[[0, 0]].y <= 0.4, "{} at frame {frame}, on the way to {full}", shown[[0, 0]].y);

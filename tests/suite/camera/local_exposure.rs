@@ -108,3 +108,15 @@ fn it_sees_exposed_light_in_a_draw_that_it_shares() {
     let faint = Bloom { strength: 1e-6, ..Bloom::NATURAL };
     near!(code_difference(&shown(exposed.with(faint), &bright), &right), 0, 2.0, "after a bloom");
 }
+
+#[test]
+fn what_is_partly_covered_is_not_taken_for_dark() {
+    let gpu = gpu();
+    let output = Target { transparency: Transparency::Premultiplied, ..HALF.into() };
+    let mut post = PostChain::new(&gpu.device, HALF, output).unwrap();
+    post.add(LocalExposure::default());
+    for alpha in [0.05, 0.25, 0.5] {
+        let panel = Picture::flat([32, 18], alpha * at_stops(0.0));
+        near!(change(&gpu, &mut post, &panel)[[9, 9]].y, 0, 0.1, "at a coverage of {alpha}");
+    }
+}

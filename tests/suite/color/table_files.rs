@@ -13,6 +13,8 @@ const WARM: Grading =
     |color| Vec3::new(color.x.powf(0.9), 0.02 + 0.96 * color.y, 0.9 * color.z + 0.05 * color.x);
 const NEGATIVE: Grading = |color| 1.0 - color;
 const SEPIA: Grading = |color| color.dot(Vec3::new(0.3, 0.6, 0.1)) * Vec3::new(1.0, 0.85, 0.65);
+const NIGHT_VISION: Grading = |color| color.dot(Vec3::new(0.3, 0.6, 0.1)) * Vec3::Y;
+const OPPOSITE_HUE: Grading = |color| 0.3 + 0.35 * (2.0 * color.dot(Vec3::new(0.2, 0.7, 0.1)) - color);
 const RED_FOR_BLUE: Grading = |color| Vec3::new(color.z, color.y, color.x);
 
 /// A table of `size` entries a side, as an 8-bit image of this width.
@@ -56,12 +58,16 @@ fn an_images_layout_is_found() {
         (Hald, 16, 64),
         (Hald, 25, 125),
     ] {
-        for (index, grading) in [WARM, NEGATIVE, SEPIA, RED_FOR_BLUE].into_iter().enumerate() {
+        for (index, grading) in
+            [WARM, NEGATIVE, SEPIA, NIGHT_VISION, OPPOSITE_HUE, RED_FOR_BLUE].into_iter().enumerate()
+        {
             let (shape, pixels) = image(layout, size, width, grading);
             let lut = Lut::from_image(shape, &pixels).unwrap();
             near!(codes_off(lut, grading), 0, 2.0, "grading {index}, as a {layout:?} of {shape:?}");
         }
     }
+    let solarised = image(Strip, 16, 256, |color| 1.0 - (2.0 * color - 1.0).abs());
+    assert!(Lut::from_image(solarised.0, &solarised.1).is_ok());
     let unity = Lut::from_strip(&image(StripUp, 32, 1024, WARM).1).unwrap();
     let obs = Lut::from_hald(&image(Grid, 64, 512, WARM).1).unwrap();
     near!(codes_off(unity, WARM).max(codes_off(obs, WARM)), 0, 2.0, "given with no shape");

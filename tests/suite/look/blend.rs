@@ -43,9 +43,46 @@ fn numbers_move_in_a_line_and_choices_cross_fade() {
     let to = Look::default().with(Exposure::AUTO).with(bloom(Kernel::Ring, 10.0)).with(ToneMap::ACES);
     let Look { effects } = from.blend(&to, 0.25);
     let summary: Vec<_> = effects.iter().map(|effect| (effect.kind(), effect.weight)).collect();
-    assert_eq!(summary, [("exposure", 0.25), ("bloom", 1.0), ("tone-map", 0.75), ("tone-map", 0.25)]);
+    assert_eq!(summary, [("exposure", 0.25), ("bloom", 1.0), ("tone-map", 1.0)]);
+    assert_eq!(effects[2].get(), Some(&ToneMap::AGX));
+    assert!(
+        from.blend(&to, 0.25)
+            .to_json()
+            .unwrap()
+            .contains(r#""aces","exposure":1.0,"weight":0.25,"cross_fades":true"#)
+    );
     assert_eq!(effects[1].get(), Some(&bloom(Kernel::Ring, 4.0)));
     assert_eq!(from.blend(&from, 0.3), from);
+}
+
+#[test]
+fn a_curves_exposure_moves_evenly_in_stops() {
+    let look = |exposure| Look::default().with(ToneMap { exposure, ..ToneMap::AGX });
+    for tenths in 0..=10u8 {
+        let t = f32::from(tenths) / 10.0;
+        let exposure = look(1.0 / 16.0).blend(&look(16.0), t).get::<ToneMap>().unwrap().exposure;
+        near!(exposure.log2(), 8.0 * t - 4.0, 1e-4, "at {t}");
+    }
+}
+
+#[test]
+fn a_look_that_is_eased_on_every_frame_gets_there() {
+    let goal = Look::natural().with(Vignette { strength: 0.0, ..Vignette::default() });
+    for start in [Look::cinema(), Look::retro()] {
+        assert_eq!((0..300).fold(start, |now, _| now.blend(&goal, 0.05)), goal);
+    }
+}
+
+#[test]
+fn an_effect_that_is_off_in_a_blend_shows_when_it_is_switched_on() {
+    let mut off = Look::default().with(Vignette::default());
+    off.effects[0].enabled = false;
+    for (from, t) in [(&off, 0.0), (&off, 0.5), (&off, 1.0), (&Look::default(), 1.0), (&Look::cinema(), 1.0)]
+    {
+        let mut blend = from.blend(&off, t);
+        let vignette = blend.effects.iter_mut().find(|effect| effect.kind() == "vignette").unwrap();
+        assert_eq!((vignette.enabled, vignette.weight), (false, 1.0));
+    }
 }
 
 #[test]

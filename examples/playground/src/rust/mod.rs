@@ -15,7 +15,8 @@ pub fn write(setup: &Setup, [width, height]: [u32; 2]) -> Result<String> {
     let mut writer = Writer::default();
     let mut look = String::from("Look::default()");
     for effect in setup.look.effects.iter().filter(|effect| effect.enabled) {
-        look += &indent(&format!("\n.with({})", writer.effect(effect)?));
+        let with = effect.label.as_ref().map_or("with(".into(), |label| format!("with_labeled({label:?}, "));
+        look += &indent(&format!("\n.{with}{})", writer.effect(effect)?));
     }
     let mut body = format!("\nlet look = {look};\npost.set_look(&look);");
     if setup.scaling != Scaling::Linear {

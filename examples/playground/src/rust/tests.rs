@@ -46,6 +46,7 @@ fn awkward() -> Look {
         Bloom { limit: Some(f32::INFINITY), knee: f32::NAN, dirt_amount: 9.0, metric, ..Bloom::NATURAL };
     let mut look = Look::default().with(bloom).with(Grade::NOIR).with(Crt::default()).with(custom).with(lut);
     (look.effects[1].weight, look.effects[2].enabled) = (0.5, false);
+    look.effects[0].label = Some("a \"label\"".into());
     look
 }
 

@@ -21,6 +21,13 @@ pub fn show(ui: &mut Ui, app: &mut Playground, index: usize) {
         table(ui, app, lut, wait.as_ref());
     }
     if let Some(custom) = effect.get_mut::<Custom>() {
+        if let Some(Wait::File(file)) = &wait {
+            let text = style::shortened(&format!("It is left out until you open {file}."), 200);
+            if hints::hint(ui, &text, Some("Open it")) {
+                app.host.pick_files();
+            }
+            return;
+        }
         app.ui.editor.show(ui, custom, &mut app.document, wait.as_ref());
     }
     for parameter in effect.parameters().to_vec().iter().take(MOST_PARAMETERS) {

@@ -1,0 +1,113 @@
+//! [`Effect`] and its state, in forms that a `Box` can hold.
+
+use std::any::Any;
+use std::fmt;
+
+use super::{Args, Effect, Frame, Parameter, Settings, Shader, Value};
+use crate::Quality;
+use crate::error::Result;
+use crate::wgpu::WasmNotSendSync;
+
+/// An effect's [`Effect::State`], of any type. It is empty at first, and so is a clone.
+#[derive(Default)]
+pub(crate) struct AnyState(Option<Box<dyn Stored>>);
+
+trait Stored: Any + WasmNotSendSync {}
+impl<T: Any + WasmNotSendSync> Stored for T {}
+
+impl AnyState {
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        (self.0.as_deref()? as &dyn Any).downcast_ref()
+    }
+}
+
+impl fmt::Debug for AnyState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+impl Clone for AnyState {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+pub(crate) trait Erased: Any + fmt::Debug + Send + Sync {
+    fn name(&self) -> &str;
+    fn parameters(&self) -> &[Parameter];
+    fn presets(&self) -> Vec<&'static str>;
+    fn values(&self) -> Vec<Value<'static>>;
+    fn set(&mut self, name: &str, value: &Value<'_>) -> Result<()>;
+    fn shaders(&self) -> Vec<Shader>;
+    fn shaders_version(&self) -> u64;
+    fn textures(&self) -> Vec<&str>;
+    fn covers_glow(&self) -> bool;
+    fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>>;
+    fn reset(&self, state: &mut AnyState);
+    #[cfg(feature = "serde")]
+    fn check_typed(&self) -> Result<()>;
+    fn boxed_clone(&self) -> Box<dyn Erased>;
+}
+
+impl<E: Effect> Erased for E {
+    fn name(&self) -> &str {
+        Settings::name(self)
+    }
+
+    fn parameters(&self) -> &[Parameter] {
+        Settings::parameters(self)
+    }
+
+    fn presets(&self) -> Vec<&'static str> {
+        E::PRESETS.iter().map(|(word, _)| *word).collect()
+    }
+
+    fn values(&self) -> Vec<Value<'static>> {
+        Settings::values(self)
+    }
+
+    fn set(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
+        self.set_by_name(name, value)
+    }
+
+    fn shaders(&self) -> Vec<Shader> {
+        Effect::shaders(self)
+    }
+
+    fn shaders_version(&self) -> u64 {
+        Effect::shaders_version(self)
+    }
+
+    fn textures(&self) -> Vec<&str> {
+        Effect::textures(self)
+    }
+
+    fn covers_glow(&self) -> bool {
+        Effect::covers_glow(self)
+    }
+
+    fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let state: &mut dyn Any = state.0.get_or_insert_with(|| Box::new(E::State::default())).as_mut();
+        let mut effect = self.sanitized();
+        if frame.info.quality == Quality::Fast {
+            effect.make_fast();
+        }
+        state.downcast_mut().map_or(Ok(None), |state| Effect::plan(&effect, state, frame))
+    }
+
+    fn reset(&self, state: &mut AnyState) {
+        if let Some(state) = state.0.as_deref_mut().and_then(|state| (state as &mut dyn Any).downcast_mut()) {
+            E::reset(state);
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    fn check_typed(&self) -> Result<()> {
+        Effect::check_typed(self)
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Erased> {
+        Box::new(self.clone())
+    }
+}

@@ -1,0 +1,85 @@
+//! JSON as people type it: its commonest slips get a message that names them.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value as Json};
+
+pub(super) fn parse(text: &str) -> Result<Json, String> {
+    // Windows editors add a byte order mark.
+    let text = text.trim_start_matches('\u{feff}');
+    serde_json::from_str(text).map(|Strict(json)| json).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        let rest =
+            text.split('\n').nth(line.saturating_sub(1)).and_then(|it| it.get(column.saturating_sub(1)..));
+        match rest {
+            Some(rest) if error.is_syntax() && rest.starts_with(['/', '#']) => {
+                format!("JSON has no comments: remove the one at line {line} column {column}")
+            }
+            _ => error.to_string(),
+        }
+    })
+}
+
+/// Any JSON in which no object has a key twice. `serde_json` would keep the last value, and say nothing.
+pub(super) struct Strict(pub Json);
+
+impl<'de> Deserialize<'de> for Strict {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(StrictVisitor).map(Self)
+    }
+}
+
+/// Adds a key to an object, or says that it is there already.
+pub(super) fn insert_once(object: &mut Map<String, Json>, key: String, value: Json) -> Result<(), String> {
+    let message = format!("`{key}` is given twice");
+    object.insert(key, value).map_or(Ok(()), |_| Err(message))
+}
+
+struct StrictVisitor;
+
+macro_rules! visit_as_it_is {
+    ($($method:ident $type:ty),+) => {$(
+        fn $method<E>(self, value: $type) -> Result<Json, E> {
+            Ok(value.into())
+        }
+    )+};
+}
+
+impl<'de> Visitor<'de> for StrictVisitor {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a look")
+    }
+
+    visit_as_it_is!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64, visit_str &str);
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Json, D::Error> {
+        from.deserialize_any(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Json, A::Error> {
+        let mut elements = Vec::new();
+        while let Some(Strict(element)) = list.next_element()? {
+            elements.push(element);
+        }
+        Ok(elements.into())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
+        let mut object = Map::new();
+        while let Some((key, Strict(value))) = map.next_entry()? {
+            insert_once(&mut object, key, value).map_err(A::Error::custom)?;
+        }
+        Ok(object.into())
+    }
+}
