@@ -1,4 +1,4 @@
-//! The artist's look, which is read again whenever its file is saved.
+//! The artist's look, which is read again whenever the look file is saved. The files that it names are read again too.
 
 use std::fs;
 use std::path::{Path, PathBuf};

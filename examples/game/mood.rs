@@ -3,7 +3,7 @@
 //! The artist's look is in `look.json`, and each phase of the game fades to its own version of that. What must
 //! answer at once, such as the flash of a hit, is pinned, so no look can disturb it.
 
-use wgpu_bloom::{Aberration, Bloom, Exposure, Fade, Handle, Look, PostChain, Starburst};
+use wgpu_bloom::{Aberration, AnyEffect, Bloom, Exposure, Fade, Handle, Look, PostChain, Starburst};
 
 const BLOOD: [f32; 3] = [0.8, 0.01, 0.02];
 const FADE_SECONDS: f32 = 0.3;
@@ -55,7 +55,9 @@ impl Phase {
         }
         let after_bloom =
             look.effects.iter().position(|effect| effect.get::<Bloom>().is_some()).map_or(0, |at| at + 1);
-        look.effects.insert(after_bloom, spikes.into());
+        let mut spikes = AnyEffect::from(spikes);
+        spikes.label = Some("power".into());
+        look.effects.insert(after_bloom, spikes);
         look.with_labeled("pause", blur).with_labeled("pause", dimming)
     }
 }
@@ -65,7 +67,7 @@ pub struct Director {
     /// One for each of `Phase::ALL`.
     looks: [Look; 3],
     flash: Handle<Exposure>,
-    shake: Handle<Aberration>,
+    fringes: Handle<Aberration>,
     blood: Handle<Fade>,
 }
 
@@ -73,16 +75,16 @@ impl Director {
     pub fn new(post: &mut PostChain, artists: &Look) -> Self {
         // The flash goes before the look, so that the look's bloom sees its light.
         let flash = post.insert(0, Exposure::default());
-        let shake = post.add(Aberration { strength: 0.0 });
+        let fringes = post.add(Aberration { strength: 0.0 });
         let blood = post.add(Fade { color: BLOOD, amount: 0.0 });
         post.pin(flash);
-        post.pin(shake);
+        post.pin(fringes);
         post.pin(blood);
 
         let looks = Phase::ALL.map(|phase| phase.look(artists));
         post.set_look(&looks[0]);
         post.compile();
-        Self { looks, flash, shake, blood }
+        Self { looks, flash, fringes, blood }
     }
 
     pub fn change_look(&mut self, artists: &Look) {
@@ -97,7 +99,7 @@ impl Director {
         if let Some(exposure) = post.get_mut(self.flash) {
             exposure.stops = mood.flash;
         }
-        if let Some(aberration) = post.get_mut(self.shake) {
+        if let Some(aberration) = post.get_mut(self.fringes) {
             aberration.strength = 0.04 * hurt;
         }
         if let Some(fade) = post.get_mut(self.blood) {

@@ -140,7 +140,11 @@ impl PostChain {
     }
 
     fn put(&mut self, index: usize, slot: Slot) {
-        let side = if index == 0 { Side::BeforeLook } else { Side::AfterLook };
+        let is_in_front = self
+            .slots
+            .get(..index)
+            .is_some_and(|earlier| earlier.iter().all(|it| it.side == Side::BeforeLook));
+        let side = if is_in_front { Side::BeforeLook } else { Side::AfterLook };
         self.slots.insert(index.min(self.slots.len()), Slot { side, ..slot });
     }
 }

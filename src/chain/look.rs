@@ -49,7 +49,7 @@ impl PostChain {
         }
     }
 
-    /// The look's first effect of this type, or else the first pinned one.
+    /// The look's first effect of this type. It is never a pinned one.
     pub fn find<E: Effect>(&self) -> Option<Handle<E>> {
         self.find_among(|_| true)
     }
@@ -60,10 +60,10 @@ impl PostChain {
     }
 
     fn find_among<E: Effect>(&self, is_wanted: impl Fn(&AnyEffect) -> bool) -> Option<Handle<E>> {
-        let found =
-            self.slots.iter().filter(|slot| slot.effect.get::<E>().is_some() && is_wanted(&slot.effect));
+        let of_type = self.slots.iter().filter(|slot| !slot.is_pinned && slot.effect.get::<E>().is_some());
         // During a fade, the handle of an effect that is leaving would soon find nothing.
-        let best = found.min_by_key(|slot| (slot.is_pinned, slot.effect.leaving_from.is_some()))?;
+        let best =
+            of_type.filter(|slot| is_wanted(&slot.effect)).min_by_key(|slot| slot.effect.is_leaving())?;
         Some(Handle::new(best.id))
     }
 
@@ -79,6 +79,7 @@ impl PostChain {
     }
 
     fn show(&mut self, look: &Look) {
+        // Pinned effects that are before the look's first effect stay there, and the rest go after its last.
         // With no effect of a look to go by, each pinned effect stays on the side that it was last on.
         let first_of_look = self.slots.iter().position(|slot| !slot.is_pinned);
         let last_before = self.slots.iter().rposition(|slot| slot.side == Side::BeforeLook);
@@ -94,20 +95,33 @@ impl PostChain {
 }
 
 /// A slot for each of the effects: the old slot of the same effect, or else a new one.
+///
+/// An effect that is moving to another place in the order is in a blend twice: once leaving, and once staying.
+/// Each copy has a state of its own, both have the host's textures, and the one that stays has the handle.
 fn take_over(old: Vec<Slot>, effects: &[AnyEffect]) -> Vec<Slot> {
     let old_identities = identities(old.iter().map(|slot| &slot.effect));
     let new_identities = identities(effects);
+    let same_as = |new: usize| -> Vec<_> {
+        (0..old.len()).filter(|index| old_identities[*index] == new_identities[new]).collect()
+    };
+    let with_handle: Vec<_> = (0..effects.len())
+        .map(|new| {
+            same_as(new).into_iter().map(|index| &old[index]).min_by_key(|slot| slot.effect.is_leaving())
+        })
+        .map(|slot| slot.map(|slot| (slot.id, slot.textures.clone())))
+        .collect();
 
-    // An effect that is moving to another place in the order is in a blend twice: once leaving, and once staying.
-    // The one that stays chooses first, and so gets the handle.
+    // As a fade starts, the copy that shows has the weight that the effect had, and must go on with its state.
     let mut choosers: Vec<_> = (0..effects.len()).collect();
-    choosers.sort_by_key(|new| effects[*new].leaving_from.is_some());
+    choosers.sort_by_key(|new| (effects[*new].weight == 0.0, effects[*new].is_leaving()));
     let mut chosen: Vec<Option<usize>> = vec![None; effects.len()];
     for new in choosers {
-        let is_free =
-            |index: &usize| old_identities[*index] == new_identities[new] && !chosen.contains(&Some(*index));
-        let candidates = (0..old.len()).filter(is_free);
-        chosen[new] = candidates.min_by_key(|index| old[*index].effect.leaving_from.is_some());
+        let differences = |index: &usize| {
+            let (was, is) = (&old[*index].effect, &effects[new]);
+            (was.weight != is.weight, was.is_leaving() != is.is_leaving())
+        };
+        let free = same_as(new).into_iter().filter(|index| !chosen.contains(&Some(*index)));
+        chosen[new] = free.min_by_key(differences);
     }
 
     let mut old: Vec<_> = old.into_iter().map(Some).collect();
@@ -118,13 +132,14 @@ fn take_over(old: Vec<Slot>, effects: &[AnyEffect]) -> Vec<Slot> {
             None => Slot::new(effect.clone()),
         });
     }
-    // The one that is leaving needs the host's textures too.
-    for leaving in (0..effects.len()).filter(|index| effects[*index].leaving_from.is_some()) {
-        let stays = |index: &usize| {
-            effects[*index].leaving_from.is_none() && new_identities[*index] == new_identities[leaving]
-        };
-        if let Some(staying) = (0..effects.len()).find(stays) {
-            slots[leaving].textures = slots[staying].textures.clone();
+    for (new, with_handle) in with_handle.into_iter().enumerate() {
+        let Some((id, textures)) = with_handle else { continue };
+        slots[new].textures = textures;
+        if !effects[new].is_leaving() {
+            let own_id = std::mem::replace(&mut slots[new].id, id);
+            let other_copy =
+                slots.iter_mut().enumerate().find(|(index, slot)| *index != new && slot.id == id);
+            other_copy.into_iter().for_each(|(_, slot)| slot.id = own_id);
         }
     }
     slots

@@ -14,7 +14,7 @@ pub(super) struct Slot {
     pub states: Vec<AnyState>,
     pub textures: Vec<HostTexture>,
     pub is_pinned: bool,
-    /// Where it goes if it is pinned.
+    /// Where it goes if it is pinned, and the chain has none of a look's effects to tell that by.
     pub side: Side,
 }
 

@@ -20,8 +20,8 @@ pub struct AnyEffect {
     pub weight: f32,
     /// There is one, except in a cross-fade. All are of one type, and take the same input.
     pub(crate) forms: Vec<Form>,
-    /// If a blend is fading it out: the place in its identity, as `look/identity.rs` counts that.
-    pub(crate) leaving_from: Option<usize>,
+    /// `Some` while a blend is fading it out. It then holds how many effects of its sort came before it in its look.
+    pub(crate) leaving_place: Option<usize>,
     pub(crate) reads: Reads,
     pub(crate) change: Change,
     pub(crate) gives_continuous_tones: bool,
@@ -43,7 +43,7 @@ impl<E: Effect> From<E> for AnyEffect {
             enabled: true,
             weight: 1.0,
             forms: vec![Form { share: 1.0, inner: Box::new(effect) }],
-            leaving_from: None,
+            leaving_place: None,
             reads: E::READS,
             change: E::CHANGE,
             gives_continuous_tones: E::GIVES_CONTINUOUS_TONES,
@@ -107,6 +107,10 @@ impl AnyEffect {
         (0..self.forms.len())
             .max_by(|a, b| self.forms[*a].share.total_cmp(&self.forms[*b].share))
             .unwrap_or(0)
+    }
+
+    pub(crate) fn is_leaving(&self) -> bool {
+        self.leaving_place.is_some()
     }
 
     pub(crate) fn rust_type(&self) -> TypeId {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::settings::hex_color;
 use super::{Args, Effect, Field, Frame, Parameter, Settings, Shader, Value, find};
 use crate::error::{Error, Result};
 use crate::gpu::Source;
@@ -102,7 +103,7 @@ impl Custom {
     /// Until its WGSL is loaded, an effect has whatever parameters it is given.
     fn set_unloaded(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
         let count = match value {
-            Value::Word(word) if word.starts_with('#') => 3,
+            Value::Word(word) if hex_color(word).is_some() => 3,
             _ => value.numbers().len().max(1),
         };
         let default = vec![0.0; count][..].into();

@@ -43,6 +43,7 @@ impl Parameter {
             (numbers, count @ 1..) if numbers.len() == count => return Ok(numbers.into()),
             (_, 0) => None,
             (_, 1) => Some("a number".into()),
+            (_, 3) => Some("one number, or 3, or a colour such as \"#ff8000\"".into()),
             (_, count) => Some(format!("one number, or {count}")),
         };
         let words = self.words.first().map(|_| format!("one of: {}", self.words.join(", ")));
@@ -52,7 +53,7 @@ impl Parameter {
 }
 
 /// The linear light of an sRGB colour as an image editor shows it: `"#ff8000"`, `"ff8000"` or `"#f80"`.
-fn hex_color(word: &str) -> Option<[f32; 3]> {
+pub(super) fn hex_color(word: &str) -> Option<[f32; 3]> {
     let digits = word.strip_prefix('#').unwrap_or(word);
     let digits: Vec<_> = digits.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
     let rgb = match digits[..] {

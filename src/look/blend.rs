@@ -39,9 +39,9 @@ impl Look {
             let can_fade_in = j < to.len() && best[i][j + 1] == best[i][j];
             if can_fade_out && !(can_fade_in && to[j].place_in_camera() < from[i].place_in_camera()) {
                 // A look that is blended again and again must in the end be rid of what is leaving it.
-                if !(from[i].leaving_from.is_some() && is_all_but_gone(from[i].weight)) {
-                    let leaving_from = Some(from_identities[i].place);
-                    effects.push(AnyEffect { leaving_from, ..faded(&from[i], 1.0 - t) });
+                if !(from[i].is_leaving() && from[i].weight < NEGLIGIBLE) {
+                    let leaving_place = Some(from_identities[i].place);
+                    effects.push(AnyEffect { leaving_place, ..faded(&from[i], 1.0 - t) });
                 }
                 i += 1;
             } else {
@@ -51,11 +51,6 @@ impl Look {
         }
         Self { effects }
     }
-}
-
-/// A weight of exactly 0 is not, since that is the end of a blend, which must have the same effects as its middle.
-fn is_all_but_gone(weight: f32) -> bool {
-    0.0 < weight && weight < NEGLIGIBLE
 }
 
 fn faded(effect: &AnyEffect, by: f32) -> AnyEffect {
@@ -77,7 +72,8 @@ fn best_pairings(from: &[AnyEffect], from_identities: &[Identity<'_>], to: &[Ide
 }
 
 /// Where two looks have their effects in different orders, some must fade out in one place and in at another.
-/// Two half vignettes are much like a whole one, but two half curves are not.
+/// Two half vignettes are much like a whole one, but two half curves are not, and nor quite are two half
+/// tables or exposures. Each figure outweighs any likely number of the next.
 fn worth_of_pairing(effect: &AnyEffect) -> u32 {
     match effect {
         _ if effect.get::<ToneMap>().is_some() => 1000,
@@ -100,10 +96,11 @@ fn interpolate(from: &AnyEffect, to: &AnyEffect, t: f32) -> AnyEffect {
 fn blend_forms(from: &[Form], to: &[Form], t: f32) -> Vec<Form> {
     let mut arriving: Vec<_> = to.iter().collect();
     let mut forms = Vec::new();
-    for form in from {
+    for (index, form) in from.iter().enumerate() {
         match arriving.iter().position(|other| form.can_interpolate_to(other)) {
             Some(place) => forms.push(interpolate_form(form, arriving.remove(place), t)),
-            None if is_all_but_gone(form.share) => {}
+            // The last form may be one that an earlier blend has only begun to bring in.
+            None if form.share < NEGLIGIBLE && index + 1 < from.len() => {}
             None => forms.push(Form { share: form.share * (1.0 - t), ..form.clone() }),
         }
     }
@@ -145,6 +142,7 @@ fn mix(from: f32, to: f32, t: f32) -> f32 {
 }
 
 /// A number that is blended again and again stops just short of its goal, once its steps are lost in rounding.
+/// At a hundredth of the way for each step, that is within a few millionths. A goal near 0 counts as 0.1.
 fn has_arrived(from: f32, to: f32) -> bool {
     (from - to).abs() <= 1e-5 * to.abs().max(0.1)
 }

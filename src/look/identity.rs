@@ -15,6 +15,7 @@ pub(crate) struct Identity<'a> {
 /// A handle is typed, so effects of two types are never the same one, whatever their labels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Sort<'a> {
+    /// A label stands in for the name.
     Labeled(TypeId, &'a str),
     /// The name is what tells the types of custom effects apart.
     Unlabeled(TypeId, &'a str),
@@ -31,7 +32,7 @@ pub(crate) fn identities<'a>(effects: impl IntoIterator<Item = &'a AnyEffect>) -
             Some(label) => Sort::Labeled(effect.rust_type(), label),
             None => Sort::Unlabeled(effect.rust_type(), effect.name()),
         };
-        let place = effect.leaving_from.unwrap_or_else(|| {
+        let place = effect.leaving_place.unwrap_or_else(|| {
             counted.push(sort);
             counted.iter().filter(|earlier| **earlier == sort).count() - 1
         });

@@ -40,8 +40,8 @@ use crate::{AnyEffect, Custom, Effect, Error, Lut, Value};
 /// # Which effect is which
 ///
 /// An effect of one look is the same as an effect of another if they have the same type and label. With no label,
-/// the first bloom is the same as the first bloom, the second as the second, and so on. A custom effect's name
-/// counts as its type. Handles, blends, fades and a file's `from` all go by this rule.
+/// the first bloom is the same as the first bloom, the second as the second, and so on. Custom effects with no
+/// label must also have the same name. Handles, blends, fades and a file's `from` all go by this rule.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Look {
     /// In the order that they run.
@@ -139,7 +139,7 @@ impl PartialEq for AnyEffect {
         let have_same_form = |(own, others): (&Form, &Form)| {
             self.clamped_weight() * own.share == other.clamped_weight() * others.share
                 && own.is_like(others)
-                && own.inner.values() == others.inner.values()
+                && own.sanitized_values() == others.sanitized_values()
         };
         (self.rust_type(), &self.label, self.enabled) == (other.rust_type(), &other.label, other.enabled)
             && self.forms.len() == other.forms.len()

@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 use super::json::insert_once;
 use super::kinds::nothing_stored;
 use crate::error::{Error, Result};
-use crate::{AnyEffect, Effect, Value};
+use crate::{AnyEffect, Effect, Parameter, Value};
 
 /// Implements `Serialize` and `Deserialize` for a struct that `settings!` declares. If it has gained fields,
 /// `$old_fields` is `Some` of how many it had at first.
@@ -70,9 +70,12 @@ pub(super) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Res
             return Err(error);
         }
     }
-    // What was saved must load, whatever its values. A writer gives every field, and a point in every number.
-    let is_as_saved =
-        stored.len() >= effect.parameters().len() && !stored.iter().any(|(_, json)| has_integer(json));
+    // What was saved must load, whatever its values. A writer gives every field in full, with decimal points.
+    let is_written_in_full = |parameter: &Parameter| {
+        let json = stored.iter().find(|(name, _)| **name == parameter.name).map(|(_, json)| json);
+        json.is_some_and(|json| !has_integer(json) && (parameter.count < 2 || !json.is_number()))
+    };
+    let is_as_saved = effect.parameters().iter().all(is_written_in_full);
     if is_as_saved { Ok(()) } else { effect.main().inner.check_typed() }
 }
 

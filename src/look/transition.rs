@@ -22,6 +22,7 @@ pub(crate) struct Transition {
 impl Transition {
     /// `from` may be the middle of another fade.
     pub fn new(mut from: Look, to: Look, seconds: f32) -> Self {
+        // Forms that are too faint to see go at once, however few there are.
         keep_strongest_forms(&mut from, usize::MAX);
         let is_crowded = from.blend(&to, 0.0).effects.iter().any(|effect| effect.forms.len() > MAX_FORMS);
         let mut by_way_of = is_crowded.then(|| from.clone());

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod canvas;
 mod decode;
 mod draw;
+pub mod edges;
 mod gpu;
 pub mod measure;
 mod picture;

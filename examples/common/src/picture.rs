@@ -34,6 +34,13 @@ impl Picture {
         Self::from_fn(size, |x, y| self[[left + x, top + y]])
     }
 
+    /// The mean of each square of so many pixels a side.
+    pub fn shrunk(&self, by: u32) -> Self {
+        Self::from_fn(self.size().map(|side| side / by), |x, y| {
+            self.crop([x * by, y * by], [by; 2]).pixels.into_iter().sum::<Vec4>() / (by * by) as f32
+        })
+    }
+
     pub fn paste(&mut self, [left, top]: [u32; 2], other: &Self) {
         for (x, y, pixel) in other.enumerate() {
             self[[left + x, top + y]] = pixel;

@@ -110,7 +110,7 @@ fn grain_is_as_strong_on_any_display() {
         post.set_display(HdrDisplay { paper_white: 100.0, peak });
         let (size, by) = ([height / 5, height], height / seen_height);
         let shown = through(&gpu, &mut post, &Picture::flat(size, grey(0.18)), [HALF; 2], size);
-        let seen = shrunk(&shown, by).pixels;
+        let seen = shown.shrunk(by).pixels;
         (seen.iter().map(|pixel| (pixel.y - 0.18).powi(2)).sum::<f32>() / seen.len() as f32).sqrt()
     };
     for peak in [500.0, 2000.0] {

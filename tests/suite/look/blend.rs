@@ -68,7 +68,7 @@ fn a_curves_exposure_moves_evenly_in_stops() {
 #[test]
 fn a_look_that_is_eased_on_every_frame_gets_there() {
     let goal = Look::natural().with(Vignette { strength: 0.0, ..Vignette::default() });
-    for start in [Look::cinema(), Look::retro()] {
+    for start in [Look::cinema(), Look::retro(), Look::cinema().blend(&goal, 1.0)] {
         assert_eq!((0..300).fold(start, |now, _| now.blend(&goal, 0.05)), goal);
     }
 }

@@ -55,9 +55,15 @@ fn a_pinned_effect_is_never_taken_for_the_looks() {
         assert_eq!((post.get(own_grade), post.get(own_vignette)), (Some(&gamma), Some(&hurt)));
         assert_eq!(post.get(post.find().unwrap()), Some(&Grade::NOIR));
         post.set_look(&Look::default());
-        assert_eq!((kinds(&post), post.find()), ("distortion grade vignette".into(), Some(own_grade)));
+        assert_eq!((kinds(&post), post.find()), ("distortion grade vignette".into(), None::<Handle<Grade>>));
     }
-    assert_eq!(post.find::<Bloom>(), None);
+
+    post.clear();
+    let ids: [EffectId; 3] =
+        [post.insert(0, gamma).into(), post.insert(1, hurt).into(), post.add(Fade::default()).into()];
+    ids.into_iter().for_each(|id| post.pin(id));
+    post.set_look(&Look::arcade());
+    assert_eq!(kinds(&post), "grade vignette bloom fade");
 }
 
 #[test]
@@ -102,6 +108,23 @@ fn a_blend_leaves_each_texture_with_its_effect() {
             assert!(shown(&gpu, &mut post) == right, "{look:?}");
         }
     }
+}
+
+#[test]
+fn an_exposure_that_moves_past_a_curve_keeps_what_it_has_adapted_to() {
+    let gpu = gpu();
+    let mut post = empty(&gpu);
+    post.set_look(&Look::default().with(Exposure::AUTO).with(ToneMap::AGX));
+    let handle = post.find::<Exposure>();
+    for _ in 0..5 {
+        post.advance(0.1);
+        through(&gpu, &mut post, &Picture::flat(SIZE, grey(0.01)), [HALF, Rgba8Unorm], SIZE);
+    }
+    let before = shown(&gpu, &mut post);
+    post.fade_to(&Look::default().with(ToneMap::AGX).with(Exposure::AUTO), 1.0);
+    assert!(shown(&gpu, &mut post) == before);
+    post.advance(1.0);
+    assert_eq!(post.find(), handle);
 }
 
 /// Fades through 20 zones, interrupting each fade, and gives the most codes by which a picture left its fade's ends.
@@ -211,6 +234,13 @@ fn a_fade_keeps_to_its_time() {
     post.advance(f32::NAN);
     post.advance(0.5);
     assert_eq!(strength(&post), 0.5);
+    let with_nan = look(1.0).with(Fade { amount: f32::NAN, ..Fade::default() });
+    for _ in 0..4 {
+        post.fade_to(&with_nan, 1.0);
+        post.advance(0.25);
+    }
+    assert_eq!(strength(&post), 1.0);
+    post.fade_to(&look(0.0), 1.0);
     post.set_look(&look(0.25));
     post.advance(5.0);
     assert_eq!(strength(&post), 0.25);

@@ -58,7 +58,7 @@ fn a_look_is_the_same_at_any_resolution() {
         let large = Picture::from_fn([1920, 1080], |x, y| small[[x / 3, y / 3]]);
         let mut post = undithered(&gpu, &look);
         let [small, large] =
-            [(small, 8), (large, 24)].map(|(scene, by)| shrunk(&codes(&gpu, &mut post, &scene), by));
+            [(small, 8), (large, 24)].map(|(scene, by)| codes(&gpu, &mut post, &scene).shrunk(by));
         let differences = small.pixels.iter().zip(&large.pixels).map(|(a, b)| (a - b).abs().max_element());
         near!(
             differences.sum::<f32>() / small.pixels.len() as f32,

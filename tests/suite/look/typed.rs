@@ -21,6 +21,11 @@ fn a_slip_gets_its_place_and_its_cause() {
         (r#""effect": "exposure", "percentiles": [2.5, 97.5]"#, "not percentages"),
         (&format!(r#""effect": "exposure", {whole}, "percentiles": [10, 90]"#), "not percentages"),
         (r#""effect": "exposure", "range": 4"#, "effects[1]: `range` takes the least and the most"),
+        (
+            &format!(r#""effect": "exposure", {whole}, "percentiles": [0.1, 0.9]"#)
+                .replace("[-2.0, 2.0]", "4.0"),
+            "`range`",
+        ),
         (r#""effect": "exposure", "range": [4, -4]"#, "`range`"),
         (r#""effect": "fade", "amount": 1, "amount": 0"#, "`amount` is given twice at line 3"),
         (

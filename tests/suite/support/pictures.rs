@@ -35,13 +35,6 @@ pub fn photograph(size: [u32; 2]) -> Picture {
     picture
 }
 
-/// The mean of each square of pixels.
-pub fn shrunk(picture: &Picture, by: u32) -> Picture {
-    Picture::from_fn(picture.size().map(|side| side / by), |x, y| {
-        picture.crop([x * by, y * by], [by; 2]).pixels.into_iter().sum::<Vec4>() / (by * by) as f32
-    })
-}
-
 pub fn largest_difference(a: &Picture, b: &Picture) -> f32 {
     assert_eq!(a.size(), b.size());
     let differences = a.pixels.iter().zip(&b.pixels).flat_map(|(a, b)| (a - b).abs().to_array());

@@ -101,8 +101,20 @@ impl Painter {
     }
 
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView, time: f32) {
+        self.draw_sharper(encoder, view, time, 1);
+    }
+
+    /// A backdrop smooths its own edges over a pixel. This one smooths them over `1 / sharpness` of a pixel, so at
+    /// 8 it is as jagged as a game that takes one sample for each.
+    pub fn draw_sharper(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        view: &wgpu::TextureView,
+        time: f32,
+        sharpness: u32,
+    ) {
         let size = UVec2::new(view.texture().width(), view.texture().height());
-        let frame = Vec4::from((size.as_vec2(), time, 0.0));
+        let frame = Vec4::from(((sharpness * size).as_vec2(), time, 0.0));
         let frame = crate::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[frame]);
         let mut pass = crate::begin_pass(encoder, view, None, None);
         pass.set_pipeline(&self.backdrop);
