@@ -19,6 +19,10 @@ pub enum Error {
     )]
     UnsupportedAdapter,
 
+    /// From [`check_adapter`](crate::check_adapter): an OpenGL on which wgpu would draw wrong pictures.
+    #[error("wgpu cannot bind textures on this driver's OpenGL 3.3: use the Vulkan backend")]
+    LostBindings,
+
     /// A depth, integer or planar format, or one that this device cannot use.
     #[error("the {role} format {format:?} is not a colour format that can be read: use a float or unorm one")]
     NotColor { role: Role, format: TextureFormat },
@@ -60,7 +64,7 @@ pub enum Error {
     #[error("the output texture is transient: remove TRANSIENT_ATTACHMENT from its usage")]
     Transient,
 
-    /// A multisampled texture.
+    /// A multisampled texture, other than a scene that is only read.
     #[error(
         "the {role} texture is multisampled: pass its resolve target, or a copy of a depth buffer with one sample \
          (to draw inside an MSAA pass, use `prepare` and `composite`)"

@@ -98,7 +98,7 @@ pub struct OutputFlags {
     /// [default: the input's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
-    /// How the picture is enlarged: linear, nearest or sharp [default: linear]
+    /// How the picture is enlarged: linear, nearest, sharp or lanczos [default: linear]
     #[arg(long, requires = "size")]
     pub scaling: Option<Scaling>,
     /// Where it lies in another shape: stretch, contain or integer [default: stretch]

@@ -3,7 +3,7 @@
 // One module has all of a chain's effects, each behind a switch, and a draw turns on those that it runs.
 // So switching an effect, or splitting the chain in another place, compiles nothing.
 //
-//   read.wgsl                          reads the picture, and scales it
+//   read.wgsl, lanczos.wgsl            read the picture, and scale it
 //   opaque.wgsl or transparent.wgsl    says what alpha means
 //   encode.wgsl                        makes the output's signal
 //
@@ -24,6 +24,11 @@ struct Draw {
     white: f32,
     // These are 0 for no, and 1 for yes.
     source_is_scene: u32,
+    // The source is a texture between draws that holds sRGB codes.
+    source_is_encoded: u32,
+    // The source holds square roots, for Lanczos's filter. Or this draw writes those.
+    reads_roots: u32,
+    writes_roots: u32,
     // The source is linear light in floats, and fills its texture.
     can_tap: u32,
     scales: u32,
@@ -81,12 +86,16 @@ fn blend(in: Fragment) -> @location(0) vec4f {
 // Reads the pixel, and runs the effects whose result depends on several pixels. Those are always first in a draw.
 fn start_pixel(uv: vec2f) {
     own_uv = uv;
-    // Only a read that scales or warps needs a box.
-    if draw.scales != 0u || draw.reads_elsewhere != 0u {
-        choose_box(uv);
-    }
-    if draw.reads_own_pixel != 0u {
-        current_color = read(uv, draw.scales != 0u);
+    if HAS_LANCZOS && draw.reads_roots != 0u {
+        current_color = read_enlarged(uv);
+    } else {
+        // Only a read that scales or warps needs a box.
+        if draw.scales != 0u || draw.reads_elsewhere != 0u {
+            choose_box(uv);
+        }
+        if draw.reads_own_pixel != 0u {
+            current_color = read(uv, draw.scales != 0u);
+        }
     }
     run_premultiplied_effects(uv);
 }

@@ -22,7 +22,10 @@ fn encode(color: vec4f) -> vec4f {
 }
 
 fn encode_for_texture(color: vec4f) -> vec4f {
-    let signal = vec4f(texture_signal(cap(color.rgb, BRIGHTEST_IN_TEXTURE)), color.a);
+    var signal = vec4f(texture_signal(cap(color.rgb, BRIGHTEST_IN_TEXTURE)), color.a);
+    if HAS_LANCZOS && draw.writes_roots != 0u {
+        signal = for_enlarging(vec4f(cap(color.rgb, HALF_MAX * HALF_MAX), color.a));
+    }
     let finite = clamp(signal, vec4f(-HALF_MAX), vec4f(HALF_MAX));
     return vec4f(nearest_half(finite.rgb), finite.a);
 }

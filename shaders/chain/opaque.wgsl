@@ -11,6 +11,10 @@ fn read(uv: vec2f, filters: bool) -> vec4f {
     return read_image(source, uv, filters);
 }
 
+fn read_enlarged(uv: vec2f) -> vec4f {
+    return enlarge(source, uv);
+}
+
 fn to_straight(color: vec4f) -> vec4f {
     return color;
 }

@@ -1,6 +1,6 @@
 // Reading a draw's source, as linear light. Scaling is only a read that averages some pixels.
 //
-// Every scaling is a box filter. A box of one source pixel is bilinear filtering, one of no size
+// Every scaling but that of lanczos.wgsl is a box filter. A box of one source pixel is bilinear filtering, one of no size
 // takes the nearest pixel, and one as large as the drawn pixel gives each source pixel its exact share.
 
 // Past this, shrinking skips pixels rather than stall the GPU.
@@ -93,6 +93,13 @@ fn from_linear(stored: vec4f) -> vec4f {
 
 fn from_srgb(stored: vec4f) -> vec4f {
     return vec4f(srgb_decode(stored.rgb), stored.a);
+}
+
+fn from_either(stored: vec4f) -> vec4f {
+    if draw.source_is_encoded != 0u {
+        return from_srgb(stored);
+    }
+    return stored;
 }
 
 // The hardware may decode an 8-bit texture half a code out, which dither would show. This finds the code again.

@@ -36,6 +36,11 @@ fn read(uv: vec2f, filters: bool) -> vec4f {
     return read_image(source, uv, filters);
 }
 
+fn read_enlarged(uv: vec2f) -> vec4f {
+    added_glow = enlarge(source_glow, uv).rgb;
+    return enlarge(source, uv);
+}
+
 // ---- The glow fades in with the effect that adds it
 
 var<private> glow_in_input: vec3f;
@@ -111,8 +116,10 @@ fn finish_for_output(pixel: vec2f) -> vec4f {
     }
     signal = dither(signal, pixel);
     if CODES > 0.0 && draw.transparency == PREMULTIPLIED {
-        // Dither must not lift a channel above alpha either.
-        signal = vec4f(min(signal.rgb, vec3f(round(alpha * CODES) / CODES)), alpha);
+        // Dither must not lift a channel above alpha either. Alpha is rounded here, since the hardware may
+        // round it the other way.
+        let rounded_alpha = round(alpha * CODES) / CODES;
+        signal = vec4f(min(signal.rgb, vec3f(rounded_alpha)), rounded_alpha);
     }
     return for_hardware(signal);
 }

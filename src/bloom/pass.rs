@@ -114,6 +114,11 @@ impl BloomPass {
         self.chain.scene_view(width, height)
     }
 
+    /// As [`PostChain::set_scene_samples`].
+    pub fn set_scene_samples(&mut self, samples: u32) -> Result<()> {
+        self.chain.set_scene_samples(samples)
+    }
+
     /// Draws `scene` and its glow to `output`, as [`PostChain::render`] does.
     pub fn render(
         &mut self,

@@ -45,6 +45,10 @@ pub(super) fn offer_last_pass(
 
 /// Keeps the last prefilter's image for [`Prefilter::small_copy`], if its threshold took nothing from the light.
 pub(super) fn lend_last_image(frame: &mut Frame<'_, '_>, image: &Image) {
+    // No other pass can draw to a texture that is kept.
+    if !frame.lights_are_read_later {
+        return;
+    }
     if let Some(offer) = frame.prefilters.last_mut().filter(|offer| offer.prefilters[0].1.passes_everything())
     {
         offer.whole_light = Some(image.clone());

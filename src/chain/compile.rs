@@ -5,6 +5,7 @@ use super::formats::Formats;
 use super::program::{Entry, Program};
 use super::slot::Slot;
 use super::step::Step;
+use crate::effect::Reads;
 use crate::error::Result;
 use crate::gpu::{Context, HALF_FLOAT};
 
@@ -66,17 +67,21 @@ fn pack_into_programs(steps: &[Step], slots: &[Slot]) -> Vec<Program> {
     let (on, off): (Vec<_>, Vec<_>) = steps.iter().partition(is_on);
     let draws = on.chunk_by(|earlier, later| later.can_follow(earlier)).chain(off.chunks(1));
     let (mut programs, mut open) = (Vec::new(), Program::default());
-    let mut make_room = |open: &mut Program, together: &[&Step]| {
+    let make_room = |programs: &mut Vec<Program>, open: &mut Program, together: &[&Step]| {
         if !open.steps.is_empty() && !open.has_room_for(together.iter().copied()) {
             programs.push(std::mem::take(open));
         }
     };
     for draw in draws {
-        make_room(&mut open, draw);
+        // Such an effect has much code, which a software rasteriser would run in every draw of its program.
+        if draw[0].reads == Reads::Display && is_on(&draw[0]) && !open.steps.is_empty() {
+            programs.push(std::mem::take(&mut open));
+        }
+        make_room(&mut programs, &mut open, draw);
         for forms in draw.chunk_by(|earlier, later| earlier.id.effect == later.id.effect) {
-            make_room(&mut open, forms);
+            make_room(&mut programs, &mut open, forms);
             for step in forms {
-                make_room(&mut open, &[step]);
+                make_room(&mut programs, &mut open, &[step]);
                 open.steps.push(Step::clone(step));
             }
         }

@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2};
 use super::Options;
 use super::formats::Formats;
 use super::program::{DRAW, Entry, Program};
+use super::resolve;
 use super::step::Step;
 use crate::bloom::sharing::Offer;
 use crate::effect::{Args, Change, FrameInfo, Light, Shader, shader};
@@ -15,7 +16,10 @@ use crate::gpu::{Image, Layer, Pass, PassList, Region, Resource};
 use crate::wgsl::Layout;
 
 /// Where a frame ends, and how.
+#[derive(Clone)]
 pub(super) struct Output {
+    /// The scene, if it is multisampled and a shader can resolve it.
+    pub samples: Option<Layer>,
     /// `None` is the host's own pass.
     pub region: Option<Region>,
     /// The size that is drawn, bars and all. `None` if the host has not told.
@@ -28,6 +32,7 @@ pub(super) struct Output {
 }
 
 /// An effect that has something to do in this frame.
+#[derive(Clone)]
 pub(super) struct PlannedEffect<'a> {
     pub step: &'a Step,
     pub args: Args,
@@ -51,10 +56,27 @@ pub(super) struct Draw<'a> {
     pub scene_exposure: Option<Image>,
     /// The prefilter passes that its effects have listed, for later ones to join.
     pub prefilters: Vec<Offer>,
+    /// Whether an effect after the one that is being planned has `Reads::Lights`.
+    pub lights_are_read_later: bool,
     /// For a transparent output: the part of the source that earlier draws added as glow.
     source_glow: Option<Image>,
-    source_is_scene: bool,
+    source_kind: Stored,
 }
+
+/// What a draw's source holds, or its target.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stored {
+    Scene,
+    /// Light, in the format of the textures between draws.
+    Light,
+    /// Its square roots, for `Scaling::Lanczos` to enlarge.
+    Roots,
+    /// What the output would have held, dither and all.
+    AsOutput,
+}
+
+/// For the cost report.
+const LANCZOS_READS: u32 = 8;
 
 pub(super) fn copy_shader() -> Shader {
     shader!("chain/copy")
@@ -72,8 +94,9 @@ impl<'a> Draw<'a> {
             source,
             scene_exposure: None,
             prefilters: Vec::new(),
+            lights_are_read_later: false,
             source_glow: None,
-            source_is_scene: true,
+            source_kind: Stored::Scene,
         }
     }
 
@@ -90,24 +113,52 @@ impl<'a> Draw<'a> {
         self.effects.iter().any(|effect| effect.args.uses_rare_options)
     }
 
-    /// Lists this draw, to a texture, and returns an empty draw that reads that texture.
-    pub fn finish_in_texture(&self, list: &mut PassList<'_>) -> Result<Self> {
+    /// Whether its last effect is a tone curve that has wholly faded in.
+    pub fn ends_in_curve(&self) -> bool {
+        let last_forms = self.effects.chunk_by(|_, later| later.cross_fades).next_back().unwrap_or_default();
+        let curves = last_forms.iter().filter(|effect| effect.args.curve_gain.is_some());
+        curves.map(|effect| effect.weight).sum::<f32>() > 0.9999
+    }
+
+    /// Lists this draw, to a texture that holds the picture as `kind` says. Returns an empty draw that reads it.
+    pub fn finish_in_texture(&self, list: &mut PassList<'_>, kind: Stored) -> Result<Self> {
+        let formats = self.output.formats;
         let mut list_one = |entry| -> Result<Image> {
-            let image = list.pool.take(list.context, self.size, self.output.formats.texture());
-            let pass = self.pass(list, entry, Some(&image.layer.region))?;
-            list.passes.push(pass);
+            let format = if kind == Stored::AsOutput { formats.output.format } else { formats.texture() };
+            let image = list.pool.take(list.context, self.size, format);
+            if kind == Stored::AsOutput {
+                self.finish_as_on_output(list, &image)?;
+            } else {
+                let pass = self.pass(list, entry, Some(&image.layer.region), kind)?;
+                list.passes.push(pass);
+            }
             Ok(image)
         };
         let mut next = Self::first(self.program, list_one(Entry::ToTexture)?, self.output);
-        next.source_is_scene = false;
+        next.source_kind = kind;
         next.scene_exposure.clone_from(&self.scene_exposure);
         if !self.output.formats.is_opaque() {
             next.source_glow = Some(list_one(Entry::GlowToTexture)?);
         }
-        if self.effects.iter().all(|effect| effect.step.change != Change::Any) {
+        // No effect's passes can read square roots.
+        if self.source_kind != Stored::Roots
+            && self.effects.iter().all(|effect| effect.step.change != Change::Any)
+        {
             next.before_glows = self.before_glows.clone();
         }
         Ok(next)
+    }
+
+    /// Lists this draw as if `image` were the output.
+    fn finish_as_on_output(&self, list: &mut PassList<'_>, image: &Image) -> Result<()> {
+        let mut output = self.output.clone();
+        (output.region, output.viewport) = (Some(image.layer.region.clone()), Some(self.size));
+        (output.corner, output.frame.output_size) = (UVec2::ZERO, self.size);
+        output.formats.output = output.formats.output.format.into();
+        let first = Draw::first(self.program, self.source.image.clone(), &output);
+        let (effects, source) = (self.effects.clone(), self.source.clone());
+        Draw { effects, source, size: self.size, source_kind: self.source_kind, ..first }
+            .finish_on_output(list)
     }
 
     /// Lists this draw, to the output.
@@ -116,7 +167,7 @@ impl<'a> Draw<'a> {
         let is_lean = self.is_lean();
         let has_entry = |entry| is_lean && self.program.has_entry(entry, *formats);
         let entry = if has_entry(Entry::Lean) { Entry::Lean } else { Entry::ToOutput };
-        let pass = self.pass(list, entry, region.as_ref())?;
+        let pass = self.pass(list, entry, region.as_ref(), Stored::AsOutput)?;
         let Some(scene) = region.as_ref().filter(|_| pass.reads_its_target()) else {
             list.passes.push(pass);
             return Ok(());
@@ -129,7 +180,7 @@ impl<'a> Draw<'a> {
             [only] if can_blend && only.step.change == Change::Glow && only.args.input_factor.is_some() => {
                 let blend = Pass {
                     blend_constant: only.args.input_factor,
-                    ..self.pass(list, Entry::Blend, Some(scene))?
+                    ..self.pass(list, Entry::Blend, Some(scene), Stored::AsOutput)?
                 };
                 if !blend.reads_its_target() {
                     list.passes.push(blend);
@@ -148,8 +199,9 @@ impl<'a> Draw<'a> {
     /// Whether this draw needs none of the code that `fn lean` in `draw.wgsl` leaves out.
     fn is_lean(&self) -> bool {
         let fades = self.effects.iter().any(|effect| effect.weight < 1.0 || effect.cross_fades);
-        let reads_plainly =
-            self.source_is_scene && !self.starts_by_reading_elsewhere() && !self.scales_to_output();
+        let reads_plainly = self.source_kind == Stored::Scene
+            && !self.starts_by_reading_elsewhere()
+            && !self.scales_to_output();
         reads_plainly && !fades && !self.uses_rare_options() && self.output.formats.is_opaque()
     }
 
@@ -162,7 +214,13 @@ impl<'a> Draw<'a> {
         self.output.viewport != Some(size) || self.output.frame.output_size != size
     }
 
-    fn pass(&self, list: &mut PassList<'_>, entry: Entry, target: Option<&Region>) -> Result<Pass> {
+    fn pass(
+        &self,
+        list: &mut PassList<'_>,
+        entry: Entry,
+        target: Option<&Region>,
+        writes: Stored,
+    ) -> Result<Pass> {
         let pipeline_of = |program: &Program| program.pipeline(list.context, self.output.formats, entry);
         // One effect that is off can make the backend refuse the whole module. So retry with only this draw's effects.
         let own_steps = || Program { steps: self.effects.iter().map(|effect| effect.step.clone()).collect() };
@@ -193,12 +251,16 @@ impl<'a> Draw<'a> {
             }
         }
 
-        let source = Some(&self.source.image).filter(|_| entry != Entry::Blend);
-        let [draw, parameters] = [self.uniform(entry)?, parameters].map(|words| list.add_uniform(&words));
+        let source = self.own_source(list)?;
+        let source = Some(&source).filter(|_| entry != Entry::Blend);
+        let [draw, parameters] =
+            [self.uniform(entry, writes)?, parameters].map(|words| list.add_uniform(&words));
         let mut resources = vec![draw, source.into(), self.source_glow.as_ref().into(), parameters];
         resources.extend(effect_resources);
         let effect_reads: u32 = self.effects.iter().map(|effect| effect.args.reads_per_pixel()).sum();
-        let reads = u32::from(source.is_some()) + effect_reads;
+        let source_reads =
+            if self.source_kind == Stored::Roots { LANCZOS_READS } else { u32::from(source.is_some()) };
+        let reads = source_reads + effect_reads;
         Ok(Pass {
             label: "composite",
             pipeline,
@@ -209,6 +271,18 @@ impl<'a> Draw<'a> {
             blend_constant: None,
             reads,
         })
+    }
+
+    /// The image that the draw itself reads. For a multisampled scene, it is resolved to suit the draw's curve.
+    fn own_source(&self, list: &mut PassList<'_>) -> Result<Image> {
+        let gains = self.effects.iter().filter_map(|effect| Some(effect.weight * effect.args.curve_gain?));
+        let curve_gain = gains.sum::<f32>() / self.output.frame.levels.headroom;
+        match &self.output.samples {
+            Some(samples) if self.source_kind == Stored::Scene && curve_gain > 0.0 => {
+                resolve::draw_for_curve(list, samples, &self.source, curve_gain)
+            }
+            _ => Ok(self.source.image.clone()),
+        }
     }
 
     /// How far each effect's result is mixed into the colour so far. A cross-fade is `(1 - Σw) · input + Σ w · result`.
@@ -241,7 +315,7 @@ impl<'a> Draw<'a> {
     }
 
     /// The words of `Draw` in `draw.wgsl`.
-    fn uniform(&self, entry: Entry) -> Result<Vec<u32>> {
+    fn uniform(&self, entry: Entry, writes: Stored) -> Result<Vec<u32>> {
         static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Draw", &DRAW));
         let Output { viewport, corner, frame, formats, options, .. } = self.output;
         let viewport = viewport.unwrap_or(frame.output_size).as_vec2();
@@ -252,6 +326,7 @@ impl<'a> Draw<'a> {
         let reads_own_pixel = !self.starts_by_reading_elsewhere() || self.effects[0].weight < 1.0;
         let format = self.source.image.layer.format;
         let can_tap = source.is_whole() && format.codes().is_none() && !format.shader_converts();
+        let is_dithered = self.source_kind == Stored::AsOutput && !scales;
         let members: &[(_, &[f32])] = &[
             ("source_origin", &source.origin.as_vec2().to_array()),
             ("source_size", &source.size.as_vec2().to_array()),
@@ -259,12 +334,15 @@ impl<'a> Draw<'a> {
             ("picture_scale", &(viewport / frame.output_size.as_vec2()).to_array()),
             ("enlarging_box", &self.enlarging_box(entry).to_array()),
             ("white", &[frame.levels.white]),
-            ("source_is_scene", &[self.source_is_scene.into()]),
+            ("source_is_scene", &[(self.source_kind == Stored::Scene).into()]),
+            ("source_is_encoded", &[format.shader_converts().into()]),
+            ("reads_roots", &[(self.source_kind == Stored::Roots).into()]),
+            ("writes_roots", &[(writes == Stored::Roots).into()]),
             ("can_tap", &[can_tap.into()]),
             ("scales", &[scales.into()]),
             ("reads_elsewhere", &[self.starts_by_reading_elsewhere().into()]),
             ("reads_own_pixel", &[reads_own_pixel.into()]),
-            ("dithers", &[options.dither.into()]),
+            ("dithers", &[(options.dither && !is_dithered).into()]),
             ("draws_glow_alone", &[(entry == Entry::GlowToTexture).into()]),
             ("transparency", &[(formats.output.transparency as u8).into()]),
         ];

@@ -1,7 +1,7 @@
 //! The formats of a frame's draws, and the WGSL that converts between them.
 
 use super::step::Step;
-use crate::effect::Change;
+use crate::effect::{Change, Reads};
 use crate::gpu::{Encoding, Format, HALF_FLOAT, HALF_MAX, Target, Transparency};
 
 /// What a frame's draws start from and end in.
@@ -10,6 +10,8 @@ pub(super) struct Formats {
     pub scene: Format,
     pub output: Target,
     pub is_in_place: bool,
+    /// Whether the draws are compiled with the code of `Scaling::Lanczos`.
+    pub has_lanczos: bool,
 }
 
 impl Formats {
@@ -22,6 +24,13 @@ impl Formats {
 
     pub fn is_opaque(self) -> bool {
         self.output.transparency == Transparency::Opaque
+    }
+
+    /// Whether a texture of the output's own format can hold a picture that has been through a tone curve.
+    pub fn can_keep_as_output(self) -> bool {
+        let format = self.output.format;
+        let is_8_bit_srgb = format.codes() == Some(255.0) && format.encoding == Encoding::Srgb;
+        is_8_bit_srgb && format.view.components() == 4 && self.is_opaque()
     }
 
     /// Whether every device can filter both the scene and the textures between draws.
@@ -37,11 +46,11 @@ impl Formats {
             _ if is_8_bit_srgb_view(scene) => "from_hardware",
             _ => "from_linear",
         };
-        let (decode_texture, texture_signal) = if texture.shader_converts() {
-            ("from_srgb", "srgb_encode")
-        } else {
-            ("from_linear", "to_linear")
-        };
+        let texture_signal = if texture.shader_converts() { "srgb_encode" } else { "to_linear" };
+        let may_read_codes =
+            output.shader_converts() && steps.iter().any(|step| step.reads == Reads::Display);
+        let decode_texture =
+            if texture.shader_converts() || may_read_codes { "from_either" } else { "from_linear" };
         let output_signal = match output.encoding {
             Encoding::DisplayP3 => "to_display_p3",
             Encoding::ExtendedSrgb => "to_extended_srgb",
@@ -67,13 +76,19 @@ impl Formats {
         } else {
             (decode_scene, "write_signal", "write_signal")
         };
-        let tap_source = if self.can_filter() { "hardware_tap" } else { "no_tap" };
+        let (enlarge, for_enlarging) =
+            if self.has_lanczos { ("lanczos", "to_roots") } else { ("no_tap", "from_linear") };
+        let (tap_source, tap_roots) =
+            if self.can_filter() { ("hardware_tap", "hardware_tap") } else { ("no_tap", "tap_by_loads") };
 
         format!(
             "fn decode_scene(stored: vec4f) -> vec4f {{ return {decode_scene}(stored); }}
 fn decode_lean_scene(stored: vec4f) -> vec4f {{ return {decode_lean}(stored); }}
 fn decode_texture(stored: vec4f) -> vec4f {{ return {decode_texture}(stored); }}
 fn tap_source(image: texture_2d<f32>, uv: vec2f) -> vec4f {{ return {tap_source}(image, uv); }}
+fn tap_roots(image: texture_2d<f32>, uv: vec2f) -> vec4f {{ return {tap_roots}(image, uv); }}
+fn enlarge(image: texture_2d<f32>, uv: vec2f) -> vec4f {{ return {enlarge}(image, uv); }}
+fn for_enlarging(color: vec4f) -> vec4f {{ return {for_enlarging}(color); }}
 fn texture_signal(light: vec3f) -> vec3f {{ return {texture_signal}(light); }}
 fn output_signal(light: vec3f) -> vec3f {{ return {output_signal}(light); }}
 fn write_pixel(color: vec4f, pixel: vec2f) -> vec4f {{ return {write}(color, color, pixel); }}
@@ -83,13 +98,15 @@ const BRIGHTEST = {:e}f;
 const LARGEST = {:e}f;
 const CODES = {:e}f;
 const OUTPUT_IS_LIGHT = {};
-const HARDWARE_ENCODES = {};\n",
+const HARDWARE_ENCODES = {};
+const HAS_LANCZOS = {};\n",
             texture.brightest(),
             output.brightest(),
             output.largest(),
             output.codes().unwrap_or(0.0),
             output_signal == "to_linear",
             output.hardware_converts(),
+            self.has_lanczos,
         )
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 
+use super::resolve::{Resolved, can_read_samples};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Format, Layer, Region, catch, texture_bytes};
 use crate::wgpu::{self, Backend, TextureDimension, TextureUsages, TextureView};
@@ -11,23 +12,44 @@ pub(super) struct HostViews {
     scene_view: Option<TextureView>,
     /// OpenGL cannot read one layer of an array. There, such a scene is copied to this first.
     layer_copy: Option<TextureView>,
+    resolved: Resolved,
     /// The size and usage of the last output texture that proved to have views of only one format.
     single_format: Option<(wgpu::Extent3d, TextureUsages)>,
 }
 
 impl HostViews {
-    pub fn scene_view(&mut self, context: &Context, size: UVec2, format: Format) -> Result<TextureView> {
-        if let Some(view) = self.scene_view.as_ref().filter(|view| Region::from(*view).size == size) {
+    pub fn scene_view(
+        &mut self,
+        context: &Context,
+        size: UVec2,
+        format: Format,
+        samples: u32,
+    ) -> Result<TextureView> {
+        let fits = |view: &&TextureView| {
+            (Region::from(*view).size, view.texture().sample_count()) == (size, samples)
+        };
+        if let Some(view) = self.scene_view.as_ref().filter(fits) {
             return Ok(view.clone());
         }
         format.check_renderable(&context.device, Role::Scene)?;
         context.check_size(size)?;
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        Ok(self.scene_view.insert(context.texture(size.extend(1), format.view, usage)).clone())
+        let view = if samples == 1 {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+            context.texture(size.extend(1), format.view, usage)
+        } else {
+            let mut usage = TextureUsages::RENDER_ATTACHMENT;
+            usage.set(TextureUsages::TEXTURE_BINDING, can_read_samples(&context.device));
+            context.multisampled_texture(size, format.view, usage, samples)
+        };
+        Ok(self.scene_view.insert(view).clone())
     }
 
-    /// The scene, or the texture that [`copy_layer`](Self::copy_layer) will copy it to.
+    /// The scene, or the texture that [`make_scene_readable`](Self::make_scene_readable) will resolve or copy it to.
     pub fn readable_scene(&mut self, context: &Context, scene: &Layer) -> Result<Layer> {
+        if let Some(resolved) = self.resolved.prepare(context, scene)? {
+            self.layer_copy = None;
+            return Ok(resolved);
+        }
         let Layer { region, format } = scene;
         let must_copy = region.layer.is_some()
             && region.is_in_array()
@@ -44,7 +66,8 @@ impl HostViews {
         Ok(Layer::new(&*self.layer_copy.get_or_insert_with(create), *format))
     }
 
-    pub fn copy_layer(&self, encoder: &mut wgpu::CommandEncoder, scene: &Region) {
+    pub fn make_scene_readable(&self, encoder: &mut wgpu::CommandEncoder, scene: &Region) {
+        self.resolved.record(encoder, scene);
         if let (Some(copy), Some(z)) = (self.layer_copy.as_ref().map(TextureView::texture), scene.layer) {
             let origin = wgpu::Origin3d { z, ..wgpu::Origin3d::ZERO };
             let layer = wgpu::TexelCopyTextureInfo { origin, ..scene.view.texture().as_image_copy() };
@@ -88,6 +111,6 @@ impl HostViews {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.scene_view.iter().chain(&self.layer_copy).map(texture_bytes).sum()
+        self.scene_view.iter().chain(&self.layer_copy).map(texture_bytes).sum::<u64>() + self.resolved.bytes()
     }
 }

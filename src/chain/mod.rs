@@ -12,6 +12,7 @@ mod look;
 mod plan;
 mod program;
 mod render;
+mod resolve;
 mod slot;
 mod step;
 
@@ -46,6 +47,8 @@ pub struct PostChain {
     compiled: Compiled,
     context: Context,
     scene: Format,
+    /// For `scene_view`.
+    scene_samples: u32,
     output: Target,
     options: Options,
     /// In seconds. `None` until the host first moves the clock.
@@ -76,6 +79,7 @@ impl PostChain {
         Ok(Self {
             output: output.into().checked(device)?,
             scene,
+            scene_samples: 1,
             slots: Vec::new(),
             transition: None,
             compiled: Compiled::default(),
@@ -112,7 +116,7 @@ impl PostChain {
         self.options.dither = dither;
     }
 
-    /// Sets how the scene is enlarged for an output of another size.
+    /// Sets how the scene is enlarged for an output of another size. A change to or from `Lanczos` builds pipelines.
     pub fn set_scaling(&mut self, scaling: Scaling) {
         self.options.scaling = scaling;
     }

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use super::compile::Compiled;
-use super::draw::{Draw, Output, PlannedEffect};
+use super::draw::{Draw, Output, PlannedEffect, Stored};
 use super::slot::Slot;
 use super::step::Step;
 use crate::Scaling;
@@ -20,7 +20,14 @@ pub(super) fn plan(
     output: &Output,
 ) -> Result<()> {
     let mut open = Draw::first(&compiled.programs[0], scene, output);
-    for step in &compiled.steps {
+    // The last step that may need light which an 8-bit output cannot hold.
+    let is_shown =
+        |step: &Step| slots.iter().any(|slot| slot.id == step.id.effect && slot.effect.shown() > 0.0);
+    let needs_light = |step: &Step| is_shown(step) && !matches!(step.reads, Reads::Nothing | Reads::Display);
+    let last_to_need_light = compiled.steps.iter().rposition(needs_light);
+    let last_to_read_lights =
+        compiled.steps.iter().rposition(|step| is_shown(step) && step.reads == Reads::Lights);
+    for (place, step) in compiled.steps.iter().enumerate() {
         let Some(slot) = slots.iter_mut().find(|slot| slot.id == step.id.effect) else { continue };
         let shown = slot.effect.shown() * slot.effect.forms[step.id.form].share;
 
@@ -28,8 +35,10 @@ pub(super) fn plan(
         // to do yet still marks the place, or the picture would jump as that effect faded in.
         let wants_output_size = slot.effect.enabled && step.function.counts_output_pixels;
         let scales = wants_output_size && open.size != output.frame.output_size;
-        if scales && !open.effects.is_empty() {
-            open = open.finish_in_texture(list)?;
+        if scales && step.needs_only_its_pixel() && enlarges_by_lanczos(&open) {
+            open = open.finish_in_texture(list, Stored::Roots)?;
+        } else if scales && !open.effects.is_empty() {
+            open = open.finish_in_texture(list, Stored::Light)?;
         }
         let can_join = open.accepts(step);
         if scales {
@@ -43,9 +52,15 @@ pub(super) fn plan(
         // If the effect then turns out to have nothing to do, that draw is taken back.
         let passes_before = list.passes.len();
         let needs_picture = !can_join && step.reads != Reads::Nothing;
-        let mut next = if needs_picture { Some(open.finish_in_texture(list)?) } else { None };
+        let can_round =
+            step.reads == Reads::Display && last_to_need_light < Some(place) && open.ends_in_curve();
+        let kind =
+            if can_round && output.formats.can_keep_as_output() { Stored::AsOutput } else { Stored::Light };
+        let mut next = if needs_picture { Some(open.finish_in_texture(list, kind)?) } else { None };
         let passes_with_draw = list.passes.len();
-        let Some(args) = plan_effect(list, slot, step, shown, next.as_mut().unwrap_or(&mut open))? else {
+        let draw = next.as_mut().unwrap_or(&mut open);
+        draw.lights_are_read_later = last_to_read_lights > Some(place);
+        let Some(args) = plan_effect(list, slot, step, shown, draw)? else {
             if list.passes.len() == passes_with_draw {
                 list.passes.truncate(passes_before);
             }
@@ -54,7 +69,7 @@ pub(super) fn plan(
         open = match next {
             Some(next) => next,
             None if can_join => open,
-            None => open.finish_in_texture(list)?,
+            None => open.finish_in_texture(list, Stored::Light)?,
         };
 
         open.program = compiled.programs.iter().find(|program| program.has(step)).unwrap_or(open.program);
@@ -65,8 +80,10 @@ pub(super) fn plan(
         let cross_fades = open.effects.last().is_some_and(is_other_form);
         open.effects.push(PlannedEffect { step, args, weight, cross_fades });
     }
-    if !open.effects.is_empty() && must_scale_last(&open) {
-        open = open.finish_in_texture(list)?;
+    if enlarges_by_lanczos(&open) {
+        open = open.finish_in_texture(list, Stored::Roots)?;
+    } else if !open.effects.is_empty() && must_scale_last(&open) {
+        open = open.finish_in_texture(list, Stored::Light)?;
     }
     open.finish_on_output(list)
 }
@@ -88,6 +105,7 @@ fn plan_effect(
         picture: if step.reads == Reads::Lights { draw.before_glows.clone() } else { draw.source.clone() },
         scene_exposure: draw.scene_exposure.clone(),
         prefilters: &mut draw.prefilters,
+        lights_are_read_later: draw.lights_are_read_later,
         weight,
         has_read_picture: Cell::new(false),
     };
@@ -102,6 +120,14 @@ fn plan_effect(
         draw.before_glows = draw.source.clone();
     }
     Ok(args)
+}
+
+/// Whether the picture has yet to be enlarged, by the one scaling that needs its source written in a special way.
+fn enlarges_by_lanczos(open: &Draw<'_>) -> bool {
+    let output_size = open.output.frame.output_size;
+    open.output.options.scaling == Scaling::Lanczos
+        && open.size != output_size
+        && open.size.cmple(output_size).all()
 }
 
 /// Whether the last effects must finish at the scene's size, before a draw with no effects scales them.

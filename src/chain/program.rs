@@ -14,8 +14,14 @@ use crate::gpu::{
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
 use crate::wgsl::{Declaration, Footprint, declarations, link, wgsl};
 
-pub(super) static DRAW: LazyLock<Vec<Declaration>> =
-    LazyLock::new(|| declarations(concat!(wgsl!("chain/draw"), wgsl!("chain/read"), wgsl!("chain/encode"))));
+pub(super) static DRAW: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
+    declarations(concat!(
+        wgsl!("chain/draw"),
+        wgsl!("chain/read"),
+        wgsl!("chain/lanczos"),
+        wgsl!("chain/encode")
+    ))
+});
 
 /// `draw`, `source`, `source_glow` and `parameters`. The effects' own bindings follow.
 const fn draw_bindings(filter: FilterMode) -> [Binding; DRAW_BINDINGS] {
@@ -180,7 +186,8 @@ struct Module<'a> {
 impl Source for Module<'_> {
     fn id(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (self.formats.scene, self.formats.output.format, self.formats.is_opaque()).hash(&mut hasher);
+        (self.formats.scene, self.formats.output.format, self.formats.is_opaque(), self.formats.has_lanczos)
+            .hash(&mut hasher);
         for step in &self.program.steps {
             (step.shaders[0].id(), step.reads, step.change, step.gives_continuous_tones).hash(&mut hasher);
         }

@@ -9,13 +9,14 @@ use super::draw::Output;
 use super::formats::Formats;
 use super::host::HostViews;
 use super::plan::plan;
+use super::resolve;
 use crate::effect::FrameInfo;
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Cost, Layer, PassList, Pool, Recorder, Region, Target, Timestamps, Transparency};
 use crate::version::LossProbe;
 use crate::wgpu::{CommandEncoder, RenderPass, TextureView};
 use crate::wgsl::Layout;
-use crate::{Fit, HdrDisplay};
+use crate::{Fit, HdrDisplay, Scaling};
 
 /// Where the host wants the picture.
 pub(crate) enum Destination {
@@ -53,20 +54,36 @@ impl PostChain {
     pub fn compile(&mut self) {
         // An error is reported by the frame that meets it.
         _ = self.build_pipelines();
+        if self.scene_samples > 1 && resolve::can_read_samples(&self.context.device) {
+            resolve::shader().build_passes(&self.context, self.scene);
+        }
     }
 
     /// A texture of the scene's format to draw the game into, for a host that has only its surface.
-    /// It can be copied to and from too. It is kept between frames, and replaced when the size
+    /// With one sample, it can be copied to and from too. It is kept between frames, and replaced when the size
     /// changes. A size of 0 counts as 1.
     pub fn scene_view(&mut self, width: u32, height: u32) -> Result<TextureView> {
         // A minimised window reports zero, which no texture can be.
-        self.renderer.views.scene_view(&self.context, UVec2::new(width, height).max(UVec2::ONE), self.scene)
+        self.renderer.views.scene_view(
+            &self.context,
+            UVec2::new(width, height).max(UVec2::ONE),
+            self.scene,
+            self.scene_samples,
+        )
+    }
+
+    /// Sets how many samples each pixel of [`scene_view`](Self::scene_view) has: 1 at first, or 4 for MSAA.
+    /// A multisampled scene of your own needs no such call.
+    pub fn set_scene_samples(&mut self, samples: u32) -> Result<()> {
+        Target { samples, ..self.scene.into() }.checked(&self.context.device)?;
+        self.scene_samples = samples;
+        Ok(())
     }
 
     /// Draws `scene` through the effects to `output`, scaled to fit.
     ///
     /// Each is a `&TextureView` or a [`Region`] of one. The scene needs `TEXTURE_BINDING`, and
-    /// the output `RENDER_ATTACHMENT`.
+    /// the output `RENDER_ATTACHMENT`. The scene may be multisampled.
     pub fn render(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -140,8 +157,8 @@ impl PostChain {
             let planned = plan(&mut list, &mut self.slots, &self.compiled, readable_scene.into(), &output);
             list.pool.end_frame();
             planned?;
-            let copy_layer = |encoder: &mut _| views.copy_layer(encoder, &scene.region);
-            recorder.record(encoder, list, timestamps.as_ref(), copy_layer)?;
+            let first = |encoder: &mut _| views.make_scene_readable(encoder, &scene.region);
+            recorder.record(encoder, list, timestamps.as_ref(), first)?;
         }
         self.renderer.is_prepared = output.region.is_none();
         Ok(())
@@ -181,14 +198,16 @@ impl PostChain {
             quality: options.quality,
             is_transparent: !formats.is_opaque(),
         };
-        Ok(Output { region, viewport, corner: placement.origin.into(), frame, formats, options })
+        let samples = resolve::readable_samples(&context.device, scene);
+        Ok(Output { samples, region, viewport, corner: placement.origin.into(), frame, formats, options })
     }
 
     /// For a pass of the chain's own, which has one sample and no depth, and for the host's pass.
     fn formats(&self) -> [Formats; 2] {
         let in_host_pass = Target { transparency: self.transparency(), ..self.output };
         let targets = [Target { samples: 1, depth: None, ..in_host_pass }, in_host_pass];
-        targets.map(|output| Formats { scene: self.scene, output, is_in_place: false })
+        let has_lanczos = self.options.scaling == Scaling::Lanczos;
+        targets.map(|output| Formats { scene: self.scene, output, is_in_place: false, has_lanczos })
     }
 
     /// The declared transparency, raised if an effect needs alpha to cover its glow.

@@ -77,7 +77,7 @@ impl Step {
     pub fn can_follow(&self, earlier: &Self) -> bool {
         let passes_can_skip_earlier = match self.reads {
             Reads::Nothing => return self.is_pointwise(),
-            Reads::Picture => false,
+            Reads::Picture | Reads::Display => false,
             Reads::Unexposed => earlier.change == Change::Exposure,
             Reads::Lights => earlier.change != Change::Any,
         };

@@ -61,6 +61,9 @@ impl Effect for ToneMap {
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // The shader keeps Blender's curve and the HDR path behind `compiles_rare_options`.
         let uses_rare_options = self.curve == Curve::BlenderAgX || frame.headroom() > 1.0;
-        Ok(Some(Self { exposure: self.exposure.max(0.0), ..*self }.args().rare_options(uses_rare_options)))
+        let exposure = self.exposure.max(0.0);
+        let mut args = Self { exposure, ..*self }.args().rare_options(uses_rare_options);
+        args.curve_gain = (self.curve != Curve::None).then_some(exposure);
+        Ok(Some(args))
     }
 }

@@ -18,6 +18,8 @@ pub struct Args {
     pub(crate) rows: Option<u32>,
     pub(crate) uses_rare_options: bool,
     pub(crate) scaling: Option<Scaling>,
+    /// For an effect that fits the light into the display's range: what it multiplies the light by first.
+    pub(crate) curve_gain: Option<f32>,
     pub(crate) input_factor: Option<[f32; 3]>,
 }
 
@@ -98,6 +100,7 @@ impl Args {
             let given = self.images.iter().find(|(name, _)| *name == global.name).map(|(_, image)| image);
             resources.push(match (binding, given) {
                 (Binding::Uniform, _) => list.add_uniform(&self.params(shader)?),
+                (Binding::Samples, Some(Some(image))) => Resource::Texture(image.layer.region.view.clone()),
                 (Binding::Texture(..), None) => {
                     return refuse("it is not set: call `set_texture`, or in `plan` give it to `Args::image`");
                 }

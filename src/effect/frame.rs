@@ -52,6 +52,8 @@ pub struct Frame<'a, 'b> {
     pub(crate) scene_exposure: Option<Image>,
     /// The prefilter passes of the effects in this draw so far.
     pub(crate) prefilters: &'a mut Vec<Offer>,
+    /// Whether a later effect reads the lights, and so may want a prefilter's image.
+    pub(crate) lights_are_read_later: bool,
     pub(crate) weight: f32,
     pub(crate) has_read_picture: Cell<bool>,
 }

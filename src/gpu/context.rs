@@ -12,12 +12,25 @@ use crate::error::{Error, Result};
 use crate::version::{LossProbe, texture_descriptor};
 use crate::wgpu::{self, FilterMode, TextureDimension, TextureFormat, TextureUsages, TextureView};
 
-/// Checks, before there is a device, that an adapter can draw to half-float textures.
+/// Checks, before there is a device, that the crate can draw with an adapter.
 ///
-/// Only WebGL2 or OpenGL ES without `EXT_color_buffer_float` fails. `new` gives the same error.
+/// WebGL2 or OpenGL ES without `EXT_color_buffer_float` fails, and `new` gives the same error. NVIDIA's OpenGL
+/// fails where wgpu opens it as version 3.3, and only this check can tell that.
 pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
+    let has_compute =
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+    let wgpu::AdapterInfo { backend, driver_info, .. } = adapter.get_info();
+    if loses_bindings(backend, &driver_info, has_compute) {
+        return Err(Error::LostBindings);
+    }
     let usages = adapter.get_texture_format_features(HALF_FLOAT.view).allowed_usages;
     if usages.contains(TextureUsages::RENDER_ATTACHMENT) { Ok(()) } else { Err(Error::UnsupportedAdapter) }
+}
+
+/// wgpu takes compute shaders as a sign that GLSL can number its bindings, which GLSL 3.30 cannot. Every
+/// texture and uniform then lands on binding 0.
+fn loses_bindings(backend: wgpu::Backend, version: &str, has_compute: bool) -> bool {
+    backend == wgpu::Backend::Gl && version.starts_with("3.3") && has_compute
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +71,17 @@ impl Context {
         texture(&self.device, size, dimension, format, more)
     }
 
+    pub fn multisampled_texture(
+        &self,
+        size: UVec2,
+        format: TextureFormat,
+        usage: TextureUsages,
+        sample_count: u32,
+    ) -> TextureView {
+        let descriptor = texture_descriptor(size.extend(1).into(), format, usage);
+        view_of_new(&self.device, &wgpu::TextureDescriptor { sample_count, ..descriptor })
+    }
+
     pub fn check_size(&self, size: UVec2) -> Result<()> {
         let limit = self.device.limits().max_texture_dimension_2d;
         if size.max_element() > limit { Err(Error::TooLarge { size: size.into(), limit }) } else { Ok(()) }
@@ -72,7 +96,11 @@ fn texture(
     more: TextureUsages,
 ) -> TextureView {
     let descriptor = texture_descriptor(size.into(), format, more | TextureUsages::TEXTURE_BINDING);
-    let texture = device.create_texture(&wgpu::TextureDescriptor { dimension, ..descriptor });
+    view_of_new(device, &wgpu::TextureDescriptor { dimension, ..descriptor })
+}
+
+fn view_of_new(device: &wgpu::Device, descriptor: &wgpu::TextureDescriptor<'_>) -> TextureView {
+    let texture = device.create_texture(descriptor);
     // On wgpu 29, making a view on a lost device would panic.
     let is_lost = LossProbe::default().is_unusable(device);
     let _quiet = is_lost.then(|| device.push_error_scope(wgpu::ErrorFilter::Validation));
@@ -95,4 +123,19 @@ pub(crate) fn catch<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> std::
         }
     });
     errors.into_iter().flatten().next().map_or(Ok(made), |error| Err(error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wgpu::Backend::{Gl, Vulkan};
+
+    #[test]
+    fn only_an_opengl_3_3_that_has_compute_shaders_loses_bindings() {
+        assert!(loses_bindings(Gl, "3.3.0 NVIDIA 580.178.04", true));
+        assert!(!loses_bindings(Gl, "4.6.0 NVIDIA 580.178.04", true));
+        assert!(!loses_bindings(Gl, "3.3 (Core Profile) Mesa 22.3.6", false));
+        assert!(!loses_bindings(Gl, "OpenGL ES 3.2 Mesa 22.3.6", true));
+        assert!(!loses_bindings(Vulkan, "3.3.0", true));
+    }
 }

@@ -6,7 +6,8 @@ use crate::wgpu;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The render passes, in order. A `composite` in the host's own pass is not among them.
+    /// The render passes, in order. A `composite` in the host's own pass is not among them, and nor is the
+    /// hardware's resolve of a multisampled scene.
     pub passes: Vec<PassCost>,
     /// The bytes of texture held, including the one from `scene_view`.
     pub texture_bytes: u64,
@@ -49,5 +50,6 @@ impl Timestamps {
 }
 
 pub(crate) fn texture_bytes(view: &wgpu::TextureView) -> u64 {
-    view.texture().format().theoretical_memory_footprint(view.texture().size())
+    let texture = view.texture();
+    texture.format().theoretical_memory_footprint(texture.size()) * u64::from(texture.sample_count())
 }

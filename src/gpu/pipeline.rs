@@ -27,6 +27,8 @@ pub(crate) enum Binding {
     Sampler(FilterMode),
     /// `Linear` if it is read through a filtering sampler, which not every format allows.
     Texture(TextureDimension, FilterMode),
+    /// A multisampled texture.
+    Samples,
 }
 
 /// An effect that can be hot-reloaded. It is dropped when its WGSL is replaced.
@@ -207,6 +209,11 @@ impl Binding {
                     _ => wgpu::TextureViewDimension::D2,
                 },
                 multisampled: false,
+            },
+            Self::Samples => BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: true,
             },
         };
         Some(wgpu::BindGroupLayoutEntry {

@@ -35,7 +35,7 @@ impl Resource {
         match binding {
             Binding::Sampler(filter) => Self::Sampler(filter),
             Binding::Texture(dimension, _) => Self::Blank(dimension),
-            Binding::Unused | Binding::Uniform => Self::Unused,
+            Binding::Unused | Binding::Uniform | Binding::Samples => Self::Unused,
         }
     }
 }
@@ -117,8 +117,11 @@ impl Pass {
         // Blending reads the target too.
         let transfers = 1 + self.more_targets.len() as u64 + u64::from(self.blend_constant.is_some());
         let mut bytes = transfers * written;
-        for resource in &self.resources {
-            if let Resource::Texture(view) = resource {
+        for (index, resource) in self.resources.iter().enumerate() {
+            // A texture that is bound twice still crosses the bus once.
+            if let Resource::Texture(view) = resource
+                && !self.resources[..index].contains(resource)
+            {
                 // A pass with few reads, such as the exposure's meter, fetches only part of a large texture.
                 bytes += texture_bytes(view).min(reads * CACHE_LINE_BYTES);
             }

@@ -142,8 +142,21 @@ impl Layer {
         self.check(device, role, TextureDimension::D2, TextureUsages::RENDER_ATTACHMENT)
     }
 
-    /// Checks all that the view's texture reveals.
+    /// Checks all that the view's texture reveals, and that it has one sample.
     pub(crate) fn check(
+        &self,
+        device: &wgpu::Device,
+        role: Role,
+        dimension: TextureDimension,
+        usage: TextureUsages,
+    ) -> Result<()> {
+        if self.region.view.texture().sample_count() > 1 {
+            return Err(Error::Multisampled { role });
+        }
+        self.check_with_any_samples(device, role, dimension, usage)
+    }
+
+    pub(crate) fn check_with_any_samples(
         &self,
         device: &wgpu::Device,
         role: Role,
@@ -162,8 +175,6 @@ impl Layer {
                 TextureDimension::D2 => Error::NotTwoDimensional { role },
                 _ => Error::NotThreeDimensional { role },
             }
-        } else if texture.sample_count() > 1 {
-            Error::Multisampled { role }
         } else if found.remove_srgb_suffix() != declared.remove_srgb_suffix() && !is_its_depth {
             Error::FormatMismatch { role, declared, found }
         } else if !missing.is_empty() {

@@ -7,7 +7,7 @@ use crate::effect::Form;
 use crate::*;
 
 /// In the order that light meets them in a camera: lens, then sensor, then screen.
-const BUILT_IN: [Kind; 15] = [
+const BUILT_IN: [Kind; 17] = [
     Kind::plain::<Aberration>(),
     Kind::plain::<Distortion>(),
     Kind::plain::<Exposure>(),
@@ -19,6 +19,8 @@ const BUILT_IN: [Kind; 15] = [
     Kind::plain::<Grade>(),
     Kind::plain::<ToneMap>(),
     Kind::with_texts::<Lut>(),
+    Kind::plain::<AntiAlias>(),
+    Kind::plain::<Sharpen>(),
     Kind::plain::<Fade>(),
     Kind::plain::<Pixelate>(),
     Kind::plain::<Crt>(),

@@ -14,15 +14,18 @@ built_in_choice! {
         Nearest = "nearest",
         /// Crisp and even blocks at any zoom, for pixel art. Only a pixel that an edge crosses is blended.
         Sharp = "sharp",
+        /// For a render scale: crisper than `Linear`, and it cannot ring. Where a warp or a `Crt` does the
+        /// scaling, it is `Linear`.
+        Lanczos = "lanczos",
     }
 }
 
 impl Scaling {
-    /// Every scaling averages a box round the position that it reads. The box's side is `x` pixels of
+    /// Every scaling but Lanczos's averages a box round the position that it reads. The box's side is `x` pixels of
     /// the scene plus `y` pixels of the output.
     pub(crate) fn box_size(self) -> Vec2 {
         match self {
-            Self::Linear => Vec2::new(1.0, 0.0),
+            Self::Linear | Self::Lanczos => Vec2::new(1.0, 0.0),
             Self::Nearest => Vec2::ZERO,
             Self::Sharp => Vec2::new(0.0, 1.0),
         }

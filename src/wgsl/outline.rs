@@ -28,6 +28,7 @@ pub(super) fn interface(declarations: &[Declaration]) -> Option<Interface> {
         let binding = |global: &&Declaration| match reaches(&global.name) {
             false => Binding::Unused,
             true if global.mentions("uniform") => Binding::Uniform,
+            true if global.mentions("texture_multisampled_2d") => Binding::Samples,
             true => Binding::Texture(TextureDimension::D2, filter),
         };
         let returned_struct = reached.iter().find(|declaration| own_name(declaration) == "Targets");

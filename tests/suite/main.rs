@@ -52,6 +52,7 @@ mod look {
 mod screen {
     mod crt;
     mod display;
+    mod edges;
     mod finishing;
     mod scaling;
 }

@@ -8,7 +8,7 @@ use common::Gpu;
 use common::scenes::Scene;
 use glam::UVec2;
 use wgpu::TextureFormat;
-use wgpu_bloom::{Look, PassCost, PostChain, Target, Transparency};
+use wgpu_bloom::{Look, PassCost, PostChain, Scaling, Target, Transparency};
 
 use crate::count::Counter;
 use crate::draw::Draw;
@@ -33,7 +33,7 @@ pub enum Way {
     /// `prepare`, and then `composite` in a pass of the host's.
     HostPass,
     /// `render`, from a scene of 2/3 of the output's size.
-    Scaled,
+    Scaled(Scaling),
     /// `render`, to an output of premultiplied alpha.
     Transparent,
 }
@@ -84,7 +84,7 @@ impl Setup {
     }
 
     fn scene_size(&self, output_size: UVec2) -> UVec2 {
-        if self.way == Way::Scaled { (output_size * 2 / 3).max(UVec2::ONE) } else { output_size }
+        if matches!(self.way, Way::Scaled(_)) { (output_size * 2 / 3).max(UVec2::ONE) } else { output_size }
     }
 
     fn record(&self, size: UVec2) -> Result<Recording> {
@@ -102,12 +102,17 @@ impl Setup {
         }
         let mut post = PostChain::new(&device, self.scene, target)?;
         post.set_look(&self.look);
+        if let Way::Scaled(scaling) = self.way {
+            post.set_scaling(scaling);
+        }
         // The first frame may do work that later ones do not, so the second is counted.
         for _ in 0..2 {
             let mut encoder = device.create_command_encoder(&Default::default());
             post.advance(1.0 / 60.0);
             match self.way {
-                Way::Render | Way::Scaled | Way::Transparent => post.render(&mut encoder, &scene, &output)?,
+                Way::Render | Way::Scaled(_) | Way::Transparent => {
+                    post.render(&mut encoder, &scene, &output)?
+                }
                 Way::InPlace => post.render_in_place(&mut encoder, &scene)?,
                 Way::HostPass => {
                     post.prepare(&mut encoder, &scene, size.into())?;

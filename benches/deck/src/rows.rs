@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use wgpu::TextureFormat::{self, Bgra8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
-use wgpu_bloom::{Bloom, Look, ToneMap};
+use wgpu_bloom::{AntiAlias, Bloom, Look, Scaling, ToneMap};
 
 use crate::ours::{Setup, Way};
 
@@ -42,6 +42,9 @@ pub fn rows() -> Result<Vec<Row>> {
     let hdr = |look, output| render(look, Rgba16Float, output);
     let in_place = Setup { way: Way::InPlace, ..bloom(Bloom::NATURAL, Rgba16Float) };
     let whole_frame = Look::default().with(Bloom::NATURAL).with(ToneMap::ACES);
+    let mut smoothed = Look::cinema();
+    smoothed.effects.insert(smoothed.effects.len() - 1, AntiAlias::default().into());
+    let enlarged = |look| Setup { way: Way::Scaled(Scaling::Lanczos), ..hdr(look, Bgra8UnormSrgb) };
     let (default, natural, cinema) = (Bloom::default(), Look::natural, Look::cinema);
 
     Ok(vec![
@@ -56,6 +59,9 @@ pub fn rows() -> Result<Vec<Row>> {
         row(CINEMA,                                    hdr(cinema(), Bgra8UnormSrgb),        &[Cycles(850.0), Passes(36), Megabytes(135.0)]),
         row("`Look::cinema()` into `Bgra8Unorm`",      hdr(cinema(), Bgra8Unorm),            &[]),
         row("Fast `cinema` into `Bgra8UnormSrgb`",     hdr(fast(cinema())?, Bgra8UnormSrgb), &[ShareOf(0.7, CINEMA)]),
+        row("`cinema` with `AntiAlias`",               hdr(smoothed, Bgra8UnormSrgb),        &[]),
+        row("`cinema` from 2/3 size, by `Lanczos`",    enlarged(cinema()),                   &[ShareOf(1.0, CINEMA)]),
+        row("No effects, from 2/3 size by `Lanczos`",  enlarged(Look::default()),            &[]),
         row("Our whole frame",                         hdr(whole_frame, Rgba8UnormSrgb),     &[ShareOf(0.5, BEVY_WHOLE_FRAME)]),
         row("Bevy's bloom",                            Subject::BevyBloom,                   &[]),
         row(BEVY_WHOLE_FRAME,                          Subject::BevyWholeFrame,              &[]),
@@ -73,7 +79,7 @@ pub fn ways() -> Vec<Row> {
         ("`render`", Way::Render),
         ("in place", Way::InPlace),
         ("`prepare` and `composite`", Way::HostPass),
-        ("scaled from 2/3", Way::Scaled),
+        ("scaled from 2/3", Way::Scaled(Scaling::Linear)),
         ("transparent", Way::Transparent),
     ];
     let mut rows = Vec::new();

@@ -119,7 +119,8 @@ fn any_parameters_give_a_finite_picture() {
             }
             rig.post.set_layers(None, rng.bool().then(|| dirt.clone()));
             assert!(is_finite(&rig.run_by(rng.choice(WAYS).unwrap(), bloom, &scene)), "{bloom:?}");
-            assert!(either!(&rig.post, cost()).texture_bytes < 8 * 47 * 23 * 8, "{bloom:?}");
+            let cost = either!(&rig.post, cost());
+            assert!(cost.texture_bytes < 8 * 47 * 23 * 8, "{bloom:?} {cost:?}");
         }
     }
 }

@@ -28,6 +28,15 @@ impl Lamp {
         Self { scene: gpu.upload(&picture, HALF), gpu, post }
     }
 
+    /// For sweeps that move bilinear taps. Hardware moves 1/256 of a texel's light at a time, which shows where
+    /// that is all the light there is. So there the lamp is only 20 times as bright as its ground.
+    fn for_moving_taps(size: [u32; 2], background: Vec4) -> Self {
+        match filter_step(&gpu()) {
+            0.0 => Self::new(size, 1000.0, background),
+            _ => Self::new(size, 4.0, grey(0.2)),
+        }
+    }
+
     fn draw(&mut self) -> Picture {
         let output =
             self.gpu.target([self.scene.texture().width(), self.scene.texture().height()], Rgba8Unorm);
@@ -67,7 +76,7 @@ fn natural_never_pops_at_720p() {
 
 #[test]
 fn no_kernel_pops_as_it_changes_level() {
-    let mut lamp = Lamp::new([300, 170], 1000.0, Vec4::W);
+    let mut lamp = Lamp::for_moving_taps([300, 170], Vec4::W);
     for (kernel, quality) in SMOOTH.into_iter().flat_map(|k| QUALITIES.map(|q| (k, q))) {
         let bloom = Bloom { kernel, quality, reference_height: None, ..Bloom::NATURAL };
         lamp.sweep_bloom(bloom, &[("radius", [0.3, 120.0], 40), ("stretch", [0.3, 24.0], 20)]);
@@ -77,7 +86,7 @@ fn no_kernel_pops_as_it_changes_level() {
 #[test]
 fn no_parameter_of_any_effect_pops() {
     let (mut bright, mut gentle) =
-        (Lamp::new([96, 64], 1000.0, grey(0.05)), Lamp::new([96, 64], 1.0, grey(0.3)));
+        (Lamp::for_moving_taps([96, 64], grey(0.05)), Lamp::new([96, 64], 1.0, grey(0.3)));
     let glare = Bloom { kernel: Kernel::Glare, ..Bloom::default() };
     for effect in every_effect().into_iter().chain([glare.into()]) {
         // A warp reads in steps of 1/128 of a pixel, which would show beside a light of 1000.

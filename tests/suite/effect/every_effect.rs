@@ -25,6 +25,8 @@ fn is_finite(picture: &Picture) -> bool {
 #[test]
 fn a_bad_pixel_spoils_no_more_than_a_black_one() {
     let gpu = gpu();
+    // A warp reads round a bad pixel with exact weights, and round a black one with the hardware's.
+    let tolerance = f64::from(0.001 + 0.7 * filter_step(&gpu));
     for effect in every_effect_at_each_quality() {
         let mut post = alone(&gpu, &effect);
         let mut with_pixel = |value| {
@@ -34,7 +36,7 @@ fn a_bad_pixel_spoils_no_more_than_a_black_one() {
         };
         let right = with_pixel(0.0);
         for bad in [f32::NAN, f32::NEG_INFINITY] {
-            near!(largest_difference(&with_pixel(bad), &right), 0, 0.001, "{bad} in {effect:?}");
+            near!(largest_difference(&with_pixel(bad), &right), 0, tolerance, "{bad} in {effect:?}");
         }
         let negative = with_pixel(-1000.0);
         let is_far = |(x, y, _): &(u32, u32, Vec4)| x.abs_diff(31).max(y.abs_diff(22)) > 8;
@@ -225,8 +227,8 @@ fn the_whole_camera_is_one_full_size_draw_within_its_budget() {
     };
     let draws = |look: &Look| cost(look).passes.iter().filter(|pass| pass.size[0] == 1920).count();
     assert_eq!(draws(&Look::cinema().with(Lut::default())), 1);
-    // Aberration, distortion, pixelation and the CRT read elsewhere, so each has a draw.
-    assert_eq!(draws(&Look { effects: AnyEffect::built_in() }), 5);
+    // Aberration, distortion, anti-aliasing, sharpening, pixelation and the CRT read elsewhere, so each has a draw.
+    assert_eq!(draws(&Look { effects: AnyEffect::built_in() }), 7);
 
     let cinema = cost(&Look::cinema()).passes;
     // A half-float output is 8 MB larger than the 8-bit one that the budget of 135 MB is for.

@@ -23,15 +23,14 @@ fn wrong_views_are_refused() {
     for Rig { mut post, .. } in Rig::both(&gpu, HALF, HALF) {
         // A draw recorded with any of these views would fail wgpu's validation at submit.
         gpu.submit(|encoder| {
+            let multisampled = with(TextureDescriptor { sample_count: 4, usage: DRAW, ..usual });
+            let refusal = either!(&mut post, render(encoder, &with(usual.clone()), &multisampled));
+            assert_eq!(refusal, Err(Error::Multisampled { role: Role::Output }));
             for (role, needed, other) in [(Role::Scene, READ, DRAW), (Role::Output, DRAW, READ)] {
                 for (wrong, error) in [
                     (
                         with(TextureDescriptor { usage: other, ..usual }),
                         Error::MissingUsage { role, missing: needed },
-                    ),
-                    (
-                        with(TextureDescriptor { sample_count: 4, usage: DRAW, ..usual }),
-                        Error::Multisampled { role },
                     ),
                     (
                         with(TextureDescriptor {

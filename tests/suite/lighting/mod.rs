@@ -37,6 +37,10 @@ impl Shader {
     /// Checks that the GPU and the CPU agree on a finite colour, and returns it.
     fn shade(&self, ambient: Ambient, lights: &[Light], material: Material, surface: Surface) -> Vec3 {
         let Self { gpu, pipeline } = self;
+        // Lights that cancel leave a rounding error in proportion to each of them, and not to their sum.
+        let positive: Vec<_> =
+            lights.iter().map(|&light| Light { intensity: light.intensity.abs(), ..light }).collect();
+        let uncancelled = Vec4::from(Lights::new(ambient, &positive).unwrap().shade(&material, &surface));
         let lights = Lights::new(ambient, lights).unwrap();
         let vectors = [surface.position, surface.normal, surface.eye, surface.transmitted, surface.reflected]
             .map(|v| Vec3::from(v).extend(0.0));
@@ -57,10 +61,8 @@ impl Shader {
         });
         let (shaded, cpu) =
             (gpu.download(&output).unwrap()[[0, 0]], Vec4::from(lights.shade(&material, &surface)));
-        assert!(
-            cpu.is_finite() && shaded.abs_diff_eq(cpu, 1e-3 * cpu.abs().max_element()),
-            "{shaded} and {cpu}"
-        );
+        let tolerance = (1e-3 * cpu.abs().max_element()).max(1e-6 * uncancelled.max_element());
+        assert!(cpu.is_finite() && shaded.abs_diff_eq(cpu, tolerance), "{shaded} and {cpu}");
         assert_eq!((shaded.w, cpu.w), (1.0, 1.0));
         shaded.truncate()
     }

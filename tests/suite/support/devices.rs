@@ -1,6 +1,7 @@
 //! The devices that the tests run on.
 
-use common::Gpu;
+use common::{Gpu, Picture};
+use glam::Vec4;
 use wgpu_bloom::wgpu;
 
 /// WebGL2's limits, but for texture size, and no optional features.
@@ -14,10 +15,11 @@ pub fn gpu() -> Gpu {
     least_device(Gpu::adapter(None).unwrap())
 }
 
-/// A device on each adapter, with WebGL2's limits.
+/// A device on each adapter that the crate accepts, with WebGL2's limits.
 pub fn every_backend() -> Vec<Gpu> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| wgpu_bloom::check_adapter(adapter).is_ok());
     let backends: std::collections::HashSet<_> =
         adapters.iter().map(|adapter| adapter.get_info().backend).collect();
     // Apple's systems have only Metal.
@@ -28,6 +30,35 @@ pub fn every_backend() -> Vec<Gpu> {
     let webgl2 =
         |adapter| Gpu::on(adapter, wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults());
     adapters.into_iter().map(|adapter| webgl2(adapter).unwrap()).collect()
+}
+
+/// How far a bilinear tap must move, in texels, for its weights to change. Hardware keeps 8 bits of a position
+/// between two texels. A software rasteriser keeps them all, and has a step of 0.
+pub fn filter_step(gpu: &Gpu) -> f32 {
+    let wgsl = "
+        @group(0) @binding(0) var ramp: texture_2d<f32>;
+        @group(0) @binding(1) var bilinear: sampler;
+        @vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+            return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+        }
+        @fragment fn fragment() -> @location(0) vec4f {
+            return textureSampleLevel(ramp, bilinear, vec2f((0.5 + 1.0 / 2048.0) / 2.0, 0.5), 0.0);
+        }";
+    let pipeline = common::Pipeline::new(wgsl, super::HALF).build(&gpu.device);
+    let ramp = gpu.upload(&Picture::from_fn([2, 1], |x, _| Vec4::splat(x as f32)), super::HALF);
+    let linear = wgpu::FilterMode::Linear;
+    let sampler = wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
+    let sampler = gpu.device.create_sampler(&sampler);
+    let resources = [wgpu::BindingResource::TextureView(&ramp), wgpu::BindingResource::Sampler(&sampler)];
+    let output = gpu.target([1, 1], super::HALF);
+    gpu.submit(|encoder| {
+        let mut pass = common::begin_pass(encoder, &output, None, None);
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &common::bind(&gpu.device, &pipeline, resources), &[]);
+        pass.draw(0..3, 0..1);
+    });
+    let has_moved = gpu.download(&output).unwrap()[[0, 0]].x > 0.0;
+    if has_moved { 0.0 } else { 1.0 / 256.0 }
 }
 
 /// Pipelines, textures and buffers that are alive.

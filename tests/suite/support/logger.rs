@@ -48,6 +48,9 @@ impl log::Log for Logger {
                 portability::check(&wgsl);
                 portability::save(&wgsl);
             }
+        } else if record.level() == log::Level::Error {
+            // Some of wgpu's errors give their cause only here. A test shows this if it fails.
+            eprintln!("{}", record.args());
         } else if record.target().starts_with("wgpu_core") && MADE.with_borrow(Option::is_some) {
             let message = record.args().to_string();
             MADE.with_borrow_mut(|made| {

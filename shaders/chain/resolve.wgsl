@@ -1,0 +1,32 @@
+// Resolves a multisampled scene so that its edges are smooth after the tone curve (Karis, 2013).
+//
+// The curve should come before the mean of the samples. In a plain mean, one sample of a lamp outweighs all the
+// dark ones, so the whole pixel turns white. Here each sample is weighted by what a curve does to it: the
+// mean through c / (1 + c) is then exactly the mean of the samples through that curve.
+
+struct Params {
+    // What the curve multiplies the light by.
+    curve_gain: f32,
+    samples: i32,
+}
+
+var<uniform> params: Params;
+var scene: texture_multisampled_2d<f32>;
+// The exposure that comes before the curve.
+var exposure: texture_2d<f32>;
+
+@fragment
+fn resolve(in: Fragment) -> @location(0) vec4f {
+    let gain = params.curve_gain * exposure_gain(exposure);
+    var sum = vec3f(0.0);
+    var total_weight = 0.0;
+    var alpha = 0.0;
+    for (var index = 0; index < params.samples; index++) {
+        let sample = sanitize(textureLoad(scene, vec2i(in.position.xy), index));
+        let weight = 1.0 / (1.0 + min(gain * max(brightest(sample.rgb), 0.0), BRIGHTEST_LIGHT));
+        sum += weight * sample.rgb;
+        total_weight += weight;
+        alpha += sample.a;
+    }
+    return vec4f(sum / total_weight, alpha / f32(params.samples));
+}

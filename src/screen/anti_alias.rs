@@ -1,0 +1,33 @@
+//! Morphological anti-aliasing. `anti_alias.wgsl` explains it.
+
+use crate::effect::{Args, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// Smooths the stair-steps of a scene that has one sample for each pixel. Put it after tone mapping, and before grain.
+    ///
+    /// It finds edges by colour, and leaves alone those that run along an axis. It starts a new draw.
+    pub struct AntiAlias = "anti-alias" {
+        /// 0 is off.
+        pub strength: f32 = 1.0;
+        /// The least contrast that counts as an edge. 0.04 is about 7 codes. A higher one keeps more of a fine texture.
+        pub threshold: f32 = 0.04, 0.01..=0.3;
+    }
+}
+
+impl Effect for AntiAlias {
+    type State = ();
+    const READS: Reads = Reads::Display;
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("screen/anti_alias", "screen/neighbours")]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let args = (Args::new().image("picture", &frame.picture()).reads(5))
+            .value("alpha_weight", f32::from(frame.info.is_transparent))
+            .value("strength", self.strength.min(1.0))
+            .value("sensitivity", self.threshold.max(1e-3).powi(-2));
+        Ok((self.strength > 0.0).then_some(args))
+    }
+}

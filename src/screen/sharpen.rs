@@ -1,0 +1,35 @@
+//! Sharpening. `sharpen.wgsl` draws it.
+
+use crate::effect::{Args, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// Makes soft edges and fine detail crisper, and leaves hard edges as they are. Put it after tone mapping and
+    /// anti-aliasing. It starts a new draw, at the scene's size.
+    ///
+    /// ```text
+    /// low, high = the least and the most of a pixel and its four neighbours, in each channel
+    /// room      = min(low, white - high) / 4
+    /// out       = clamp(input + 2 · strength · (input - the neighbours' mean), low - room, high + room)
+    /// ```
+    pub struct Sharpen = "sharpen" {
+        /// 0 is off, and 1 is strong.
+        pub strength: f32 = 0.3;
+    }
+}
+
+impl Effect for Sharpen {
+    type State = ();
+    const READS: Reads = Reads::Display;
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("screen/sharpen", "screen/neighbours")]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let args = (Args::new().image("picture", &frame.picture()).reads(5))
+            .value("alpha_weight", f32::from(frame.info.is_transparent))
+            .value("gain", 2.0 * self.strength);
+        Ok((self.strength > 0.0).then_some(args))
+    }
+}

@@ -1,0 +1,259 @@
+//! Clean edges: anti-aliasing, multisampled scenes, Lanczos's scaling and sharpening.
+
+use common::edges::Edges;
+use common::{Gpu, Picture, srgb_decode, srgb_encode};
+use glam::{Vec3, Vec4};
+use wgpu_bloom::wgpu::TextureFormat::{self, Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
+use wgpu_bloom::*;
+
+use crate::support::*;
+
+fn to_codes(picture: &Picture) -> Picture {
+    picture.map(|pixel| ((255.0 * pixel.truncate().map(srgb_encode)).round() / 255.0).extend(pixel.w))
+}
+
+fn to_light(picture: &Picture) -> Picture {
+    picture.map(|pixel| pixel.truncate().map(srgb_decode).extend(pixel.w))
+}
+
+fn chain(gpu: &Gpu, [scene, output]: [TextureFormat; 2], look: Look) -> PostChain {
+    let mut post = PostChain::new(&gpu.device, scene, output).unwrap();
+    post.set_look(&look);
+    post
+}
+
+#[test]
+fn anti_aliasing_comes_nearer_to_64_samples_a_pixel() {
+    const SIZE: [u32; 2] = [240, 135];
+    let gpu = gpu();
+    let look = || Look::default().with(AntiAlias::default());
+    let (mut on_light, mut on_codes) = (chain(&gpu, [HALF; 2], look()), chain(&gpu, [Rgba8Unorm; 2], look()));
+    // `benches/smaa` holds the same pictures to 0.85 of what SMAA leaves.
+    let triangles = (1..4).map(|seed| (Edges::triangles(SIZE, seed), 0.58));
+    for (edges, most) in triangles.chain([(Edges::villa(&gpu, SIZE, 6.1).unwrap(), 0.69)]) {
+        let from_light = through(&gpu, &mut on_light, &edges.jagged, [HALF; 2], SIZE);
+        let from_codes =
+            to_light(&through(&gpu, &mut on_codes, &to_codes(&edges.jagged), [Rgba8Unorm; 2], SIZE));
+        for smoothed in [from_light, from_codes] {
+            near!(edges.error(&smoothed) / edges.error(&edges.jagged), 0, most, "of the error with none");
+        }
+    }
+}
+
+#[test]
+fn anti_aliasing_leaves_gradients_and_boxes_as_they_are() {
+    let gpu = gpu();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut boxes = Picture::flat([160, 90], grey(0.2));
+    for (column, row) in (0..5).flat_map(|column| (0..3).map(move |row| (column, row))) {
+        let color = Vec3::new(rng.f32(), rng.f32(), rng.f32()).extend(1.0);
+        boxes.paste([32 * column + 2, 30 * row + 2], &Picture::flat([rng.u32(6..28), rng.u32(6..26)], color));
+    }
+    let gradient =
+        Picture::from_fn([160, 90], |x, y| Vec4::new(x as f32, y as f32, (x + y) as f32, 255.0) / 255.0);
+    let stripes = Picture::from_fn([160, 90], |x, _| grey((x / 3 % 2) as f32));
+    for format in [Rgba8Unorm, Rgba8UnormSrgb] {
+        let mut post = chain(&gpu, [format; 2], Look::default().with(AntiAlias::default()));
+        post.set_dither(false);
+        for (index, scene) in [&boxes, &gradient, &stripes].into_iter().enumerate() {
+            let scene = scene.map(|pixel| (255.0 * pixel).round() / 255.0);
+            let shown = through(&gpu, &mut post, &scene, [format; 2], scene.size());
+            assert_eq!(code_difference(&shown, &scene), 0.0, "picture {index} in {format:?}");
+        }
+    }
+}
+
+#[test]
+fn small_text_stays_legible() {
+    let gpu = gpu();
+    let word =
+        ["###.###.#.#.###", "#...#.#.#.#.#..", "##..###..#..###", "#...#.#.#.#...#", "###.#.#.#.#.###"];
+    let is_ink = |x: u32, y: u32| {
+        word.get(y.wrapping_sub(2) as usize).and_then(|row| row.as_bytes().get(x.wrapping_sub(2) as usize))
+            == Some(&b'#')
+    };
+    for (ink, paper) in [(1.0, 0.0), (0.0, 1.0)] {
+        let scene = Picture::from_fn([20, 9], |x, y| grey(if is_ink(x, y) { ink } else { paper }));
+        for (x, y, pixel) in apply(&gpu, AntiAlias::default(), &scene, scene.size()).enumerate() {
+            assert_eq!(pixel.y > 0.5, scene[[x, y]].y > 0.5, "({x}, {y}) is {pixel}");
+        }
+    }
+}
+
+#[test]
+fn after_a_curve_the_picture_passes_through_eight_bits_and_keeps_its_bytes() {
+    let gpu = gpu();
+    let scene = Picture::from_fn([256, 64], |x, y| {
+        Vec4::new(0.02 + x as f32 / 400.0, 0.1 + y as f32 / 300.0, 0.3, 1.0)
+    });
+    for format in [Rgba8Unorm, Rgba8UnormSrgb] {
+        let mut post = chain(&gpu, [HALF, format], Look::default().with(ToneMap::AGX));
+        let bytes = |post: &PostChain| post.cost().passes.iter().map(|pass| pass.bytes).sum::<u64>();
+        let (plain, plain_bytes) =
+            (through(&gpu, &mut post, &scene, [HALF, format], scene.size()), bytes(&post));
+        post.add(AntiAlias::default());
+        assert!(through(&gpu, &mut post, &scene, [HALF, format], scene.size()) == plain, "{format:?}");
+        assert!(bytes(&post) - plain_bytes <= 2 * 4 * 256 * 64, "{:?}", post.cost());
+    }
+}
+
+#[test]
+fn anti_aliasing_smooths_coverage_too() {
+    let gpu = gpu();
+    let output = Target { transparency: Transparency::Premultiplied, ..HALF.into() };
+    let mut post = PostChain::new(&gpu.device, HALF, output).unwrap();
+    post.add(AntiAlias::default());
+    let silhouette = Picture::from_fn([64, 16], |x, y| Vec4::W * f32::from(8 * y > x + 16));
+    let shown = through(&gpu, &mut post, &silhouette, [HALF; 2], [64, 16]);
+    let column_coverage = |x| (0..16).map(|y| shown[[x, y]].w).sum::<f32>();
+    // The staircase is up to 0.44 of a pixel from the line through its steps.
+    let line = |x: u32| 15.5 - (x as f32 + 16.5) / 8.0;
+    (10..50).for_each(|x| near!(column_coverage(x), line(x), 0.05, "column {x}"));
+}
+
+/// A scene whose pixel (16, 16) has these four samples. Every other pixel is black.
+fn multisampled(gpu: &Gpu, post: &mut PostChain, samples: [f32; 4]) -> wgpu::TextureView {
+    post.set_scene_samples(4).unwrap();
+    let view = post.scene_view(33, 33).unwrap();
+    // The four samples lie at different heights, so each quarter of the pixel's height holds one.
+    let wgsl = "
+        struct Corner { @builtin(position) position: vec4f, @location(0) @interpolate(flat, either) sample: u32 }
+        @group(0) @binding(0) var<uniform> lights: vec4f;
+        @vertex fn vertex(@builtin(vertex_index) index: u32) -> Corner {
+            let corner = index % 3u + index % 6u / 3u;
+            let in_pixel = vec2f(f32(corner % 2u), f32(index / 6u + corner / 2u) / 4.0);
+            return Corner(vec4f((16.0 + in_pixel) / 16.5 - 1.0, 0.0, 1.0), index / 6u);
+        }
+        @fragment fn fragment(in: Corner) -> @location(0) vec4f { return vec4f(vec3f(lights[in.sample]), 1.0); }";
+    let pipeline = common::Pipeline { samples: 4, ..common::Pipeline::new(wgsl, HALF) }.build(&gpu.device);
+    let lights = common::buffer(&gpu.device, wgpu::BufferUsages::UNIFORM, &samples);
+    gpu.submit(|encoder| {
+        let mut pass = common::begin_pass(encoder, &view, None, None);
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &common::bind(&gpu.device, &pipeline, [lights.as_entire_binding()]), &[]);
+        pass.draw(0..24, 0..1);
+    });
+    view
+}
+
+fn resolved(gpu: &Gpu, look: Look, samples: [f32; 4]) -> Picture {
+    let mut post = chain(gpu, [HALF; 2], look);
+    let (scene, output) = (multisampled(gpu, &mut post, samples), gpu.target([33, 33], HALF));
+    gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
+    gpu.download(&output).unwrap()
+}
+
+#[test]
+fn a_multisampled_edge_is_resolved_as_if_after_the_curve() {
+    let gpu = gpu();
+    // OpenGL cannot read samples, so there the hardware takes their plain mean.
+    let right = if gpu.adapter.get_info().backend == wgpu::Backend::Gl { 0.89 } else { 0.47 };
+    let curve = |exposure| ToneMap { exposure, ..ToneMap::REINHARD };
+    for (look, light) in [
+        (Look::default().with(curve(1.0)), 16.0),
+        (Look::default().with(curve(32.0)), 0.5),
+        (Look::default().with(Exposure { stops: -6.0, ..Exposure::default() }).with(curve(1.0)), 1024.0),
+    ] {
+        near!(resolved(&gpu, look, [0.0, 0.0, light, light])[[16, 16]].y, right, 0.03, "beside {light}");
+    }
+    near!(resolved(&gpu, Look::default(), [0.0, 0.0, 16.0, 16.0])[[16, 16]].y, 8, 0.01, "with no curve");
+}
+
+#[test]
+fn one_sample_glows_by_its_share_of_its_pixel_and_a_bad_one_does_no_harm() {
+    let gpu = gpu();
+    let look = || Look::default().with(plain(Kernel::Gaussian, 3.0)).with(ToneMap::REINHARD);
+    let [one, all] =
+        [[400.0, 0.0, 0.0, 0.0], [100.0; 4]].map(|samples| resolved(&gpu, look(), samples)[[24, 16]].y);
+    assert!(all > 0.01);
+    near!(one / all, 1, 0.03, "the glow");
+    for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+        assert!(
+            resolved(&gpu, look(), [bad, 1.0, 0.0, 0.0]).pixels.iter().all(|pixel| pixel.is_finite()),
+            "{bad}"
+        );
+    }
+}
+
+#[test]
+fn a_multisampled_scene_works_in_a_rectangle_and_in_the_hosts_pass_but_not_in_place() {
+    let gpu = gpu();
+    let (look, samples) = (|| Look::default().with(ToneMap::REINHARD), [0.0, 1.0, 9.0, 9.0]);
+    let right = resolved(&gpu, look(), samples).crop([10, 12], [9, 7]);
+    let mut post = chain(&gpu, [HALF; 2], look());
+    let (scene, output) = (multisampled(&gpu, &mut post, samples), gpu.target([9, 7], HALF));
+    gpu.submit(|encoder| {
+        assert_eq!(post.render_in_place(encoder, &scene), Err(Error::Multisampled { role: Role::Scene }));
+        post.prepare(encoder, Region::new(&scene, [10, 12], [9, 7]), [9, 7]).unwrap();
+        post.composite(&mut common::begin_pass(encoder, &output, None, None)).unwrap();
+    });
+    near!(largest_difference(&gpu.download(&output).unwrap(), &right), 0, 0.001, "the rectangle");
+    assert!(matches!(post.set_scene_samples(3), Err(Error::UnsupportedTarget { samples: 3, .. })));
+}
+
+#[test]
+fn lanczos_is_nearer_the_full_size_picture_than_linear() {
+    let gpu = gpu();
+    let mut curve = chain(&gpu, [HALF; 2], Look::natural());
+    let large = gpu.download(&common::scenes::Scene::Villa.still(&gpu, [768, 432])).unwrap();
+    let large = through(&gpu, &mut curve, &large, [HALF; 2], large.size());
+    let full = Edges { jagged: large.shrunk(2), truth: large.shrunk(2) };
+    for (scene_format, by, least_gain) in [(HALF, 3, 0.6), (HALF, 4, 1.0), (Rgba32Float, 3, 0.6)] {
+        let mut post = chain(&gpu, [scene_format, HALF], Look::default());
+        let [linear, lanczos] = [Scaling::Linear, Scaling::Lanczos].map(|scaling| {
+            post.set_scaling(scaling);
+            full.error(&through(&gpu, &mut post, &large.shrunk(by), [scene_format, HALF], [384, 216]))
+        });
+        let decibels = 20.0 * (linear / lanczos).log10();
+        assert!(decibels >= least_gain, "{decibels} dB from 2/{by} of the size");
+    }
+}
+
+#[test]
+fn lanczos_never_rings_and_at_other_sizes_is_linear() {
+    let gpu = gpu();
+    let edge = Picture::from_fn([24, 16], |x, y| grey(if x + y / 4 < 12 { 0.05 } else { 0.6 }));
+    for look in
+        [Look::default(), Look::default().with(Grade::NOIR).with(Grain { strength: 0.0, ..Grain::default() })]
+    {
+        let mut post = chain(&gpu, [HALF, Rgba8Unorm], look);
+        post.set_dither(false);
+        let mut shown = |scaling, size| {
+            post.set_scaling(scaling);
+            through(&gpu, &mut post, &edge, [HALF, Rgba8Unorm], size)
+        };
+        for size in [[24, 16], [12, 8], [48, 8]] {
+            assert!(shown(Scaling::Lanczos, size) == shown(Scaling::Linear, size), "{size:?}");
+        }
+        let (plain, enlarged) = (shown(Scaling::Linear, [24, 16]), shown(Scaling::Lanczos, [61, 40]));
+        let [dark, light] = [plain[[0, 0]], plain[[23, 0]]];
+        near!(
+            code_difference(&enlarged, &enlarged.map(|pixel| pixel.clamp(dark, light))),
+            0,
+            1.0,
+            "the overshoot"
+        );
+        assert!(enlarged != shown(Scaling::Linear, [61, 40]));
+    }
+}
+
+#[test]
+fn sharpening_steepens_a_soft_edge_and_changes_nothing_else() {
+    let gpu = gpu();
+    let mut post = chain(&gpu, [Rgba8Unorm; 2], Look::default());
+    let mut sharpened = |strength, codes: &[u8]| {
+        post.set_look(&Look::default().with(Sharpen { strength }));
+        let size = [codes.len() as u32, 3];
+        let scene = Picture::from_fn(size, |x, _| grey(f32::from(codes[x as usize]) / 255.0));
+        let shown = through(&gpu, &mut post, &scene, [Rgba8Unorm; 2], size);
+        (0..size[0]).map(|x| (255.0 * shown[[x, 1]].y).round() as u8).collect::<Vec<_>>()
+    };
+    let soft = [60, 60, 70, 100, 150, 180, 190, 190];
+    assert_eq!(sharpened(0.0, &soft), soft);
+    assert_eq!(sharpened(1.0, &[93; 4]), [93; 4]);
+    let steeper = sharpened(1.0, &soft);
+    assert!(steeper[4] - steeper[3] > 60, "{steeper:?}");
+    assert_eq!(sharpened(1.0, &[0, 0, 255, 255]), [0, 0, 255, 255]);
+    let hard = sharpened(1.0, &[8, 8, 247, 247]);
+    assert!(hard.iter().all(|code| (1..255).contains(code)), "{hard:?}");
+}
