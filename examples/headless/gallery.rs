@@ -2,6 +2,7 @@
 
 mod camera;
 mod color;
+mod edges;
 mod looks;
 mod stages;
 
@@ -29,6 +30,7 @@ pub fn run() -> Result<()> {
     fit(&studio)?;
     camera::run(&studio)?;
     color::run(&studio)?;
+    edges::run(&studio)?;
     looks::run(&studio)?;
     stages::run(&studio)?;
     lit_scenes::run(&studio)

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use common::canvas::{Canvas, Pen, Plotter, SIZE};
+use common::edges::SAMPLES_A_SIDE;
 use common::scenes::{self, Painter, Scene};
 use common::{Gpu, Picture};
 use glam::{Vec3, Vec4, vec2};
@@ -42,6 +43,13 @@ impl Studio {
     pub fn villa(&self, time: f32, size: [u32; 2]) -> TextureView {
         let view = self.gpu.target(size, scenes::FORMAT);
         self.gpu.submit(|encoder| self.villa.draw(encoder, &view, time));
+        view
+    }
+
+    /// The same with jagged edges, as a game draws it.
+    pub fn villa_with_one_sample(&self, time: f32, size: [u32; 2]) -> TextureView {
+        let view = self.gpu.target(size, scenes::FORMAT);
+        self.gpu.submit(|encoder| self.villa.draw_sharper(encoder, &view, time, SAMPLES_A_SIDE));
         view
     }
 

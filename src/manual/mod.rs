@@ -17,6 +17,7 @@ pages! {
     chain "chain"
     camera "camera"
     colour "colour"
+    edges "edges"
     looks "looks"
     shipping "shipping"
     playground "playground"
