@@ -141,7 +141,11 @@ fn shares_for(edge: Edge, run: Run, params: Params) -> vec2f {
     let past_step = light_at(end + select(2, -1, steps_this_way) * edge.across, params);
     var is_corner = max(difference(past_step, edge.own), difference(other_at_end, edge.own)) <= edge.tolerance;
     if steps_this_way {
-        is_corner = max(difference(past_step, edge.other), difference(edge.behind, edge.own)) <= edge.tolerance;
+        // A line one pixel wide has the other colour on both sides. If it does not go on in the next row, it simply
+        // stops. A short one is more likely a piece of something thinner than a pixel.
+        let is_solid = difference(edge.behind, edge.own) <= edge.tolerance;
+        let stops = (difference(other_at_end, edge.other) <= edge.tolerance) & (run_length > LONGEST_DETAIL);
+        is_corner = (difference(past_step, edge.other) <= edge.tolerance) & (is_solid | stops);
     }
 
     // The step is whole if this pixel's row has taken the other's colour.

@@ -98,6 +98,31 @@ fn after_a_curve_the_picture_passes_through_eight_bits_and_keeps_its_bytes() {
 }
 
 #[test]
+fn anti_aliasing_leaves_thin_outlines_and_lines_along_the_axes_as_they_are() {
+    let gpu = gpu();
+    let mut post = chain(&gpu, [HALF, Rgba8UnormSrgb], Look::default().with(AntiAlias::default()));
+    let mut plain = chain(&gpu, [HALF, Rgba8UnormSrgb], Look::default());
+    let mut rng = fastrand::Rng::with_seed(5);
+    for _ in 0..20 {
+        let [right, bottom] = [0; 2].map(|_| rng.u32(14..70));
+        let (ink, paper) = if rng.bool() { (0.0, 1.0) } else { (0.8, 0.05) };
+        let scene = Picture::from_fn([96, 96], |x, y| {
+            let (along_x, along_y) = ((4..=right).contains(&x), (4..=bottom).contains(&y));
+            let is_outline = along_x && (y == 4 || y == bottom) || along_y && (x == 4 || x == right);
+            let is_lone_line = along_x && y == 85 || along_y && x == 85;
+            grey(if is_outline || is_lone_line { ink } else { paper })
+        });
+        let [smoothed, right_picture] =
+            [&mut post, &mut plain].map(|post| through(&gpu, post, &scene, [HALF, Rgba8UnormSrgb], [96, 96]));
+        let changed = smoothed.enumerate().filter(|&(x, y, pixel)| pixel != right_picture[[x, y]]);
+        // A lone line's tip is a side one pixel long, which is softened like any small detail.
+        let past_tips = [[3, 85], [right + 1, 85], [85, 3], [85, bottom + 1]];
+        let changed: Vec<_> = changed.map(|(x, y, _)| [x, y]).filter(|at| !past_tips.contains(at)).collect();
+        assert!(changed.is_empty(), "{changed:?} of a box to {right}, {bottom}");
+    }
+}
+
+#[test]
 fn anti_aliasing_smooths_coverage_too() {
     let gpu = gpu();
     let output = Target { transparency: Transparency::Premultiplied, ..HALF.into() };
