@@ -80,7 +80,7 @@ pub struct ChainFlags {
     /// The whole chain: a look file, or arcade, natural, cinema or retro. Nothing is added to it
     #[arg(long, value_name = "FILE|NAME", conflicts_with_all = ["bloom", "chain", "tonemap", "exposure"])]
     pub look: Option<PathBuf>,
-    /// Effects at their defaults, in order, such as bloom,starburst,tonemap,vignette [default: bloom]
+    /// Effects at their defaults, in order, such as bloom,starburst,tonemap,anti-alias,sharpen [default: bloom]
     #[arg(long, value_delimiter = ',')]
     pub chain: Vec<String>,
     /// agx, blender-agx, neutral, aces, reinhard or none [default: agx where HDR must be fitted, else none]

@@ -1,5 +1,5 @@
 // An unsharp mask that adapts to contrast: a pixel may pass its neighbours only by a share of the room that they
-// leave to black and to white. So a hard edge gets no halo, and nothing is ever clipped.
+// leave to black and to white. So nothing is ever clipped, and the harder an edge is, the less halo it gets.
 
 struct Params {
     picture: View,

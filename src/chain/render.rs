@@ -73,7 +73,7 @@ impl PostChain {
     }
 
     /// Sets how many samples each pixel of [`scene_view`](Self::scene_view) has: 1 at first, or 4 for MSAA.
-    /// A multisampled scene of your own needs no such call.
+    /// A multisampled scene of your own needs this call only so that [`compile`](Self::compile) readies its resolve.
     pub fn set_scene_samples(&mut self, samples: u32) -> Result<()> {
         Target { samples, ..self.scene.into() }.checked(&self.context.device)?;
         self.scene_samples = samples;

@@ -6,7 +6,7 @@ use crate::error::Result;
 built_in! {
     /// Smooths the stair-steps of a scene that has one sample for each pixel. Put it after tone mapping, and before grain.
     ///
-    /// It finds edges by colour, and leaves alone those that run along an axis. It starts a new draw.
+    /// It finds edges by colour, and leaves alone those that run along an axis for over five pixels. It starts a new draw.
     pub struct AntiAlias = "anti-alias" {
         /// 0 is off.
         pub strength: f32 = 1.0;

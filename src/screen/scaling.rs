@@ -15,7 +15,7 @@ built_in_choice! {
         /// Crisp and even blocks at any zoom, for pixel art. Only a pixel that an edge crosses is blended.
         Sharp = "sharp",
         /// For a render scale: crisper than `Linear`, and it cannot ring. Where a warp or a `Crt` does the
-        /// scaling, it is `Linear`.
+        /// scaling, or if either axis shrinks, it is `Linear`.
         Lanczos = "lanczos",
     }
 }

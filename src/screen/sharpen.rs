@@ -4,7 +4,7 @@ use crate::effect::{Args, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
-    /// Makes soft edges and fine detail crisper, and leaves hard edges as they are. Put it after tone mapping and
+    /// Makes soft edges and fine detail crisper, and never clips. Put it after tone mapping and
     /// anti-aliasing. It starts a new draw, at the scene's size.
     ///
     /// ```text
