@@ -23,14 +23,14 @@ struct Params {
 // Light under this counts as this much when contrast is judged, so that noise in the dark is no edge.
 const DARK = 0.01;
 // A run ends where either of its rows changes by this share of the edge's contrast.
-const RUN_TOLERANCE = 0.15;
+const RUN_TOLERANCE = 0.12;
 // A run is followed this far each way, in pixels.
 const REACH = 32;
 // The share of a pixel that is mixed with its neighbours is `SOFTENING + SOFTENING_OF_ONE_PIXEL / length`. It falls
 // to 0 at the longest softened run. These were fitted to pictures with 64 samples for each pixel.
 const SOFTENING = 0.21;
 const SOFTENING_OF_ONE_PIXEL = 0.22;
-const LONGEST_SOFTENED_RUN = 24.0;
+const LONGEST_SOFTENED_RUN = 30.0;
 // A longer run than this that ends in a square corner is the side of a box, and is left as it is.
 const LONGEST_DETAIL = 5.0;
 
