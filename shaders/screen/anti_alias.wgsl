@@ -28,8 +28,8 @@ const RUN_TOLERANCE = 0.12;
 const REACH = 32;
 // The share of a pixel that is mixed with its neighbours is `SOFTENING + SOFTENING_OF_ONE_PIXEL / length`. It falls
 // to 0 at the longest softened run. These were fitted to pictures with 64 samples for each pixel.
-const SOFTENING = 0.21;
-const SOFTENING_OF_ONE_PIXEL = 0.22;
+const SOFTENING = 0.185;
+const SOFTENING_OF_ONE_PIXEL = 0.26;
 const LONGEST_SOFTENED_RUN = 30.0;
 // A longer run than this that ends in a square corner is the side of a box, and is left as it is.
 const LONGEST_DETAIL = 5.0;
