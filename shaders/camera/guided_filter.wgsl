@@ -24,11 +24,6 @@ const SMOOTH = 2u;
 var<uniform> params: Params;
 var source: texture_2d<f32>;
 
-// Brightness is luminance over middle grey. It is limited, so that the edge of a lamp or of pure black does not
-// outweigh all else in a region.
-const TO_MIDDLE_GREYS = vec3f(0.2126, 0.7152, 0.0722) / 0.18;
-const DARKEST = 1.0 / 4096.0;
-const BRIGHTEST = 256.0;
 // The filter's ε, in stops squared. A region whose variance is well under this is texture, and is smoothed.
 // One whose variance is well over it has an edge, which is kept.
 const EDGE_VARIANCE = 0.75;
@@ -69,7 +64,7 @@ fn weighted_mean(centre: vec2f, reads_light: bool) -> vec3f {
         for (var u = first.x; u < end.x; u += params.to_uv.x) {
             var sample = tap(source, vec2f(u, v));
             if reads_light {
-                let stops = log2(clamp(dot(sample, TO_MIDDLE_GREYS), DARKEST, BRIGHTEST));
+                let stops = to_stops(dot(sample, TO_MIDDLE_GREYS));
                 sample = vec3f(stops, stops * stops, 0.0);
             }
             row += (reach.x - abs(u - middle.x)) * vec4f(sample, 1.0);

@@ -14,11 +14,6 @@ struct Params {
 // The line's slope in red, its offset in green, and the region's mean brightness in blue.
 var fits: texture_2d<f32>;
 
-// As in guided_filter.wgsl.
-const TO_MIDDLE_GREYS = vec3f(0.2126, 0.7152, 0.0722) / 0.18;
-const DARKEST = 1.0 / 4096.0;
-const BRIGHTEST = 256.0;
-
 // A pixel that is this many stops brighter than its region is a light or a glow, and not a detail. The
 // filter sees little of either, so its line would lift them too much, and by more or less as they move.
 const MOST_DETAIL = 2.0;
@@ -54,6 +49,6 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
 
 // The brightness of a pixel's region, in stops from middle grey.
 fn base_of(light: f32, line: vec2f) -> f32 {
-    let stops = log2(clamp(light, DARKEST, BRIGHTEST));
+    let stops = to_stops(light);
     return max(line.x * stops + line.y, stops - MOST_DETAIL);
 }

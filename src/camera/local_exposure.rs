@@ -54,7 +54,10 @@ impl Effect for LocalExposure {
     const READS: Reads = Reads::Lights;
 
     fn shaders(&self) -> Vec<Shader> {
-        let own = [shader!("camera/local_exposure"), shader!("camera/guided_filter")];
+        let own = [
+            shader!("camera/local_exposure", "camera/stops"),
+            shader!("camera/guided_filter", "camera/stops"),
+        ];
         own.into_iter().chain(Prefilter::shaders()).collect()
     }
 

@@ -56,8 +56,6 @@ pub(super) struct Draw<'a> {
     pub scene_exposure: Option<Image>,
     /// The prefilter passes that its effects have listed, for later ones to join.
     pub prefilters: Vec<Offer>,
-    /// Whether an effect after the one that is being planned has `Reads::Lights`.
-    pub lights_are_read_later: bool,
     /// For a transparent output: the part of the source that earlier draws added as glow.
     source_glow: Option<Image>,
     source_kind: Stored,
@@ -94,7 +92,6 @@ impl<'a> Draw<'a> {
             source,
             scene_exposure: None,
             prefilters: Vec::new(),
-            lights_are_read_later: false,
             source_glow: None,
             source_kind: Stored::Scene,
         }

@@ -20,9 +20,9 @@ pub(super) fn plan(
     output: &Output,
 ) -> Result<()> {
     let mut open = Draw::first(&compiled.programs[0], scene, output);
-    // The last step that may need light which an 8-bit output cannot hold.
     let is_shown =
         |step: &Step| slots.iter().any(|slot| slot.id == step.id.effect && slot.effect.shown() > 0.0);
+    // A step whose passes read the scene's light needs more range than an 8-bit output holds.
     let needs_light = |step: &Step| is_shown(step) && !matches!(step.reads, Reads::Nothing | Reads::Display);
     let last_to_need_light = compiled.steps.iter().rposition(needs_light);
     let last_to_read_lights =
@@ -59,8 +59,8 @@ pub(super) fn plan(
         let mut next = if needs_picture { Some(open.finish_in_texture(list, kind)?) } else { None };
         let passes_with_draw = list.passes.len();
         let draw = next.as_mut().unwrap_or(&mut open);
-        draw.lights_are_read_later = last_to_read_lights > Some(place);
-        let Some(args) = plan_effect(list, slot, step, shown, draw)? else {
+        let lights_are_read_later = last_to_read_lights > Some(place);
+        let Some(args) = plan_effect(list, slot, step, shown, lights_are_read_later, draw)? else {
             if list.passes.len() == passes_with_draw {
                 list.passes.truncate(passes_before);
             }
@@ -94,6 +94,7 @@ fn plan_effect(
     slot: &mut Slot,
     step: &Step,
     weight: f32,
+    lights_are_read_later: bool,
     draw: &mut Draw<'_>,
 ) -> Result<Option<Args>> {
     slot.check_textures(&list.context.device, &step.shaders, draw.output.region.as_ref())?;
@@ -105,7 +106,7 @@ fn plan_effect(
         picture: if step.reads == Reads::Lights { draw.before_glows.clone() } else { draw.source.clone() },
         scene_exposure: draw.scene_exposure.clone(),
         prefilters: &mut draw.prefilters,
-        lights_are_read_later: draw.lights_are_read_later,
+        lights_are_read_later,
         weight,
         has_read_picture: Cell::new(false),
     };
