@@ -118,6 +118,11 @@ fn tap(image: texture_2d<f32>, uv: vec2f) -> vec3f {
     return textureSampleLevel(image, bilinear, uv, 0.0).rgb;
 }
 
+// The texel of such an image that is nearest to `uv`. On OpenGL, one pass cannot read an image by both kinds of tap.
+fn tap_nearest(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+    return textureSampleLevel(image, depth_texture_sampler, uv, 0.0);
+}
+
 // One texel of such an image. It may be the single black texel that stands for no image, and
 // OpenGL does not say what a read outside that gives.
 fn load_texel(image: texture_2d<f32>, at: vec2i) -> vec3f {

@@ -2,7 +2,8 @@
 // leave to black and to white. So nothing is ever clipped, and the harder an edge is, the less halo it gets.
 
 struct Params {
-    picture: View,
+    pixel_size: vec2f,
+    is_encoded: u32,
     alpha_weight: f32,
     gain: f32,
 }
@@ -10,12 +11,12 @@ struct Params {
 const SHARE_OF_ROOM = 0.25;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
-    let pixel = own_pixel(uv, params);
-    let centre = light_at(pixel, params);
-    let north = light_at(pixel + vec2i(0, -1), params);
-    let south = light_at(pixel + vec2i(0, 1), params);
-    let west = light_at(pixel + vec2i(-1, 0), params);
-    let east = light_at(pixel + vec2i(1, 0), params);
+    let step = params.pixel_size;
+    let centre = light_at(uv, params);
+    let north = light_at(uv + vec2f(0.0, -step.y), params);
+    let south = light_at(uv + vec2f(0.0, step.y), params);
+    let west = light_at(uv + vec2f(-step.x, 0.0), params);
+    let east = light_at(uv + vec2f(step.x, 0.0), params);
 
     let low = min(centre, min(min(north, south), min(west, east)));
     let high = max(centre, max(max(north, south), max(west, east)));

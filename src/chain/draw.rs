@@ -10,7 +10,7 @@ use super::program::{DRAW, Entry, Program};
 use super::resolve;
 use super::step::Step;
 use crate::bloom::sharing::Offer;
-use crate::effect::{Args, Change, FrameInfo, Light, Shader, shader};
+use crate::effect::{Args, Change, FrameInfo, Light, Reads, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{Image, Layer, Pass, PassList, Region, Resource};
 use crate::wgsl::Layout;
@@ -103,7 +103,14 @@ impl<'a> Draw<'a> {
         let has_scaled = self.size != self.source.image.layer.region.size;
         let follows_all = self.effects.iter().all(|earlier| step.can_follow(earlier.step));
         let is_in_program = self.effects.is_empty() || self.program.has(step);
-        follows_all && is_in_program && (!has_scaled || step.needs_only_its_pixel())
+        let suits_source = step.reads != Reads::Display || self.source_is_plain();
+        follows_all && is_in_program && suits_source && (!has_scaled || step.needs_only_its_pixel())
+    }
+
+    /// Whether the source is sure to be finite, and to fill a texture that can be filtered.
+    fn source_is_plain(&self) -> bool {
+        let Layer { region, format } = &self.source.image.layer;
+        self.source_kind != Stored::Scene || (region.is_whole() && format.codes() == Some(255.0))
     }
 
     pub fn uses_rare_options(&self) -> bool {
@@ -196,7 +203,8 @@ impl<'a> Draw<'a> {
     /// Whether this draw needs none of the code that `fn lean` in `draw.wgsl` leaves out.
     fn is_lean(&self) -> bool {
         let fades = self.effects.iter().any(|effect| effect.weight < 1.0 || effect.cross_fades);
-        let reads_plainly = self.source_kind == Stored::Scene
+        let reads_plainly = self.source.image.layer.format
+            == self.output.formats.lean_source(&self.program.steps)
             && !self.starts_by_reading_elsewhere()
             && !self.scales_to_output();
         reads_plainly && !fades && !self.uses_rare_options() && self.output.formats.is_opaque()

@@ -33,6 +33,15 @@ impl Formats {
         is_8_bit_srgb && format.view.components() == 4 && self.is_opaque()
     }
 
+    /// What a lean draw of these steps reads. That is the scene, unless they begin where a tone curve has ended.
+    pub fn lean_source(self, steps: &[Step]) -> Format {
+        match steps.first() {
+            Some(first) if first.reads == Reads::Display && self.can_keep_as_output() => self.output.format,
+            Some(first) if first.reads == Reads::Display => self.texture(),
+            _ => self.scene,
+        }
+    }
+
     /// Whether every device can filter both the scene and the textures between draws.
     pub fn can_filter(self) -> bool {
         self.scene.largest() <= HALF_MAX
@@ -41,11 +50,6 @@ impl Formats {
     /// Picks, from `read.wgsl` and `encode.wgsl`, the conversions that these formats need round these steps.
     pub fn wgsl(self, steps: &[Step]) -> String {
         let (scene, texture, output) = (self.scene, self.texture(), self.output.format);
-        let decode_scene = match scene {
-            _ if scene.shader_converts() => "from_codes",
-            _ if is_8_bit_srgb_view(scene) => "from_hardware",
-            _ => "from_linear",
-        };
         let texture_signal = if texture.shader_converts() { "srgb_encode" } else { "to_linear" };
         let may_read_codes =
             output.shader_converts() && steps.iter().any(|step| step.reads == Reads::Display);
@@ -62,20 +66,28 @@ impl Formats {
         };
 
         // The cheap writers can move an exact code, so they are only for where that cannot matter: after a curve,
-        // and where a glow has reached an 8-bit scene. Only a lean draw can tell where that is.
+        // and where an effect has changed an 8-bit picture. Only a lean draw can tell where that is.
         let can_write_light = is_8_bit_srgb_view(output) && output_signal == "srgb_encode";
-        let scene_has_codes = scene.codes() == Some(255.0) && decode_scene != "from_linear";
-        let only_glows = steps.iter().all(|step| step.change == Change::Glow);
+        let has_codes = |format: Format| format.codes() == Some(255.0) && decoder(format) != "from_linear";
+        let keeps_most_pixels = steps.first().is_some_and(|first| first.reads == Reads::Display)
+            || steps.iter().all(|step| step.change == Change::Glow);
         let ends_in_tones = steps.last().is_some_and(|step| step.gives_continuous_tones);
-        let (decode_lean, write_lean, write) = if can_write_light && scene_has_codes && only_glows {
-            // The hardware's decoding needs no correction here, since its encoding undoes any error.
-            let decode = if is_8_bit_srgb_view(scene) { "from_linear" } else { decode_scene };
-            (decode, "write_changed_light", "write_signal")
-        } else if can_write_light && !scene_has_codes && ends_in_tones {
-            (decode_scene, "write_light", "write_light")
+        let write = if can_write_light && !has_codes(scene) && ends_in_tones {
+            "write_light"
         } else {
-            (decode_scene, "write_signal", "write_signal")
+            "write_signal"
         };
+        let lean_source = self.lean_source(steps);
+        let (decode_lean, write_lean) = if can_write_light && has_codes(lean_source) && keeps_most_pixels {
+            // The hardware's decoding needs no correction here, since its encoding undoes any error.
+            (
+                if is_8_bit_srgb_view(lean_source) { "from_linear" } else { decoder(lean_source) },
+                "write_changed_light",
+            )
+        } else {
+            (decoder(lean_source), write)
+        };
+        let decode_scene = decoder(scene);
         let (enlarge, for_enlarging) =
             if self.has_lanczos { ("lanczos", "to_roots") } else { ("no_tap", "from_linear") };
         let (tap_source, tap_roots) =
@@ -108,6 +120,14 @@ const HAS_LANCZOS = {};\n",
             output.hardware_converts(),
             self.has_lanczos,
         )
+    }
+}
+
+fn decoder(format: Format) -> &'static str {
+    match format {
+        _ if format.shader_converts() => "from_codes",
+        _ if is_8_bit_srgb_view(format) => "from_hardware",
+        _ => "from_linear",
     }
 }
 

@@ -156,7 +156,8 @@ pub enum Reads {
     /// The picture so far, exactly.
     Picture,
     /// As `Picture`, for an effect that works on what the display will show. Directly after a tone curve, the
-    /// picture may already be rounded to an 8-bit output's codes, which halves its bytes.
+    /// picture may already be rounded to an 8-bit output's codes, which halves its bytes. It is finite, fills its
+    /// texture and can be filtered, so the prelude's taps can read it.
     Display,
     /// The picture so far, before any exposure that is directly ahead. The effect's passes must apply
     /// [`Frame::exposure`] themselves.

@@ -1,5 +1,6 @@
 //! Morphological anti-aliasing. `anti_alias.wgsl` explains it.
 
+use super::neighbours;
 use crate::effect::{Args, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
@@ -24,8 +25,7 @@ impl Effect for AntiAlias {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let args = (Args::new().image("picture", &frame.picture()).reads(5))
-            .value("alpha_weight", f32::from(frame.info.is_transparent))
+        let args = neighbours::args(frame)
             .value("strength", self.strength.min(1.0))
             .value("sensitivity", self.threshold.max(1e-3).powi(-2));
         Ok((self.strength > 0.0).then_some(args))

@@ -4,6 +4,7 @@ mod anti_alias;
 mod crt;
 mod display;
 mod fade;
+mod neighbours;
 mod pixelate;
 mod scaling;
 mod sharpen;

@@ -1,5 +1,6 @@
 //! Sharpening. `sharpen.wgsl` draws it.
 
+use super::neighbours;
 use crate::effect::{Args, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
@@ -27,9 +28,7 @@ impl Effect for Sharpen {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let args = (Args::new().image("picture", &frame.picture()).reads(5))
-            .value("alpha_weight", f32::from(frame.info.is_transparent))
-            .value("gain", 2.0 * self.strength);
+        let args = neighbours::args(frame).value("gain", 2.0 * self.strength);
         Ok((self.strength > 0.0).then_some(args))
     }
 }

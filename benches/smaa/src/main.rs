@@ -133,7 +133,7 @@ fn costs(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<()> {
         [smaa_bytes(size, format), our_bytes - plain_bytes].map(|bytes| bytes as f64 / 1e6);
     let share = ours.median / smaa.median;
     println!(
-        "| {}p, `{format:?}` | {smaa:.1} | {ours:.1} | {share:.2} | {smaa_mb:.1} | {our_mb:.1} |",
+        "| {}p, `{format:?}` | {smaa:.2} | {ours:.2} | {share:.2} | {smaa_mb:.1} | {our_mb:.1} |",
         size[1]
     );
     ensure!(our_mb <= MOST_OF_ITS_BYTES * smaa_mb, "the bytes are over their budget");
