@@ -6,18 +6,40 @@ use common::Gpu;
 use common::bench::{Contestant, NATURAL_FAST, ONE_PASS, Runs, Track, cost_cells, race};
 use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::TextureFormat;
-use wgpu_bloom::{Bloom, Grade, Kernel, Look, Lut, PostChain, Quality, ToneMap, Vignette};
+use wgpu_bloom::{Bloom, Grade, Kernel, Look, Lut, PostChain, Quality, Scaling, Sharpen, ToneMap, Vignette};
 
 const SCREEN: TextureFormat = TextureFormat::Bgra8Unorm;
+const SRGB_SCREEN: TextureFormat = TextureFormat::Bgra8UnormSrgb;
+const FULL_HD: [u32; 2] = [1920, 1080];
 
 fn main() -> Result<()> {
     let gpu = Gpu::new()?;
     println!("adapter: {}", gpu.name());
-    let track = Track::new(&gpu, [1920, 1080])?;
+    let track = Track::new(&gpu, FULL_HD)?;
     presets(&track)?;
     ways(&track)?;
     fusing(&gpu, &track)?;
-    camera(&track)
+    camera(&track)?;
+    edges(&gpu, &track)
+}
+
+fn edges(gpu: &Gpu, track: &Track) -> Result<()> {
+    let row = |look: Look, size, samples| {
+        let mut post = PostChain::new(&gpu.device, FORMAT, SRGB_SCREEN)?;
+        post.set_look(&look);
+        post.set_scene_samples(samples)?;
+        if size != FULL_HD {
+            post.set_scaling(Scaling::Lanczos);
+        }
+        track.other_scene(post, size, SRGB_SCREEN)
+    };
+    table(vec![
+        ("`Look::natural()`", row(Look::natural(), FULL_HD, 1)?),
+        ("with `Sharpen`", row(Look::natural().with(Sharpen::default()), FULL_HD, 1)?),
+        ("from four samples", row(Look::natural(), FULL_HD, 4)?),
+        ("from 720p by `Lanczos`", row(Look::natural(), [1280, 720], 1)?),
+    ])?;
+    Ok(())
 }
 
 fn camera(track: &Track) -> Result<()> {

@@ -68,8 +68,8 @@ fn cubes(studio: &Studio, room: &Room) -> Result<()> {
 
     let camera = Camera { eye: vec3(0.0, 4.4, 12.5), target: vec3(0.0, 1.0, 0.0) };
     let ambient = Ambient { color: [0.8, 0.85, 1.0], strength: 8.0 };
-    let [unlit, lit] = [&[][..], &lamps]
-        .map(|lamps| Ok::<_, anyhow::Error>(room.draw(HD, camera, &Lights::new(ambient, lamps)?, &objects)));
+    let [unlit, lit] =
+        [&[][..], &lamps].map(|lamps| room.draw(HD, camera, &Lights::new(ambient, lamps)?, &objects));
     let (unlit, lit) = (unlit?, lit?);
     for (name, scene, has_bloom) in
         [("cubes-emission", &unlit, false), ("cubes-lit", &lit, false), ("cubes-bloom", &lit, true)]
@@ -106,7 +106,7 @@ fn normalization(studio: &Studio, room: &Room) -> Result<()> {
             camera,
             &Lights::new(Ambient { strength: 0.07, ..Ambient::default() }, &[light])?,
             &objects,
-        );
+        )?;
         let mut post = studio.with(Bloom::NATURAL);
         post.add(ToneMap::AGX);
         studio.shoot(
@@ -166,7 +166,7 @@ fn materials(studio: &Studio, room: &Room) -> Result<()> {
         post.add(ToneMap::NEUTRAL);
         studio.shoot(
             post,
-            &room.draw(HALF_HD, camera, &Lights::new(ambient, lights)?, &objects),
+            &room.draw(HALF_HD, camera, &Lights::new(ambient, lights)?, &objects)?,
             HALF_HD,
             caption,
         )

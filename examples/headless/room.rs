@@ -2,9 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
+use anyhow::Result;
 use common::scenes::FORMAT;
 use common::{Gpu, Pipeline};
 use glam::{Mat4, Vec3};
+use wgpu_bloom::PostChain;
 use wgpu_bloom::lighting::{self, Lights, Material};
 use wgpu_bloom::wgpu::{self, BufferUsages, TextureFormat};
 
@@ -59,13 +61,14 @@ impl Room {
         Self { gpu: gpu.clone(), pipeline: pipeline.build(&gpu.device), meshes }
     }
 
+    /// The scene, with all its samples.
     pub fn draw(
         &self,
         size: [u32; 2],
         camera: Camera,
         lights: &Lights,
         objects: &[Object],
-    ) -> wgpu::TextureView {
+    ) -> Result<wgpu::TextureView> {
         let gpu = &self.gpu;
         let uniform = |parts: &[&[u8]]| common::buffer(&gpu.device, BufferUsages::UNIFORM, &parts.concat());
         let projection =
@@ -76,17 +79,16 @@ impl Room {
             uniform(&[bytemuck::bytes_of(&clip_from_world), bytemuck::bytes_of(&camera.eye.extend(1.0))]);
         let lights = uniform(&[bytemuck::bytes_of(lights)]);
 
-        let [color, depth] = [FORMAT, DEPTH].map(|format| {
-            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-            gpu.create(&wgpu::TextureDescriptor {
-                sample_count: SAMPLES,
-                usage,
-                ..Gpu::descriptor(size, format)
-            })
+        let mut post = PostChain::new(&gpu.device, FORMAT, FORMAT)?;
+        post.set_scene_samples(SAMPLES)?;
+        let color = post.scene_view(size[0], size[1])?;
+        let depth = gpu.create(&wgpu::TextureDescriptor {
+            sample_count: SAMPLES,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            ..Gpu::descriptor(size, DEPTH)
         });
-        let resolved = gpu.target(size, FORMAT);
         gpu.submit(|encoder| {
-            let mut pass = common::begin_pass(encoder, &color, Some(&resolved), Some(&depth));
+            let mut pass = common::begin_pass(encoder, &color, None, Some(&depth));
             pass.set_pipeline(&self.pipeline);
             for Object { mesh, place, material } in objects {
                 let object = uniform(&[bytemuck::bytes_of(place), bytemuck::bytes_of(&material.uniform())]);
@@ -97,7 +99,7 @@ impl Room {
                 pass.draw(0..(vertices.size() / size_of::<Vertex>() as u64) as u32, 0..1);
             }
         });
-        resolved
+        Ok(color)
     }
 }
 

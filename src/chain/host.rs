@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::resolve::{Resolved, can_read_samples};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Format, Layer, Region, catch, texture_bytes};
+use crate::gpu::{Context, Format, Layer, Region, Resolve, catch, texture_bytes};
 use crate::wgpu::{self, Backend, TextureDimension, TextureUsages, TextureView};
 
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ impl HostViews {
         Ok(self.scene_view.insert(view).clone())
     }
 
-    /// The scene, or the texture that [`make_scene_readable`](Self::make_scene_readable) will resolve or copy it to.
+    /// The scene, or the texture that [`resolve`](Self::resolve) or [`copy_layer`](Self::copy_layer) will fill from it.
     pub fn readable_scene(&mut self, context: &Context, scene: &Layer) -> Result<Layer> {
         if let Some(resolved) = self.resolved.prepare(context, scene)? {
             self.layer_copy = None;
@@ -66,8 +66,11 @@ impl HostViews {
         Ok(Layer::new(&*self.layer_copy.get_or_insert_with(create), *format))
     }
 
-    pub fn make_scene_readable(&self, encoder: &mut wgpu::CommandEncoder, scene: &Region) {
-        self.resolved.record(encoder, scene);
+    pub fn resolve(&self, scene: &Region) -> Option<Resolve> {
+        self.resolved.of(scene)
+    }
+
+    pub fn copy_layer(&self, encoder: &mut wgpu::CommandEncoder, scene: &Region) {
         if let (Some(copy), Some(z)) = (self.layer_copy.as_ref().map(TextureView::texture), scene.layer) {
             let origin = wgpu::Origin3d { z, ..wgpu::Origin3d::ZERO };
             let layer = wgpu::TexelCopyTextureInfo { origin, ..scene.view.texture().as_image_copy() };

@@ -154,10 +154,11 @@ impl PostChain {
                 pool.expire();
             }
             let mut list = PassList::new(&self.context, pool, &frame_uniform(output.frame)?);
+            list.resolve = views.resolve(&scene.region);
             let planned = plan(&mut list, &mut self.slots, &self.compiled, readable_scene.into(), &output);
             list.pool.end_frame();
             planned?;
-            let first = |encoder: &mut _| views.make_scene_readable(encoder, &scene.region);
+            let first = |encoder: &mut _| views.copy_layer(encoder, &scene.region);
             recorder.record(encoder, list, timestamps.as_ref(), first)?;
         }
         self.renderer.is_prepared = output.region.is_none();

@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use crate::effect::{Args, Light, Shader, shader};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Image, Layer, PassList, Region, texture_bytes};
+use crate::gpu::{Context, Image, Layer, PassList, Region, Resolve, texture_bytes};
 use crate::wgpu::{self, Backend, TextureDimension, TextureFormatFeatureFlags, TextureUsages, TextureView};
 
 pub(super) fn shader() -> Shader {
@@ -22,7 +22,7 @@ pub(super) fn can_read_samples(device: &wgpu::Device) -> bool {
 pub(super) struct Resolved(Option<TextureView>);
 
 impl Resolved {
-    /// What [`record`](Self::record) will resolve the scene to. `None` if the scene has one sample.
+    /// What the scene will be resolved to. `None` if the scene has one sample.
     pub fn prepare(&mut self, context: &Context, scene: &Layer) -> Result<Option<Layer>> {
         let (device, texture) = (&context.device, scene.region.view.texture());
         let size = UVec2::new(texture.width(), texture.height());
@@ -49,21 +49,8 @@ impl Resolved {
         Ok(Some(Layer { region: Region { view, layer: None, ..scene.region }, format: scene.format }))
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, scene: &Region) {
-        let Some(resolved) = &self.0 else { return };
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: &scene.view,
-            depth_slice: None,
-            resolve_target: Some(resolved),
-            ops,
-        };
-        // A pass resolves as it ends, even if it draws nothing.
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("wgpu-bloom resolve"),
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        });
+    pub fn of(&self, scene: &Region) -> Option<Resolve> {
+        self.0.clone().map(|mean| Resolve { samples: scene.view.clone(), mean })
     }
 
     pub fn bytes(&self) -> u64 {

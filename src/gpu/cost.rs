@@ -6,8 +6,7 @@ use crate::wgpu;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The render passes, in order. A `composite` in the host's own pass is not among them, and nor is the
-    /// hardware's resolve of a multisampled scene.
+    /// The render passes, in order. A `composite` in the host's own pass is not among them.
     pub passes: Vec<PassCost>,
     /// The bytes of texture held, including the one from `scene_view`.
     pub texture_bytes: u64,

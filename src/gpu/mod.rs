@@ -24,4 +24,4 @@ pub(crate) use pipeline::{
     Binding, EntryPoint, Owner, Pipeline, SHARED_BINDINGS, Source, with_compiler_stack,
 };
 pub(crate) use pool::Pool;
-pub(crate) use recorder::{Pass, PassList, Recorder, Resource};
+pub(crate) use recorder::{Pass, PassList, Recorder, Resolve, Resource};

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::{Binding, Context, Image, PassCost, Pipeline, Pool, Region, Timestamps, Upload, texture_bytes};
 use crate::error::{Error, Result};
 use crate::version::{Writer, has_timestamps};
-use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, FilterMode};
+use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, FilterMode, RenderPassTimestampWrites};
 
 /// Enough for any one bloom, so that no parameter makes the buffer grow.
 const FIRST_CAPACITY: u64 = 32 * 1024;
@@ -67,10 +67,44 @@ pub(crate) struct Pass {
     pub reads: u32,
 }
 
+/// The hardware's resolve of a multisampled texture.
+#[derive(Debug)]
+pub(crate) struct Resolve {
+    pub samples: wgpu::TextureView,
+    pub mean: wgpu::TextureView,
+}
+
+impl Resolve {
+    fn record(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        timestamp_writes: Option<RenderPassTimestampWrites<'_>>,
+    ) -> PassCost {
+        let label = "hardware resolve";
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &self.samples,
+            depth_slice: None,
+            resolve_target: Some(&self.mean),
+            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+        };
+        // A pass resolves as it ends, even if it draws nothing.
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: &[Some(attachment)],
+            timestamp_writes,
+            ..Default::default()
+        });
+        let bytes = texture_bytes(&self.samples) + texture_bytes(&self.mean);
+        PassCost { label, size: Region::from(&self.mean).size.into(), reads: 0, bytes }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct PassList<'a> {
     pub context: &'a Context,
     pub pool: &'a mut Pool,
+    /// It comes before the passes.
+    pub resolve: Option<Resolve>,
     pub passes: Vec<Pass>,
     pub uploads: Vec<Upload>,
     /// They start with the prelude's `Frame`, which has `frame_bytes`.
@@ -85,6 +119,7 @@ impl<'a> PassList<'a> {
         Self {
             context,
             pool,
+            resolve: None,
             passes: Vec::new(),
             uploads: Vec::new(),
             uniforms: bytemuck::cast_slice(frame).into(),
@@ -165,7 +200,8 @@ impl Recorder {
         first: impl FnOnce(&mut wgpu::CommandEncoder),
     ) -> Result<()> {
         if let Some(Timestamps { query_set, first }) = timestamps {
-            let own_passes = list.passes.iter().filter(|pass| pass.target.is_some()).count();
+            let own_passes = list.passes.iter().filter(|pass| pass.target.is_some()).count()
+                + usize::from(list.resolve.is_some());
             let needed = first.saturating_add(2 * own_passes as u32);
             if !has_timestamps(query_set, needed) {
                 return Err(Error::Timestamps { needed });
@@ -175,13 +211,17 @@ impl Recorder {
         let uniforms = self.upload(encoder, &list);
         list.uploads.iter().for_each(|upload| upload.record(encoder));
 
+        let next_timestamps = |costs: &[PassCost]| timestamps.map(|all| all.of_pass(costs.len() as u32));
+        if let Some(resolve) = &list.resolve {
+            self.costs.push(resolve.record(encoder, next_timestamps(&self.costs)));
+        }
         let mut old_groups = std::mem::take(&mut self.groups);
-        for (index, pass) in (0..).zip(&list.passes) {
+        for pass in &list.passes {
             let key = (pass.pipeline.layout.clone(), pass.resources.clone());
             let group = old_groups.remove(&key).unwrap_or_else(|| bind(&list, &uniforms, pass));
             match &pass.target {
                 Some(target) => {
-                    let timestamps = timestamps.map(|all| all.of_pass(index));
+                    let timestamps = next_timestamps(&self.costs);
                     draw(&mut begin(encoder, pass, target, timestamps), &pass.pipeline.raw, &group);
                     self.costs.push(pass.cost(target));
                 }
@@ -249,7 +289,7 @@ fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     pass: &Pass,
     target: &Region,
-    timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
+    timestamp_writes: Option<RenderPassTimestampWrites<'_>>,
 ) -> wgpu::RenderPass<'a> {
     // A clear spares a tiled GPU from reading the target in.
     let can_clear = target.is_whole() && pass.blend_constant.is_none();

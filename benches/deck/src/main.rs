@@ -103,7 +103,7 @@ fn picked_rows(options: &Options) -> Result<Vec<Row>> {
     let mut references = Vec::new();
     for row in rows.iter().filter(|row| options.picks(&row.name)) {
         for budget in &row.budgets {
-            if let Budget::ShareOf(_, other) = budget {
+            if let Budget::ShareOf(_, other) | Budget::LastPassOver(_, other) = budget {
                 references.push(*other);
             }
         }

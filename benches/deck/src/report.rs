@@ -26,6 +26,11 @@ impl Check {
                 let share = frame.milliseconds() / frames.get(other)?.milliseconds();
                 (share, most, format!("of the modelled time of {other}"))
             }
+            Budget::LastPassOver(most, other) => {
+                let added =
+                    frame.passes.last()?.count.cycles - frames.get(other)?.passes.last()?.count.cycles;
+                (added, most, format!("more cycles in its last pass than {other}"))
+            }
         };
         (frame.size == BUDGET_SIZE).then_some(Self { figure, most, unit })
     }
@@ -47,7 +52,7 @@ pub fn frames(rows: &[Row], frames: &Frames) -> Vec<String> {
             match budget {
                 Budget::Cycles(_) => limits.push(most.to_string()),
                 Budget::Passes(_) | Budget::Megabytes(_) => limits.push(format!("{most} {unit}")),
-                Budget::ShareOf(..) => shares.push(line.clone()),
+                Budget::ShareOf(..) | Budget::LastPassOver(..) => shares.push(line.clone()),
             }
             if figure > most {
                 broken.push(line);

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use wgpu::TextureFormat::{self, Bgra8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
-use wgpu_bloom::{AntiAlias, Bloom, Look, Scaling, ToneMap};
+use wgpu_bloom::{AntiAlias, AnyEffect, Bloom, Look, Scaling, Sharpen, ToneMap};
 
 use crate::ours::{Setup, Way};
 
 pub const BUDGET_SIZE: glam::UVec2 = glam::UVec2::new(1920, 1080);
 
 const CINEMA: &str = "`Look::cinema()` into `Bgra8UnormSrgb`";
+const NO_EFFECTS: &str = "No effects, into `Bgra8UnormSrgb`";
 const BEVY_WHOLE_FRAME: &str = "Bevy's whole frame";
 
 pub struct Row {
@@ -33,11 +34,13 @@ pub enum Budget {
     Megabytes(f64),
     /// A share of the modelled time of the row with this name.
     ShareOf(f64, &'static str),
+    /// How many more cycles a pixel of its last pass takes than one of the last pass of the row with this name.
+    LastPassOver(f64, &'static str),
 }
 
 #[rustfmt::skip]
 pub fn rows() -> Result<Vec<Row>> {
-    use Budget::{Cycles, Megabytes, Passes, ShareOf};
+    use Budget::{Cycles, LastPassOver, Megabytes, Passes, ShareOf};
     let bloom = |bloom: Bloom, format| render(Look::default().with(bloom), format, format);
     let hdr = |look, output| render(look, Rgba16Float, output);
     let in_place = Setup { way: Way::InPlace, ..bloom(Bloom::NATURAL, Rgba16Float) };
@@ -45,6 +48,7 @@ pub fn rows() -> Result<Vec<Row>> {
     let mut smoothed = Look::cinema();
     smoothed.effects.insert(smoothed.effects.len() - 1, AntiAlias::default().into());
     let enlarged = |look| Setup { way: Way::Scaled(Scaling::Lanczos), ..hdr(look, Bgra8UnormSrgb) };
+    let alone = |effect: AnyEffect| render(Look::default().with(effect), Bgra8UnormSrgb, Bgra8UnormSrgb);
     let (default, natural, cinema) = (Bloom::default(), Look::natural, Look::cinema);
 
     Ok(vec![
@@ -61,7 +65,10 @@ pub fn rows() -> Result<Vec<Row>> {
         row("Fast `cinema` into `Bgra8UnormSrgb`",     hdr(fast(cinema())?, Bgra8UnormSrgb), &[ShareOf(0.7, CINEMA)]),
         row("`cinema` with `AntiAlias`",               hdr(smoothed, Bgra8UnormSrgb),        &[]),
         row("`cinema` from 2/3 size, by `Lanczos`",    enlarged(cinema()),                   &[ShareOf(1.0, CINEMA)]),
-        row("No effects, from 2/3 size by `Lanczos`",  enlarged(Look::default()),            &[]),
+        row("No effects, from 2/3 size by `Lanczos`",  enlarged(Look::default()),            &[LastPassOver(150.0, NO_EFFECTS)]),
+        row(NO_EFFECTS,                                hdr(Look::default(), Bgra8UnormSrgb), &[]),
+        row("`AntiAlias` alone, `Bgra8UnormSrgb`",     alone(AntiAlias::default().into()),   &[]),
+        row("`Sharpen` alone, `Bgra8UnormSrgb`",       alone(Sharpen::default().into()),     &[]),
         row("Our whole frame",                         hdr(whole_frame, Rgba8UnormSrgb),     &[ShareOf(0.5, BEVY_WHOLE_FRAME)]),
         row("Bevy's bloom",                            Subject::BevyBloom,                   &[]),
         row(BEVY_WHOLE_FRAME,                          Subject::BevyWholeFrame,              &[]),

@@ -95,6 +95,23 @@ impl Track {
         self.chains(vec![(post, output)])
     }
 
+    /// A look on a scene of another size, or with more samples. That scene is black.
+    pub fn other_scene(
+        &self,
+        mut post: PostChain,
+        size: [u32; 2],
+        output: TextureFormat,
+    ) -> Result<Contestant<'_>> {
+        let (scene, output) = (post.scene_view(size[0], size[1])?, self.gpu.target(self.size, output));
+        post.set_timestamps(self.timer.timestamps(0));
+        Ok(Box::new(move || {
+            self.timer.time(|encoder| {
+                post.render(encoder, &scene, &output)?;
+                Ok(post.cost())
+            })
+        }))
+    }
+
     /// Each chain, with its output's format, draws what the one before it drew.
     pub fn chains(&self, mut chains: Vec<(PostChain, TextureFormat)>) -> Result<Contestant<'_>> {
         let outputs: Vec<_> = chains.iter().map(|(_, format)| self.gpu.target(self.size, *format)).collect();

@@ -217,6 +217,63 @@ fn a_multisampled_scene_works_in_a_rectangle_and_in_the_hosts_pass_but_not_in_pl
 }
 
 #[test]
+fn the_cost_of_a_multisampled_scene_counts_the_hardwares_resolve() {
+    let gpu = gpu();
+    let mut post = chain(&gpu, [HALF; 2], Look::default());
+    let (scene, output) = (multisampled(&gpu, &mut post, [0.0; 4]), gpu.target([33, 33], HALF));
+    gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
+    let bytes: Vec<_> = post.cost().passes.iter().map(|pass| pass.bytes / (33 * 33)).collect();
+    assert_eq!(bytes, [4 * 8 + 8, 8 + 8]);
+}
+
+/// So all that this file shows of a linear output holds for those too.
+#[test]
+fn an_hdr_output_shows_the_same_light_as_a_linear_one() {
+    let gpu = gpu();
+    let hdr_chain = |output: Format, look: &Look| {
+        let mut post = PostChain::new(&gpu.device, HALF, output).unwrap();
+        post.set_display(HdrDisplay { paper_white: 200.0, peak: 1000.0 });
+        post.set_dither(false);
+        post.set_scaling(Scaling::Lanczos);
+        post.set_look(look);
+        post
+    };
+    let curve = Look::default().with(ToneMap::REINHARD);
+    let all = curve.clone().with(AntiAlias::default()).with(Sharpen { strength: 1.0 });
+    let jagged = gpu.upload(&Edges::triangles([64, 36], 1).jagged.map(|pixel| 20.0 * pixel), HALF);
+    let samples = multisampled(&gpu, &mut chain(&gpu, [HALF; 2], Look::default()), [0.0, 0.0, 16.0, 16.0]);
+    for (look, scene, size) in
+        [(&all, &jagged, [64, 36]), (&all, &jagged, [96, 54]), (&curve, &samples, [33, 33])]
+    {
+        let shown = |output: Format, look: &Look, scene: &wgpu::TextureView| {
+            let target = gpu.target(size, output.view);
+            gpu.submit(|encoder| hdr_chain(output, look).render(encoder, scene, &target)).unwrap();
+            target
+        };
+        let light = shown(HALF.into(), look, scene);
+        let brightest = gpu
+            .download(&light)
+            .unwrap()
+            .pixels
+            .iter()
+            .map(|pixel| pixel.truncate().max_element())
+            .fold(0.0, f32::max);
+        assert!(brightest > 1.5 && brightest < 5.0, "{brightest} should be past white, and under the peak");
+        for encoding in [Encoding::ScRgb, Encoding::Pq, Encoding::ExtendedSrgb] {
+            let (output, no_effects) = (Format { view: HALF, encoding }, Look::default());
+            let [direct, right] = [shown(output, look, scene), shown(output, &no_effects, &light)]
+                .map(|view| gpu.download(&view).unwrap());
+            for (direct, right) in direct.pixels.iter().zip(&right.pixels) {
+                assert!(
+                    direct.abs_diff_eq(*right, 0.003 * right.max_element()),
+                    "{direct} is not {right} in {encoding:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn lanczos_is_nearer_the_full_size_picture_than_linear() {
     let gpu = gpu();
     let mut curve = chain(&gpu, [HALF; 2], Look::natural());
