@@ -12,11 +12,23 @@ struct Frame {
     output_size: vec2f,
     time: f32,
     headroom: f32,
+    // From the picture's UV to that of `scene_depth`, and the centres of the first and last texels that may be read.
+    depth_origin: vec2f,
+    depth_scale: vec2f,
+    depth_bounds: vec4f,
+    // A depth is a texel's first two channels, weighted by these.
+    depth_channels: vec2f,
+    // The depth of the far plane: 1, or 0 if depth is reversed.
+    far_depth: f32,
+    // From (u, v, depth, 1) to the position before the camera, and to the same point's UV in the last frame.
+    to_position: mat4x4f,
+    to_last_frame: mat4x4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var bilinear: sampler;
 @group(0) @binding(2) var depth_texture_sampler: sampler;
+@group(0) @binding(3) var scene_depth: texture_2d<f32>;
 
 // The scene's size in pixels.
 fn source_size() -> vec2f { return frame.source_size; }
@@ -36,6 +48,40 @@ fn headroom() -> f32 { return frame.headroom; }
 // False in a draw that leaves out rarely used code, for a software rasteriser's sake. An effect that
 // puts code behind this must tell `Args::rare_options` when a frame needs that code.
 var<private> compiles_rare_options = true;
+
+// ---- Depth and motion
+//
+// These need the host's `set_depth` and `set_camera`. Without a depth buffer, an effect that calls any of them is skipped.
+
+// What the depth buffer holds, from 0 to 1.
+fn depth_at(uv: vec2f) -> f32 {
+    let in_buffer = clamp(frame.depth_origin + uv * frame.depth_scale, frame.depth_bounds.xy, frame.depth_bounds.zw);
+    return dot(tap_nearest(scene_depth, in_buffer).xy, frame.depth_channels);
+}
+
+// Whether the pixel lies on the far plane, as the sky does and anything that was never drawn.
+fn is_sky(uv: vec2f) -> bool {
+    return depth_at(uv) == frame.far_depth;
+}
+
+// Where the pixel's surface is, in the scene's units: so far to the camera's right, above it, and ahead of it.
+// A point at infinity is given as a very distant one.
+fn position_at(uv: vec2f) -> vec3f {
+    let position = frame.to_position * vec4f(uv, depth_at(uv), 1.0);
+    return position.xyz / max(position.w, 1e-12);
+}
+
+// How far ahead of the camera the pixel's surface is. This is the distance that a lens focuses by.
+fn distance_at(uv: vec2f) -> f32 {
+    return position_at(uv).z;
+}
+
+// How far the camera's own motion has moved the pixel since the last frame, in UV. It was at `uv - motion_at(uv)`.
+fn motion_at(uv: vec2f) -> vec2f {
+    let last = frame.to_last_frame * vec4f(uv, depth_at(uv), 1.0);
+    // A point that was behind the camera has come from far outside the picture.
+    return (uv * last.w - last.xy) / max(last.w, 1e-3);
+}
 
 // ---- One triangle that covers the viewport
 

@@ -64,7 +64,7 @@ pub enum Error {
     #[error("the output texture is transient: remove TRANSIENT_ATTACHMENT from its usage")]
     Transient,
 
-    /// A multisampled texture, other than a scene that is only read.
+    /// A multisampled texture, other than a scene that is only read, or a depth buffer where the backend is not OpenGL.
     #[error(
         "the {role} texture is multisampled: pass its resolve target, or a copy of a depth buffer with one sample \
          (to draw inside an MSAA pass, use `prepare` and `composite`)"
@@ -114,6 +114,10 @@ pub enum Error {
     /// `BloomPass::prepare` with a [`Fit`](crate::Fit) that needs the viewport's size.
     #[error("`prepare` cannot fit the picture to a viewport that it does not know: call `set_viewport_size`")]
     UnknownViewport,
+
+    /// An effect needs distances, and the chain has a depth buffer but no camera.
+    #[error("a depth buffer gives no distances without its projection: call `set_camera`")]
+    NoCamera,
 
     /// The query set cannot take this frame's timestamps.
     #[error("this frame needs a query set of type Timestamp with {needed} queries: pass a larger one")]
@@ -180,6 +184,8 @@ pub enum Role {
     LensDirt,
     /// A texture that an effect declares. [`Error::Texture`] names it.
     Layer,
+    /// The scene's depth buffer.
+    Depth,
 }
 
 impl fmt::Display for Role {
@@ -187,6 +193,7 @@ impl fmt::Display for Role {
         f.write_str(match self {
             Self::Scene => "scene",
             Self::Output => "output",
+            Self::Depth => "depth",
             Self::SelectiveSource => "selective source",
             Self::LensDirt => "lens dirt",
             Self::Layer => "layer",

@@ -8,6 +8,7 @@ mod bloom;
 mod camera;
 mod chain;
 mod color;
+mod depth;
 pub mod effect;
 mod error;
 mod gpu;
@@ -24,6 +25,7 @@ pub use bloom::{Alpha, Bloom, BloomPass, Composite, Glow, Kernel, Metric, Qualit
 pub use camera::*;
 pub use chain::{EffectId, Handle, PostChain};
 pub use color::*;
+pub use depth::*;
 pub use effect::{AnyEffect, Custom, Effect, Parameter, Value};
 pub use error::{Error, Role};
 pub use gpu::{

@@ -2,6 +2,7 @@
 
 mod camera;
 mod color;
+mod depth;
 mod edges;
 mod looks;
 mod stages;
@@ -22,6 +23,7 @@ const GLARE: Bloom = Bloom { kernel: Kernel::Glare, strength: 2.0, radius: 10.0,
 
 pub fn run() -> Result<()> {
     let studio = Studio::new()?;
+    if std::env::var("V").is_ok() { return depth::run(&studio); }
     arcade(&studio)?;
     controls(&studio)?;
     hdr(&studio)?;
@@ -30,6 +32,7 @@ pub fn run() -> Result<()> {
     fit(&studio)?;
     camera::run(&studio)?;
     color::run(&studio)?;
+    depth::run(&studio)?;
     edges::run(&studio)?;
     looks::run(&studio)?;
     stages::run(&studio)?;

@@ -42,8 +42,8 @@ struct Draw {
     transparency: u32,
 }
 
-@group(0) @binding(3) var<uniform> draw: Draw;
-@group(0) @binding(4) var source: texture_2d<f32>;
+@group(0) @binding(4) var<uniform> draw: Draw;
+@group(0) @binding(5) var source: texture_2d<f32>;
 
 // The pixel that is being drawn, and its colour after the effects so far.
 var<private> own_uv: vec2f;

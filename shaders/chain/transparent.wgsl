@@ -16,7 +16,7 @@ const MIN_ALPHA = 1e-6;
 const BRIGHTEST_SURFACE = 16.0;
 
 // The part of `source` that earlier draws added as glow.
-@group(0) @binding(5) var source_glow: texture_2d<f32>;
+@group(0) @binding(6) var source_glow: texture_2d<f32>;
 
 // For an sRGB scene that the hardware does not decode. The host blended its codes, so it is the codes that
 // are premultiplied.

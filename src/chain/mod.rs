@@ -2,8 +2,11 @@
 //!
 //! To follow a frame, read `render.rs`, `plan.rs`, `draw.rs` and `program.rs`, in that order.
 
+mod camera;
 mod compile;
+mod depth;
 mod draw;
+mod eyes;
 mod formats;
 mod handle;
 mod host;
@@ -20,11 +23,12 @@ pub use handle::{EffectId, Handle};
 
 pub(crate) use render::Destination;
 
+use self::camera::Camera;
 use self::compile::Compiled;
 use self::render::Renderer;
 use self::slot::Slot;
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Format, HALF_FLOAT, Target, Timestamps};
+use crate::gpu::{Context, Format, HALF_FLOAT, Layer, Target, Timestamps};
 use crate::look::Transition;
 use crate::{Fit, HdrDisplay, Quality, Scaling, wgpu};
 
@@ -49,6 +53,8 @@ pub struct PostChain {
     scene: Format,
     /// For `scene_view`.
     scene_samples: u32,
+    depth: Option<Layer>,
+    camera: Option<Camera>,
     output: Target,
     options: Options,
     /// In seconds. `None` until the host first moves the clock.
@@ -80,6 +86,8 @@ impl PostChain {
             output: output.into().checked(device)?,
             scene,
             scene_samples: 1,
+            depth: None,
+            camera: None,
             slots: Vec::new(),
             transition: None,
             compiled: Compiled::default(),
@@ -139,9 +147,10 @@ impl PostChain {
     }
 
     /// Forgets what the effects remember, for a camera cut or a new level, and sets their clock back to 0.
-    /// Auto exposure then starts at its goal. A fade goes on.
+    /// Auto exposure then starts at its goal, and the next frame has no motion. A fade goes on.
     pub fn reset(&mut self) {
         self.slots.iter_mut().for_each(Slot::reset);
+        self.renderer.eyes.cut();
         self.time = self.time.map(|_| 0.0);
     }
 
@@ -155,6 +164,7 @@ impl PostChain {
         if seconds.is_finite() {
             let seconds = f64::from(seconds.max(0.0));
             *self.time.get_or_insert(0.0) += seconds;
+            self.renderer.eyes.start_moment();
             self.advance_transition(seconds);
         }
     }

@@ -20,8 +20,7 @@ pub(super) fn plan(
     output: &Output,
 ) -> Result<()> {
     let mut open = Draw::first(&compiled.programs[0], scene, output);
-    let is_shown =
-        |step: &Step| slots.iter().any(|slot| slot.id == step.id.effect && slot.effect.shown() > 0.0);
+    let is_shown = |step: &Step| step.is_shown(slots);
     // A step whose passes read the scene's light needs more range than an 8-bit output holds.
     let needs_light = |step: &Step| is_shown(step) && !matches!(step.reads, Reads::Nothing | Reads::Display);
     let last_to_need_light = compiled.steps.iter().rposition(needs_light);
@@ -44,7 +43,7 @@ pub(super) fn plan(
         if scales {
             open.size = output.frame.output_size;
         }
-        if shown == 0.0 {
+        if shown == 0.0 || (list.depth.is_none() && step.reads_depth()) {
             continue;
         }
 

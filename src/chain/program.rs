@@ -32,7 +32,7 @@ const DRAW_BINDINGS: usize = 4;
 
 /// What WebGL2 leaves for the effects, of 16 kB of uniforms, 16 textures and 16 samplers.
 const MAX_ROWS: usize = 1024;
-const MAX_BINDINGS: usize = 14;
+const MAX_BINDINGS: usize = 13;
 /// FXC's time grows much faster than the number of these in one module, since each is a loop.
 const MAX_READS_ELSEWHERE: u32 = 6;
 /// A longer program spends most of its time in its effects, so a lean entry point is not worth compiling.

@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 use glam::UVec2;
 
 use super::PostChain;
+use super::camera::Camera;
+use super::depth::Depth;
 use super::draw::Output;
+use super::eyes::{Eye, Eyes};
 use super::formats::Formats;
 use super::host::HostViews;
 use super::plan::plan;
 use super::resolve;
-use crate::effect::FrameInfo;
+use crate::effect::{CameraMotion, FrameInfo};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Cost, Layer, PassList, Pool, Recorder, Region, Target, Timestamps, Transparency};
 use crate::version::LossProbe;
@@ -30,6 +33,7 @@ pub(crate) enum Destination {
 #[derive(Debug, Default)]
 pub(super) struct Renderer {
     pub timestamps: Option<Timestamps>,
+    pub eyes: Eyes,
     recorder: Recorder,
     pool: Pool,
     views: HostViews,
@@ -57,6 +61,7 @@ impl PostChain {
         if self.scene_samples > 1 && resolve::can_read_samples(&self.context.device) {
             resolve::shader().build_passes(&self.context, self.scene);
         }
+        self.compile_depth();
     }
 
     /// A texture of the scene's format to draw the game into, for a host that has only its surface.
@@ -140,11 +145,19 @@ impl PostChain {
         self.renderer.recorder.begin_frame();
         let scene = Layer { region: scene, format: self.scene };
         let readable_scene = self.renderer.views.readable_scene(&self.context, &scene)?;
-        let output = self.checked_output(&scene, to)?;
+        let mut output = self.checked_output(&scene, to)?;
         self.build_pipelines()?;
         if output.formats.is_in_place {
             self.build_for(output.formats);
         }
+
+        let depth = self.checked_depth(&scene.region, output.region.as_ref())?;
+        // With no clock, each render is a moment of its own.
+        if self.time.is_none() {
+            self.renderer.eyes.start_moment();
+        }
+        let eye = self.renderer.eyes.draw(&scene.region, output.region.as_ref(), self.camera.filter(Camera::is_usable));
+        (output.frame.eye, output.frame.camera_motion) = (eye.index, eye.motion);
 
         let Renderer { pool, recorder, views, loss_probe, timestamps, sizes, .. } = &mut self.renderer;
         let FrameInfo { scene_size, output_size, .. } = output.frame;
@@ -153,11 +166,13 @@ impl PostChain {
                 *sizes = [scene_size, output_size];
                 pool.expire();
             }
-            let mut list = PassList::new(&self.context, pool, &frame_uniform(output.frame)?);
+            let mut list = PassList::new(&self.context, pool, &frame_uniform(output.frame, depth.as_ref(), eye)?);
+            list.depth = depth.as_ref().map(|depth| depth.image(&mut list));
             list.resolve = views.resolve(&scene.region);
             let planned = plan(&mut list, &mut self.slots, &self.compiled, readable_scene.into(), &output);
             list.pool.end_frame();
             planned?;
+            depth.map_or(Ok(()), |depth| depth.list_copy(&mut list))?;
             let first = |encoder: &mut _| views.copy_layer(encoder, &scene.region);
             recorder.record(encoder, list, timestamps.as_ref(), first)?;
         }
@@ -198,6 +213,8 @@ impl PostChain {
             levels,
             quality: options.quality,
             is_transparent: !formats.is_opaque(),
+            eye: 0,
+            camera_motion: CameraMotion::Still,
         };
         let samples = resolve::readable_samples(&context.device, scene);
         Ok(Output { samples, region, viewport, corner: placement.origin.into(), frame, formats, options })
@@ -240,7 +257,7 @@ impl PostChain {
 }
 
 /// The words of the prelude's `Frame`.
-fn frame_uniform(info: FrameInfo) -> Result<Vec<u32>> {
+fn frame_uniform(info: FrameInfo, depth: Option<&Depth>, eye: Eye) -> Result<Vec<u32>> {
     static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Frame", &[]));
     let members: &[(_, &[f32])] = &[
         ("source_size", &info.scene_size.as_vec2().to_array()),
@@ -248,5 +265,7 @@ fn frame_uniform(info: FrameInfo) -> Result<Vec<u32>> {
         ("time", &[info.time.unwrap_or(0.0) as f32]),
         ("headroom", &[info.levels.headroom]),
     ];
-    LAYOUT.write("prelude", members)
+    let of_depth = depth.map(|depth| depth.uniform(eye.last_camera));
+    let of_depth = of_depth.iter().flatten().map(|(name, value)| (*name, value.numbers()));
+    LAYOUT.write("prelude", &members.iter().copied().chain(of_depth).collect::<Vec<_>>())
 }

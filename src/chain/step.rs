@@ -51,9 +51,19 @@ impl Step {
             && self.shaders_version == slot.effect.forms[form].inner.shaders_version()
     }
 
+    pub fn is_shown(&self, slots: &[Slot]) -> bool {
+        slots.iter().any(|slot| slot.id == self.id.effect && slot.effect.shown() > 0.0)
+    }
+
     /// The rows of `parameters` that it takes in a draw: one for its weight, and then its `Params`.
     pub fn rows(&self) -> usize {
         1 + self.shaders[0].interface().layout.rows
+    }
+
+    /// Whether its function or any of its passes needs the scene's depth.
+    pub fn reads_depth(&self) -> bool {
+        let mut passes = self.shaders.iter().flat_map(|shader| &shader.interface().passes);
+        self.function.reads_depth || passes.any(|pass| pass.reads_depth)
     }
 
     pub fn is_pointwise(&self) -> bool {

@@ -132,10 +132,12 @@ impl Args {
     ) -> Result<Pass> {
         for shader in shaders {
             if let Some(pass) = shader.interface().passes.iter().find(|pass| pass.name == name) {
+                let mut resources = vec![list.depth_if(pass.reads_depth)];
+                resources.extend(self.resources(list, shader, &pass.bindings)?);
                 return Ok(Pass {
                     label: name,
                     pipeline: shader.pipeline(list.context, pass, target.layer.format)?,
-                    resources: self.resources(list, shader, &pass.bindings)?,
+                    resources,
                     target: Some(target.layer.region.clone()),
                     more_targets: Vec::new(),
                     rows: self.rows,

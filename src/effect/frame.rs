@@ -23,6 +23,19 @@ pub(crate) struct FrameInfo {
     pub quality: Quality,
     /// Whether the picture's alpha is coverage.
     pub is_transparent: bool,
+    /// As [`Frame::eye`].
+    pub eye: usize,
+    pub camera_motion: CameraMotion,
+}
+
+/// What the camera has done since the last frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum CameraMotion {
+    #[default]
+    Still,
+    Moved,
+    /// The host has called `reset`, so this frame does not follow from the last.
+    Cut,
 }
 
 /// A texture that the host has given to an effect.
@@ -109,6 +122,12 @@ impl Frame<'_, '_> {
     /// The seconds that the host has given to `advance`, or `None` if it has never called that.
     pub fn time(&self) -> Option<f64> {
         self.info.time
+    }
+
+    /// Which eye is being drawn, from 0. A host may draw each eye of a stereo pair with one chain, so an effect that
+    /// keeps a picture from frame to frame should keep one for each eye.
+    pub fn eye(&self) -> usize {
+        self.info.eye
     }
 
     /// The display's peak over its paper white: 1 unless the output is HDR.

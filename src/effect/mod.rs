@@ -80,7 +80,7 @@ pub use crate::{__choice as choice, __settings as settings};
 
 pub(crate) use any::Form;
 pub(crate) use erased::{AnyState, Erased};
-pub(crate) use frame::{FrameInfo, HostTexture, Light};
+pub(crate) use frame::{CameraMotion, FrameInfo, HostTexture, Light};
 pub(crate) use settings::{built_in, built_in_choice, find, parse};
 
 pub(crate) use crate::wgsl::{HUGE, shader};

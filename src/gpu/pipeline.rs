@@ -14,9 +14,13 @@ const MODULES_KEPT: usize = 256;
 /// The same for those that have lost an owner, which are nearly always left over from a hot reload.
 const ORPHANS_KEPT: usize = 4;
 
-/// What the prelude declares, before any shader's own bindings: the frame's uniform and two samplers.
-pub(crate) const SHARED_BINDINGS: [Binding; 3] =
-    [Binding::Uniform, Binding::Sampler(FilterMode::Linear), Binding::Sampler(FilterMode::Nearest)];
+/// What the prelude declares, before any shader's own bindings: the frame's uniform, two samplers and the scene's depth.
+pub(crate) const SHARED_BINDINGS: [Binding; 4] = [
+    Binding::Uniform,
+    Binding::Sampler(FilterMode::Linear),
+    Binding::Sampler(FilterMode::Nearest),
+    Binding::Texture(TextureDimension::D2, FilterMode::Nearest),
+];
 
 /// What a shader declares at one binding.
 #[derive(Clone, Copy, Debug, PartialEq)]

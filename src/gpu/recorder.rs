@@ -53,7 +53,7 @@ impl From<Option<&Image>> for Resource {
 pub(crate) struct Pass {
     pub label: &'static str,
     pub pipeline: Pipeline,
-    /// Those that follow the shared bindings.
+    /// The last of the shared bindings, which is [`PassList::depth_if`], and then the shader's own.
     pub resources: Vec<Resource>,
     /// `None` is the host's own pass.
     pub target: Option<Region>,
@@ -107,6 +107,8 @@ pub(crate) struct PassList<'a> {
     pub resolve: Option<Resolve>,
     pub passes: Vec<Pass>,
     pub uploads: Vec<Upload>,
+    /// What the prelude reads as the scene's depth.
+    pub depth: Option<Image>,
     /// They start with the prelude's `Frame`, which has `frame_bytes`.
     uniforms: Vec<u8>,
     frame_bytes: u64,
@@ -122,10 +124,16 @@ impl<'a> PassList<'a> {
             resolve: None,
             passes: Vec::new(),
             uploads: Vec::new(),
+            depth: None,
             uniforms: bytemuck::cast_slice(frame).into(),
             frame_bytes: size_of_val(frame) as u64,
             alignment: context.device.limits().min_uniform_buffer_offset_alignment as usize,
         }
+    }
+
+    /// A pass that does not read the depth must not bind it, since the host's own pass may be drawing to it.
+    pub fn depth_if(&self, is_read: bool) -> Resource {
+        self.depth.as_ref().filter(|_| is_read).into()
     }
 
     pub fn add_uniform(&mut self, words: &[u32]) -> Resource {
@@ -138,9 +146,11 @@ impl<'a> PassList<'a> {
 
 impl Pass {
     pub fn reads_its_target(&self) -> bool {
-        self.target
-            .as_ref()
-            .is_some_and(|target| self.resources.contains(&Resource::Texture(target.view.clone())))
+        self.target.as_ref().is_some_and(|target| self.binds(target))
+    }
+
+    pub fn binds(&self, region: &Region) -> bool {
+        self.resources.contains(&Resource::Texture(region.view.clone()))
     }
 
     fn cost(&self, target: &Region) -> PassCost {

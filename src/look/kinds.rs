@@ -7,7 +7,10 @@ use crate::effect::Form;
 use crate::*;
 
 /// In the order that light meets them in a camera: lens, then sensor, then screen.
-const BUILT_IN: [Kind; 17] = [
+const BUILT_IN: [Kind; 20] = [
+    Kind::plain::<DepthOfField>(),
+    Kind::plain::<MotionBlur>(),
+    Kind::plain::<Trails>(),
     Kind::plain::<Aberration>(),
     Kind::plain::<Distortion>(),
     Kind::plain::<Exposure>(),

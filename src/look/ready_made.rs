@@ -2,14 +2,15 @@
 
 use super::Look;
 use crate::{
-    Bloom, Crt, Exposure, Grade, Grain, Kernel, LensFlare, LocalExposure, Starburst, ToneMap, Vignette,
+    Bloom, Crt, Exposure, Grade, Grain, Kernel, LensFlare, LocalExposure, Starburst, ToneMap, Trails, Vignette,
 };
 
 impl Look {
-    /// A ready-made look by its name: `"arcade"`, `"natural"`, `"cinema"` or `"retro"`.
+    /// A ready-made look by its name: `"arcade"`, `"vector"`, `"natural"`, `"cinema"` or `"retro"`.
     pub fn ready_made(name: &str) -> Option<Self> {
         Some(match name {
             "arcade" => Self::arcade(),
+            "vector" => Self::vector(),
             "natural" => Self::natural(),
             "cinema" => Self::cinema(),
             "retro" => Self::retro(),
@@ -20,6 +21,12 @@ impl Look {
     /// Neon for any 2D game whose colours run from 0 to 1.
     pub fn arcade() -> Self {
         Self::default().with(Bloom::NEON)
+    }
+
+    /// Neon with a phosphor's afterglow, for a game of bright lines on black. Call
+    /// [`advance`](crate::PostChain::advance) on each frame.
+    pub fn vector() -> Self {
+        Self::default().with(Trails::default()).with(Bloom::NEON)
     }
 
     /// For any HDR scene that is already exposed: a lens's glare, and a tone curve.

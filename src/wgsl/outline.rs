@@ -5,7 +5,7 @@
 //! In a debug build, that is a tenth of the start-up time.
 
 use super::link::{Declaration, reached_from};
-use super::reflect::{Global, Pass};
+use super::reflect::{Global, Pass, SCENE_DEPTH};
 use super::rename::PREFIX;
 use super::{Interface, Layout};
 use crate::gpu::Binding;
@@ -36,6 +36,7 @@ pub(super) fn interface(declarations: &[Declaration]) -> Option<Interface> {
             name: own_name(entry_point).into(),
             entry_point: entry_point.name.clone(),
             targets: returned_struct.map_or(1, |targets| targets.count_mentions("location")),
+            reads_depth: reaches(SCENE_DEPTH),
             bindings: globals.iter().map(binding).collect(),
         });
     }

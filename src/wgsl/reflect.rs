@@ -19,6 +19,9 @@ const MAX_BINDINGS: usize = 12;
 const MAX_TYPE_BYTES: u32 = 16 * 1024;
 const MAX_STATEMENTS: u32 = 50_000;
 
+/// The prelude's texture.
+pub(super) const SCENE_DEPTH: &str = "scene_depth";
+
 pub(crate) const SIGNATURE: &str =
     "`fn effect(uv: vec2f, params: Params) -> vec4f`, or the same without `params`";
 
@@ -49,6 +52,8 @@ pub(crate) struct Function {
     pub has_params: bool,
     /// It calls `output_size`, so the picture must be scaled before it runs.
     pub counts_output_pixels: bool,
+    /// Whether it reads [`SCENE_DEPTH`].
+    pub reads_depth: bool,
     /// How it binds each of the globals.
     pub bindings: Vec<Binding>,
 }
@@ -60,6 +65,7 @@ pub(crate) struct Pass {
     pub entry_point: String,
     /// How many images it draws at once. `Frame::pass` gives a user's pass one, whatever it returns.
     pub targets: usize,
+    pub reads_depth: bool,
     /// How it binds each of the globals.
     pub bindings: Vec<Binding>,
 }
@@ -92,8 +98,9 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
     let mut passes = Vec::new();
     for (index, pass) in module.entry_points.iter().enumerate() {
         if let Some(name) = pass.name.strip_prefix(PREFIX) {
-            let bindings = bindings(info.get_entry_point(index))?;
-            passes.push(Pass { name: name.into(), entry_point: pass.name.clone(), targets: 1, bindings });
+            let info = info.get_entry_point(index);
+            let (reads_depth, bindings) = (reads_depth(module, info), bindings(info)?);
+            passes.push(Pass { name: name.into(), entry_point: pass.name.clone(), targets: 1, reads_depth, bindings });
         }
     }
     let effect = find(module, &format!("{PREFIX}effect"));
@@ -202,8 +209,14 @@ fn function(
         },
         has_params: arguments.len() > 1,
         counts_output_pixels: footprint::calls(module, effect, find(module, "output_size")) > 0,
+        reads_depth: reads_depth(module, &info[effect]),
         bindings,
     })
+}
+
+fn reads_depth(module: &Module, function: &FunctionInfo) -> bool {
+    let depth = module.global_variables.fetch_if(|global| global.name.as_deref() == Some(SCENE_DEPTH));
+    depth.is_some_and(|depth| !function[depth].is_empty())
 }
 
 fn layout(module: &Module, params: Handle<Type>) -> Result<Layout, Fault> {

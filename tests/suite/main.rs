@@ -29,6 +29,12 @@ mod color {
     mod grading;
     mod table_files;
 }
+mod depth {
+    mod depth_of_field;
+    mod distances;
+    mod motion_blur;
+    mod trails;
+}
 mod effect {
     mod continuity;
     mod custom;

@@ -1,11 +1,12 @@
 //! Pictures with jagged edges, each with its truth: the same at 64 samples a pixel, averaged after the curve.
 
 use anyhow::Result;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use wgpu_bloom::{Look, PostChain, ToneMap};
 
+use crate::cards::error_in_codes;
 use crate::scenes::{FORMAT, Painter, Scene};
-use crate::{Gpu, Picture, srgb_decode, srgb_encode};
+use crate::{Gpu, Picture, srgb_decode};
 
 /// The truth has this many samples along each side of a pixel.
 pub const SAMPLES_A_SIDE: u32 = 8;
@@ -61,9 +62,6 @@ impl Edges {
 
     /// The root mean square of a picture's difference from the truth, in 8-bit codes. It is in linear light too.
     pub fn error(&self, picture: &Picture) -> f32 {
-        let codes = |pixel: &Vec4| 255.0 * pixel.truncate().map(srgb_encode);
-        let pairs = picture.pixels.iter().zip(&self.truth.pixels);
-        let sum: f64 = pairs.map(|(own, truth)| f64::from(codes(own).distance_squared(codes(truth)))).sum();
-        (sum / (3 * picture.pixels.len()) as f64).sqrt() as f32
+        error_in_codes(picture, &self.truth, 0)
     }
 }

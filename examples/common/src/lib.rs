@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod canvas;
+pub mod cards;
 mod decode;
 mod draw;
 pub mod edges;

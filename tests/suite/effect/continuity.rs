@@ -93,6 +93,7 @@ fn no_parameter_of_any_effect_pops() {
         let is_warp = ["crt", "distortion", "aberration"].contains(&effect.kind());
         let lamp = if is_warp { &mut gentle } else { &mut bright };
         lamp.post.set_look(&Look::default().with(effect).with(ToneMap::AGX));
+        give_depth_and_motion(&lamp.gpu, &mut lamp.post);
         let id = lamp.post.ids().next().unwrap();
         // A block's size is a whole number of pixels.
         let is_smooth =

@@ -11,6 +11,7 @@ use crate::support::*;
 fn alone(gpu: &Gpu, effect: &AnyEffect) -> PostChain {
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
     post.set_look(&Look::default().with(effect.clone()));
+    give_depth_and_motion(gpu, &mut post);
     post
 }
 
@@ -101,6 +102,7 @@ fn after_one_sweep_frames_allocate_nothing() {
     let gpu = gpu();
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
     post.set_look(&Look { effects: every_effect() });
+    give_depth_and_motion(&gpu, &mut post);
     let [scene, output] = [0; 2].map(|_| gpu.target([64, 36], HALF));
     let mut frame = |step: u16| {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -157,7 +159,8 @@ fn a_rectangle_is_a_view_of_its_own_after_any_dropped_frame() {
 fn two_renders_in_one_submit_each_keep_their_parameters() {
     let gpu = gpu();
     let scene = photograph([61, 37]);
-    for effect in every_effect_at_each_quality() {
+    // Trails show nothing in a still picture.
+    for effect in every_effect_at_each_quality().into_iter().filter(|effect| effect.kind() != "trails") {
         let mut other = effect.clone();
         let first = effect.parameters().iter().find(|parameter| parameter.count == 1).unwrap();
         other.set(&first.name, 0.45 * first.range.end()).unwrap();

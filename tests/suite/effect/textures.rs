@@ -7,7 +7,15 @@ use wgpu_bloom::*;
 
 use crate::support::*;
 
-const FOG: &str = include_str!("../../../examples/effects/fog.wgsl");
+/// A fog with a depth texture of its own.
+const FOG: &str = "
+    struct Params { color: vec3f, inverse_projection: mat4x4f }
+    @group(0) @binding(0) var depth: texture_depth_2d;
+    fn effect(uv: vec2f, params: Params) -> vec4f {
+        let z = textureLoad(depth, vec2i(uv * vec2f(textureDimensions(depth))), 0);
+        let position = params.inverse_projection * vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, z, 1.0);
+        return mix(vec4f(params.color, 1.0), input(uv), exp(-0.1 * length(position.xyz / position.w)));
+    }";
 const LOOKUP: &str = include_str!("../../../examples/effects/lookup.wgsl");
 const SIZE: [u32; 2] = [16, 4];
 

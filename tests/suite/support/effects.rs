@@ -33,6 +33,7 @@ pub fn every_effect() -> Vec<AnyEffect> {
             "exposure" => ("auto", 1.0),
             "bloom" | "starburst" | "lens-flare" => ("threshold", 0.25),
             "grade" => ("temperature", 4000.0),
+            "depth-of-field" => ("reference_height", 100.0),
             "fade" => ("amount", 0.3),
             "lut" => {
                 *effect = swapping_lut().into();

@@ -1,5 +1,6 @@
 //! All that the tests share.
 
+mod depth;
 mod devices;
 mod effects;
 pub mod logger;
@@ -10,6 +11,7 @@ mod rig;
 
 use wgpu_bloom::wgpu::TextureFormat;
 
+pub use depth::*;
 pub use devices::*;
 pub use effects::*;
 pub use pictures::*;

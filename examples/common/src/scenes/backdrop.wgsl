@@ -3,14 +3,17 @@
 
 struct Frame {
     size: vec2f,
-    @size(8) time: f32,
+    // The villa's camera, as `Viewpoint` describes it.
+    shift: vec2f,
+    eye: vec3f,
+    focal_length: f32,
+    @size(16) time: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
-@fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
-    return vec4f(backdrop((in.uv - 0.5) * vec2f(frame.size.x / frame.size.y, -1.0)), 1.0);
+fn from_centre(uv: vec2f) -> vec2f {
+    return (uv - 0.5) * vec2f(frame.size.x / frame.size.y, -1.0);
 }
 
 // In integers, so that every GPU draws the same picture.

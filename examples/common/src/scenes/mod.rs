@@ -1,17 +1,21 @@
 //! The gallery's scenes: a backdrop shader, and line art over it. All are in linear light.
 
 pub mod art;
+mod viewpoint;
+
+use std::sync::OnceLock;
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use wgpu_bloom::wgpu::{self, TextureFormat};
+
+pub use viewpoint::{Viewpoint, WALK_SECONDS};
 
 use crate::canvas::{Canvas, Plotter};
 use crate::{FULL_SCREEN, Gpu, Picture, Pipeline, Range};
 
 pub const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
-/// How long [`Scene::Villa`] takes to walk out. It then walks back. `villa/walk.wgsl` has the same number.
-pub const WALK_SECONDS: f32 = 12.0;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scene {
@@ -88,16 +92,20 @@ impl Scene {
 /// Draws one scene, into 16:9 views of [`FORMAT`].
 pub struct Painter {
     pub scene: Scene,
+    /// For the villa, in place of the walk.
+    pub viewpoint: Option<Viewpoint>,
     device: wgpu::Device,
     backdrop: wgpu::RenderPipeline,
+    depth: OnceLock<wgpu::RenderPipeline>,
     plotter: Plotter,
 }
 
 impl Painter {
     pub fn new(device: &wgpu::Device, scene: Scene) -> Self {
-        let wgsl = [FULL_SCREEN, include_str!("backdrop.wgsl"), scene.backdrop()].concat();
+        let wgsl = [FULL_SCREEN, include_str!("backdrop.wgsl"), scene.backdrop(), include_str!("color.wgsl")].concat();
         let backdrop = Pipeline::new(&wgsl, FORMAT).build(device);
-        Self { scene, device: device.clone(), backdrop, plotter: Plotter::new(device, FORMAT) }
+        let plotter = Plotter::new(device, FORMAT);
+        Self { scene, viewpoint: None, device: device.clone(), backdrop, depth: OnceLock::new(), plotter }
     }
 
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView, time: f32) {
@@ -114,13 +122,43 @@ impl Painter {
         sharpness: u32,
     ) {
         let size = UVec2::new(view.texture().width(), view.texture().height());
-        let frame = Vec4::from(((sharpness * size).as_vec2(), time, 0.0));
-        let frame = crate::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[frame]);
         let mut pass = crate::begin_pass(encoder, view, None, None);
-        pass.set_pipeline(&self.backdrop);
-        pass.set_bind_group(0, &crate::bind(&self.device, &self.backdrop, [frame.as_entire_binding()]), &[]);
-        pass.draw(0..3, 0..1);
+        self.cover(&mut pass, &self.backdrop, sharpness * size, time);
         self.plotter.draw(&mut pass, &self.scene.art(time), size.into());
+    }
+
+    /// Draws the villa, and its depth to a view of [`DEPTH_FORMAT`] and of the same size. The other scenes are flat,
+    /// so they leave the depth alone and give no viewpoint.
+    pub fn draw_with_depth(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        [view, depth]: [&wgpu::TextureView; 2],
+        time: f32,
+    ) -> Option<Viewpoint> {
+        let viewpoint = (self.scene == Scene::Villa).then(|| self.viewpoint_at(time));
+        if viewpoint.is_some() {
+            let pipeline = self.depth.get_or_init(|| {
+                let parts = [FULL_SCREEN, include_str!("backdrop.wgsl"), self.scene.backdrop(), include_str!("villa/depth.wgsl")];
+                Pipeline { depth: Some(DEPTH_FORMAT), ..Pipeline::new(&parts.concat(), FORMAT) }.build(&self.device)
+            });
+            let size = UVec2::new(view.texture().width(), view.texture().height());
+            self.cover(&mut crate::begin_pass(encoder, view, None, Some(depth)), pipeline, size, time);
+        }
+        self.draw(encoder, view, time);
+        viewpoint
+    }
+
+    fn viewpoint_at(&self, time: f32) -> Viewpoint {
+        self.viewpoint.unwrap_or(Viewpoint::walking(time))
+    }
+
+    fn cover(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, size: UVec2, time: f32) {
+        let Viewpoint { eye, focal_length, shift } = self.viewpoint_at(time);
+        let frame = [Vec4::from((size.as_vec2(), shift)), eye.extend(focal_length), time * Vec4::X];
+        let frame = crate::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &frame);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &crate::bind(&self.device, pipeline, [frame.as_entire_binding()]), &[]);
+        pass.draw(0..3, 0..1);
     }
 }
 

@@ -1,15 +1,8 @@
-// A walk through the villa, from its dark room out into the low sun, and back.
+// The villa, from wherever `viewpoint.rs` puts the camera.
 //
 // Each pixel follows one ray, and one more where that meets the ground. A ray has a width, so it
 // can pass partly through an edge. That smooths edges, and a wider ray gives a blurred reflection.
 
-// As in `mod.rs`.
-const WALK_SECONDS = 12.0;
-const START = vec3f(-0.5, 1.45, -6.6);
-const END = vec3f(0.3, 1.45, 8.0);
-// In heights of the picture. The horizon is lowered without tilting, so uprights stay upright.
-const FOCAL_LENGTH = 1.15;
-const HORIZON = -0.06;
 const FAR = 1e4;
 
 struct Ray {
@@ -26,7 +19,12 @@ struct Seen {
     // The shares of the ray that go on, and that have met the ground.
     open: f32,
     ground: f32,
+    // The z of the first thing that took a fair share of the ray, not counting the ground.
+    first_z: f32,
 }
+
+// A pixel's depth is that of the nearest thing that covers this much of it, as with four samples.
+const FAIR_SHARE = 0.2;
 
 // Where a ray is after `range` metres, with its width there.
 fn along(ray: Ray, range: f32) -> vec4f {
@@ -37,14 +35,15 @@ fn range_to(ray: Ray, z: f32) -> f32 {
     return (z - ray.origin.z) / ray.direction.z;
 }
 
-fn meet(seen: Seen, light: vec3f, share: f32) -> Seen {
-    return Seen(seen.light + seen.open * share * light, seen.open * (1.0 - share), seen.ground);
+fn meet(seen: Seen, light: vec3f, share: f32, z: f32) -> Seen {
+    let first_z = min(seen.first_z, select(FAR, z, seen.open * share > FAIR_SHARE));
+    return Seen(seen.light + seen.open * share * light, seen.open * (1.0 - share), seen.ground, first_z);
 }
 
 // The share of the ray that is underground at `at` met the ground on its way there.
 fn meet_ground(seen: Seen, ray: Ray, at: vec4f) -> Seen {
     let share = select(0.0, cover(at.y, at.w), ray.direction.y < 0.0);
-    return Seen(seen.light, seen.open * (1.0 - share), seen.ground + seen.open * share);
+    return Seen(seen.light, seen.open * (1.0 - share), seen.ground + seen.open * share, seen.first_z);
 }
 
 fn meet_lanterns(before: Seen, ray: Ray, bay: i32) -> Seen {
@@ -55,7 +54,9 @@ fn meet_lanterns(before: Seen, ray: Ray, bay: i32) -> Seen {
         return before;
     }
     let lamp = lantern(from_flame, at.w);
-    return Seen(before.light + before.open * lamp.rgb, before.open * (1.0 - lamp.a), before.ground);
+    var seen = meet(before, vec3f(0.0), lamp.a, at.z);
+    seen.light += before.open * lamp.rgb;
+    return seen;
 }
 
 // A bay's side walls and ceiling, and the face of the wall that ends it.
@@ -85,7 +86,7 @@ fn meet_walls(before: Seen, ray: Ray, bay: i32) -> Seen {
     // Less light reaches a corner. Adding `FAR` leaves out the distance to this surface itself.
     let gaps = vec3f(HALF_WIDTH[bay] - abs(at.x), min(at.y, CEILING - at.y), WALL_Z[bay] - at.z) + FAR * abs(normal);
     let corner = 1.0 - 0.6 * exp(-2.5 * max(min(gaps.x, min(gaps.y, gaps.z)), 0.0));
-    return meet(seen, color * corner * lighting(at.xyz, normal, at.w), solid);
+    return meet(seen, color * corner * lighting(at.xyz, normal, at.w), solid, at.z);
 }
 
 // The sides of a wall's openings, and the screens at the back of them.
@@ -104,9 +105,9 @@ fn meet_reveals(before: Seen, ray: Ray, bay: i32) -> Seen {
         let mirrored = select(1.0, sign(point.x), bay == 0 && abs(point.x) > 1.55);
         let normal = -normalize(vec3f(mirrored * (near.x + 0.35 * near.z * sign(near.x)), max(near.y - near.w, 0.0), 1e-4));
         let stone = PLASTER * (0.8 + 0.4 * clouds(point.zy * 7.0));
-        seen = meet(seen, stone * lighting(point, normal, back.w + 0.02), 1.0 - cover(outside, back.w));
+        seen = meet(seen, stone * lighting(point, normal, back.w + 0.02), 1.0 - cover(outside, back.w), point.z);
     }
-    return meet(seen, vec3f(0.004, 0.002, 0.001), 1.0 - screen(back.xy, bay, back.w));
+    return meet(seen, vec3f(0.004, 0.002, 0.001), 1.0 - screen(back.xy, bay, back.w), back.z);
 }
 
 fn meet_cypresses(before: Seen, ray: Ray) -> Seen {
@@ -119,14 +120,14 @@ fn meet_cypresses(before: Seen, ray: Ray) -> Seen {
             // The sun shines through the thin sprays at its edge.
             let rim = exp(22.0 * min(edge, 0.0)) * exp(-3.0 * distance(ray.direction, SUN));
             let leaves = vec3f(0.016, 0.028, 0.016) * (0.4 + 1.4 * noise(at.xy * vec2f(14.0, 7.0)));
-            seen = meet(seen, leaves + vec3f(1.6, 0.8, 0.08) * rim, cover(edge, 1.5 * at.w));
+            seen = meet(seen, leaves + vec3f(1.6, 0.8, 0.08) * rim, cover(edge, 1.5 * at.w), at.z);
         }
     }
     return seen;
 }
 
 fn trace(ray: Ray) -> Seen {
-    var seen = Seen(vec3f(0.0), 1.0, 0.0);
+    var seen = Seen(vec3f(0.0), 1.0, 0.0, FAR);
     for (var bay = 0; bay < 2; bay++) {
         if seen.open > 0.0 && ray.origin.z < WALL_Z[bay] {
             seen = meet_walls(meet_lanterns(seen, ray, bay), ray, bay);
@@ -163,10 +164,22 @@ fn beams(ray: Ray) -> vec3f {
     return SUNLIGHT * DUST * range * lit / STEPS * (0.3 + 2.0 * exp(-3.0 * distance(ray.direction, SUN)));
 }
 
+fn first_ray(p: vec2f) -> Ray {
+    let through = vec3f(p + frame.shift, frame.focal_length);
+    return Ray(frame.eye, normalize(through), 0.0, 1.3 / (frame.size.y * length(through)));
+}
+
+// How far ahead of the camera the pixel's surface is. The sky and the sea are `FAR` or more.
+fn distance_ahead(p: vec2f) -> f32 {
+    let ray = first_ray(p);
+    let seen = trace(ray);
+    let to_ground = ray.direction.z * ray.origin.y / max(-ray.direction.y, 1e-6);
+    let to_first = select(seen.first_z - ray.origin.z, FAR, seen.first_z == FAR);
+    return select(to_first, min(to_first, to_ground), seen.ground > FAIR_SHARE);
+}
+
 fn backdrop(p: vec2f) -> vec3f {
-    let eye = mix(START, END, 0.5 - 0.5 * cos(PI * frame.time / WALK_SECONDS));
-    let through = vec3f(p.x, p.y - HORIZON, FOCAL_LENGTH);
-    var ray = Ray(eye, normalize(through), 0.0, 1.3 / (frame.size.y * length(through)));
+    var ray = first_ray(p);
     var light = beams(ray);
     // Only the first ray sees the sun's disc. In the ground, `glitter` stands for it.
     var sun = SUN_DISC * cover(distance(ray.direction, SUN) - SUN_RADIUS, ray.spread);

@@ -1,0 +1,51 @@
+// Depth of field. A lens spreads each point that is out of focus evenly over the shape of its aperture.
+//
+//   auto_focus.wgsl    follows the distance in the middle of the picture
+//   shrink.wgsl        makes a fine and a coarse copy of the picture, with each texel's radius in its alpha
+//   ../tiles.wgsl      finds how far each tile must look
+//   gather.wgsl        blurs the coarse copy by the wide radii, and the fine one by the narrow radii
+//   this file          puts the blur together with the picture's own pixels
+//
+// The blur is kept in two layers. The near layer is what lies before the focus. It spreads over anything, so its
+// alpha is the share of the aperture that it covers. The far layer never spreads over what is before it, so a sharp
+// subject keeps its outline.
+//
+// Where it falls short: a real lens sees round a near edge, and the picture does not hold what is hidden there. The far
+// layer makes that up from what lies beside it. A reflection or a pane of glass is blurred by its surface's depth.
+
+struct Params {
+    lens: Lens,
+    // From the picture's UV to a position in a layer, and a layer's size.
+    texels_per_uv: vec2f,
+    grid_size: vec2f,
+    // Not 0 if alpha is coverage, and so is blurred too.
+    has_coverage: u32,
+}
+
+var layers: texture_2d<f32>;
+var layers_of_alpha: texture_2d<f32>;
+
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    let sharp = input(uv);
+    let position = uv * params.texels_per_uv;
+    let near = tap_layer(layers, NEAR, position, params.grid_size);
+    let softness = blurriness(abs(radius_at(uv, params.lens)));
+    if near.a + softness == 0.0 {
+        return sharp;
+    }
+    let far = tap_layer(layers, FAR, position, params.grid_size);
+
+    // The far layer's alpha is 0 where it has nothing to show. What it would have shown is left to the others, and the
+    // picture's own pixel shows only as a last resort: a trace of a sharp lamp would outshine that lamp's whole disc.
+    let uncovered = max(1.0 - near.a, 0.0);
+    let far_weight = uncovered * softness / max(far.a, TRACE);
+    let sharp_weight = uncovered * (1.0 - softness) + max(TRACE - near.a - far.a, 0.0);
+    let total = near.a + far_weight * far.a + sharp_weight;
+
+    var blurred = vec4f(near.rgb + far_weight * far.rgb, sharp.a * (total - sharp_weight));
+    if params.has_coverage != 0u {
+        blurred.a = tap_layer(layers_of_alpha, NEAR, position, params.grid_size).r
+            + far_weight * tap_layer(layers_of_alpha, FAR, position, params.grid_size).r;
+    }
+    return (blurred + sharp_weight * sharp) / total;
+}

@@ -1,0 +1,37 @@
+// Which layer and which level blur a point. Radii are in fine texels unless they are said not to be, and are
+// negative before the focus.
+
+// Each is the sign of its radii. An image of layers has the near one on its left, and the far one on its right.
+const NEAR = -1.0;
+const FAR = 1.0;
+
+// Between these radii, the blur takes over from the picture's own pixels.
+const SHARP = vec2f(0.25, 1.0);
+// Between these, the coarse level takes over from the fine one.
+const WIDE = vec2f(5.0, 7.0);
+// The coarse level reaches 16 of its own texels.
+const WIDEST = 32.0;
+
+// A level has a border of one texel, which has no light and this radius. So no tap need check where it is.
+const BORDER = 1;
+const OUTSIDE = 1000.0;
+
+// A tile's far radius in the fine level is at least this if anything near the tile is not in the near layer.
+const HAS_GROUND = 0.125;
+
+// A layer that covers less than this is as good as empty.
+const TRACE = 0.01;
+
+fn ramp(edges: vec2f, value: f32) -> f32 {
+    return saturate((value - edges.x) / (edges.y - edges.x));
+}
+
+fn blurriness(radius: f32) -> f32 {
+    return ramp(SHARP, radius);
+}
+
+// `position` and `size` are in the layer's texels.
+fn tap_layer(image: texture_2d<f32>, side: f32, position: vec2f, size: vec2f) -> vec4f {
+    let in_layer = clamp(position, vec2f(0.5), size - 0.5) / size;
+    return textureSampleLevel(image, bilinear, vec2f(in_layer.x / 2.0 + select(0.0, 0.5, side == FAR), in_layer.y), 0.0);
+}

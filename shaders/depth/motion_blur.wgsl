@@ -1,0 +1,95 @@
+// Motion blur: the mean of the picture over the time for which the shutter is open.
+//
+//   motion.wgsl       finds each texel's streak and distance
+//   ../tiles.wgsl     finds the longest streak that reaches each tile
+//   smear.wgsl        blurs each pixel over an eighth of its streak
+//   this file         takes eight taps of that along the whole streak, so a small lamp draws a line with no gaps
+//
+// A pixel is also covered, for part of the time, by whatever passes in front of it. So where a tile has more than one
+// motion, a second walk along the tile's longest streak looks for such things.
+//
+// Where it falls short: streaks are straight, and the ground behind a moving object is made up from that beside it.
+
+struct Params {
+    // From the picture's UV to a position in `motion`, and a texel's side in pixels.
+    texels_per_uv: vec2f,
+    block: f32,
+    // Not 0 if alpha is coverage, and so is blurred too.
+    has_coverage: u32,
+}
+
+var smeared: texture_2d<f32>;
+
+// Between these reaches, in pixels, the blur takes over from the picture's own pixel.
+const STILL = vec2f(0.05, 0.25);
+
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    let color = input(uv);
+    let position = uv * params.texels_per_uv;
+    let tile = tile_at(position);
+    if length(tile.longest) * params.block <= STILL.x {
+        return color;
+    }
+    let own = point_at(position);
+    // Taps that all fell at the same places would show an object's outline eight times. Along an even motion they have
+    // no outline to show, and the streak is smoother without noise.
+    let noise = fract(dot(floor(position * params.block), vec2f(0.7548776662, 0.5698402910))) - 0.5;
+    let jitter = tile.unevenness * noise;
+
+    let moving = smoothstep(STILL.x, STILL.y, length(own.reach) * params.block);
+    var blurred = color;
+    if moving > 0.0 {
+        blurred = mix(color, along_own_streak(position, own, tile, jitter, params), moving);
+    }
+    if tile.unevenness > 0.0 {
+        let passing = passing_in_front(position, own, tile, jitter, params);
+        blurred = mix(blurred, passing.color, tile.unevenness * passing.time);
+    }
+    return vec4f(blurred.rgb, select(color.a, blurred.a, params.has_coverage != 0u));
+}
+
+fn smeared_at(position: vec2f, params: Params) -> vec4f {
+    return textureSampleLevel(smeared, bilinear, position / params.texels_per_uv, 0.0);
+}
+
+// Where a tap falls along a streak, from -1 to 1.
+fn place_of(tap: f32, jitter: f32) -> f32 {
+    return (tap + 0.5 + jitter) * (2.0 / TAPS) - 1.0;
+}
+
+fn along_own_streak(position: vec2f, own: Point, tile: Tile, jitter: f32, params: Params) -> vec4f {
+    // The pixel's own colour counts only if all of its streak is hidden.
+    var total_weight = 1e-3;
+    var sum = total_weight * smeared_at(position, params);
+    for (var tap = 0.0; tap < TAPS; tap += 1.0) {
+        let at = position + own.reach * place_of(tap, jitter);
+        let weight = visibility(at, own, tile);
+        sum += weight * smeared_at(at, params);
+        total_weight += weight;
+    }
+    return sum / total_weight;
+}
+
+// The mean colour of what passes before a pixel, and the share of the time for which it is there.
+struct Passing {
+    color: vec4f,
+    time: f32,
+}
+
+fn passing_in_front(position: vec2f, own: Point, tile: Tile, jitter: f32, params: Params) -> Passing {
+    let longest = length(tile.longest);
+    var sum = vec4f(0.0);
+    var time = 0.0;
+    for (var tap = 0.0; tap < TAPS; tap += 1.0) {
+        let place = place_of(tap, jitter);
+        let at = position + tile.longest * place;
+        let other = point_at(at);
+        // Its reach along this walk, as a share of the longest. A slower thing stays over the pixel for longer.
+        let reach = abs(dot(other.reach, tile.longest)) / (longest * longest);
+        let arrives = saturate((reach - abs(place)) * TAPS + 1.0) * saturate(reach * TAPS);
+        let weight = hides(other, own) * arrives / max(reach * TAPS, 1.0);
+        sum += weight * smeared_at(at, params);
+        time += weight;
+    }
+    return Passing(sum / max(time, 1e-6), saturate(time));
+}

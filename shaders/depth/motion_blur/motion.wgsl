@@ -1,0 +1,36 @@
+// Draws a `Point` for each texel. One that lies across an edge goes with its nearest pixel, so that an object's
+// outline moves with the object.
+
+struct Params {
+    velocity: View,
+    texels_per_uv: vec2f,
+    block: f32,
+    shutter: f32,
+    has_velocity: u32,
+}
+
+var<uniform> params: Params;
+var velocity: texture_2d<f32>;
+
+@fragment
+fn find_motion(in: Fragment) -> @location(0) vec4f {
+    var uv = vec2f(0.0);
+    var nearest = 0.0;
+    for (var corner = 0; corner < 4; corner++) {
+        let to_pixel = (vec2f(vec2i(corner % 2, corner / 2)) - 0.5) * (1.0 - 1.0 / params.block);
+        let at = min((in.position.xy + to_pixel) / params.texels_per_uv, vec2f(1.0));
+        let distance = distance_at(at);
+        if corner == 0 || distance < nearest {
+            uv = at;
+            nearest = distance;
+        }
+    }
+    var moved = motion_at(uv);
+    if params.has_velocity != 0u && !is_sky(uv) {
+        moved = load(velocity, params.velocity, vec2i(uv * vec2f(params.velocity.size))).xy;
+    }
+    let reach = clamp(moved * params.shutter, vec2f(-1e6), vec2f(1e6)) * params.texels_per_uv / 2.0;
+    let shortened = reach * (LONGEST_REACH / max(length(reach), LONGEST_REACH));
+    // An orthographic camera also sees what is behind it, at a negative distance.
+    return vec4f(shortened, sign(nearest) * log2(1.0 + 100.0 * abs(nearest)), 0.0);
+}

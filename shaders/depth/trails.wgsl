@@ -1,0 +1,39 @@
+// A phosphor's afterglow: each pixel shows the picture, or what is left of an earlier one if that is brighter.
+
+struct Params {
+    picture: View,
+    // The share of the last frame's image that the next one keeps. It is a power of two.
+    kept: f32,
+    // From what an image holds to light.
+    to_light: f32,
+    // Not 0 if alpha is coverage, which then leaves a trail too.
+    has_coverage: u32,
+}
+
+var<uniform> pass_params: Params;
+var picture: texture_2d<f32>;
+var last: texture_2d<f32>;
+
+// The least half float that every GPU keeps, which is a fifth of an 8-bit code. Anything less becomes black.
+const FAINTEST = 0.00006103515625;
+
+fn what_is_left(uv: vec2f, params: Params) -> vec4f {
+    let left = tap_nearest(last, uv) * params.kept;
+    return select(left, vec4f(0.0), left < vec4f(FAINTEST));
+}
+
+@fragment
+fn afterglow(in: Fragment) -> @location(0) vec4f {
+    let color = load(picture, pass_params.picture, vec2i(in.position.xy)) / pass_params.to_light;
+    let brighter = max(vec4f(cap(color.rgb, HALF_MAX), min(color.a, HALF_MAX)), what_is_left(in.uv, pass_params));
+    // Rounding down keeps the afterglow of a still picture from outshining that picture.
+    return bitcast<vec4f>(bitcast<vec4u>(brighter) & vec4u(~HALF_DROPPED_BITS));
+}
+
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    let color = input(uv);
+    let left = what_is_left(uv, params) * params.to_light;
+    // A colour outside Rec. 709 has a negative channel, which stays where there is no afterglow.
+    let shown = select(color, max(color, left), left > vec4f(0.0));
+    return vec4f(shown.rgb, select(color.a, shown.a, params.has_coverage != 0u));
+}

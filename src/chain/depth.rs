@@ -1,0 +1,150 @@
+//! The host's depth buffer and camera, made ready for the prelude's `distance_at` and `motion_at`.
+
+use glam::{UVec2, Vec2};
+
+use super::camera::Camera;
+use super::resolve::can_read_samples;
+use super::PostChain;
+use crate::effect::{Args, Shader, Value, shader};
+use crate::error::{Error, Result, Role};
+use crate::gpu::{Encoding, Format, Image, Layer, PassList, Region};
+use crate::wgpu::{TextureDimension, TextureFormat, TextureUsages};
+
+/// Every device can draw to this, which is not so of a format with 32-bit floats.
+const COPY_FORMAT: Format = Format { view: TextureFormat::Rg16Float, encoding: Encoding::Linear };
+/// As in `split_depth.wgsl`.
+const COPY_SCALE: f32 = 32768.0;
+
+/// Depth and the camera.
+impl PostChain {
+    /// Gives every effect the scene's depth buffer, from the next frame on. It needs `TEXTURE_BINDING`, and
+    /// [`set_camera`](Self::set_camera) too. With `None`, the effects that need depth do nothing.
+    ///
+    /// It may be of any size, and is stretched over the picture. If it is as large as the texture that the scene is a
+    /// rectangle of, the same rectangle is read. It may be multisampled, except on OpenGL. A texture of a colour
+    /// format must hold the depth in its red channel.
+    pub fn set_depth(&mut self, depth: Option<Layer>) {
+        self.depth = depth;
+    }
+
+    /// Gives the matrices that the scene was drawn with, column by column. Call it whenever they change.
+    ///
+    /// The projection may be any of wgpu's: perspective or orthographic, reversed or infinite, of either hand.
+    /// Leave out any jitter, which would count as motion. While a matrix cannot be inverted, there is no depth.
+    pub fn set_camera(&mut self, view: [[f32; 4]; 4], projection: [[f32; 4]; 4]) {
+        self.camera = Some(Camera::new(view, projection));
+    }
+
+    /// The depth buffer, if an effect that is shown needs it. `output` is `None` for the host's own pass.
+    pub(super) fn checked_depth(&self, scene: &Region, output: Option<&Region>) -> Result<Option<Depth>> {
+        let is_needed = self.compiled.steps.iter().any(|step| step.reads_depth() && step.is_shown(&self.slots));
+        let Some(mut layer) = self.depth.clone().filter(|_| is_needed) else { return Ok(None) };
+        let (device, role) = (&self.context.device, Role::Depth);
+        if !layer.format.view.has_depth_aspect() {
+            layer.format.check_is_color(device, role)?;
+        }
+        let check = if can_read_samples(device) { Layer::check_with_any_samples } else { Layer::check };
+        check(&layer, device, role, TextureDimension::D2, TextureUsages::TEXTURE_BINDING)?;
+        if output.is_some_and(|output| output.shares_texture_with(&layer.region)) {
+            return Err(Error::Aliased { role });
+        }
+        let camera = self.camera.ok_or(Error::NoCamera)?;
+
+        if layer.region.is_whole() && layer.region.size == Region::from(&scene.view).size {
+            (layer.region.origin, layer.region.size) = (scene.origin, scene.size);
+        }
+        let is_usable = camera.is_usable() && layer.region.size.min_element() > 0;
+        let copier = Copier::for_depth(&layer, output.is_none() && self.output.depth.is_some());
+        Ok(is_usable.then_some(Depth { layer, camera, copier }))
+    }
+
+    /// Builds the copy that the present depth buffer may need.
+    pub(super) fn compile_depth(&self) {
+        let is_multisampled = |layer: &Layer| layer.region.view.texture().sample_count() > 1;
+        let can_read = |layer: &&Layer| !is_multisampled(layer) || can_read_samples(&self.context.device);
+        let layer = self.depth.as_ref().filter(can_read);
+        if let Some(copier) = layer.and_then(|layer| Copier::for_depth(layer, self.output.depth.is_some())) {
+            copier.shader().build_passes(&self.context, COPY_FORMAT);
+        }
+    }
+}
+
+/// Why the effects read a copy of the depth buffer.
+#[derive(Clone, Copy)]
+enum Copier {
+    /// It has several samples for each pixel.
+    NearestSample,
+    /// The last draw is in a pass of the host's, which may have this very buffer attached.
+    Plain,
+}
+
+impl Copier {
+    fn for_depth(layer: &Layer, may_be_attached: bool) -> Option<Self> {
+        match layer.region.view.texture().sample_count() {
+            1 => may_be_attached.then_some(Self::Plain),
+            _ => Some(Self::NearestSample),
+        }
+    }
+
+    fn shader(self) -> Shader {
+        match self {
+            Self::NearestSample => shader!("chain/nearest_depth", "chain/split_depth"),
+            Self::Plain => shader!("chain/copy_depth", "chain/split_depth"),
+        }
+    }
+}
+
+/// One frame's depth.
+pub(super) struct Depth {
+    layer: Layer,
+    camera: Camera,
+    copier: Option<Copier>,
+}
+
+impl Depth {
+    /// Its members of the prelude's `Frame`.
+    pub fn uniform(&self, last_camera: Option<Camera>) -> [(&'static str, Value<'static>); 7] {
+        let (region, camera) = (&self.layer.region, self.camera);
+        let in_uv = |texels: Vec2| texels / self.texture_size().as_vec2();
+        let (origin, size) = (region.origin.as_vec2(), region.size.as_vec2());
+        let [first, last] = [origin + 0.5, origin + size - 0.5].map(in_uv);
+        let channels = if self.copier.is_some() { [1.0 / COPY_SCALE; 2] } else { [1.0, 0.0] };
+        [
+            ("depth_origin", in_uv(origin).to_array().into()),
+            ("depth_scale", in_uv(size).to_array().into()),
+            ("depth_bounds", [first.x, first.y, last.x, last.y].into()),
+            ("depth_channels", channels.into()),
+            ("far_depth", camera.far_depth().into()),
+            ("to_position", camera.to_position().as_mat4().to_cols_array().into()),
+            ("to_last_frame", camera.to_uv_of(last_camera.unwrap_or(camera)).as_mat4().to_cols_array().into()),
+        ]
+    }
+
+    /// What the frame's passes will read.
+    pub fn image(&self, list: &mut PassList<'_>) -> Image {
+        if self.copier.is_none() {
+            return self.layer.clone().into();
+        }
+        let mut copy = list.pool.take(list.context, self.texture_size(), COPY_FORMAT);
+        (copy.layer.region.origin, copy.layer.region.size) = (self.layer.region.origin, self.layer.region.size);
+        copy
+    }
+
+    /// Puts the copy before the listed passes, if there is one and any of them reads it.
+    pub fn list_copy(&self, list: &mut PassList<'_>) -> Result<()> {
+        let is_read = |copy: &Image| list.passes.iter().any(|pass| pass.binds(&copy.layer.region));
+        let Some((copier, copy)) = self.copier.zip(list.depth.clone().filter(is_read)) else { return Ok(()) };
+        // The shader reads the pixel that it draws, so it needs no rectangle.
+        let whole = Image::from(Layer { region: Region::from(&self.layer.region.view), ..self.layer });
+        let samples = self.layer.region.view.texture().sample_count();
+        let args = Args::new().image("depth", &whole).reads(samples);
+        let args = if samples > 1 { args.value("samples", samples) } else { args };
+        let pass = args.pass(list, &[copier.shader()], "copy_depth", &copy)?;
+        list.passes.insert(0, pass);
+        Ok(())
+    }
+
+    fn texture_size(&self) -> UVec2 {
+        Region::from(&self.layer.region.view).size
+    }
+}

@@ -1,0 +1,46 @@
+//! The grids that both blurs work on: texels of a few pixels each, and tiles of a few texels. `tiles.wgsl` explains the tiles.
+
+use glam::UVec2;
+
+use crate::effect::{Args, Frame, Image, Shader};
+use crate::error::Result;
+
+/// A tile's side in texels, as in `tiles.wgsl`.
+const TILE: u32 = 8;
+
+/// A picture, in square texels.
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    /// A texel's side, in pixels.
+    pub block: u32,
+    /// In texels. The last ones may reach past the picture.
+    pub size: UVec2,
+    pixels: UVec2,
+}
+
+impl Grid {
+    /// Half of the picture's size, or a quarter at 4K. So a blur that covers some share of the picture takes about
+    /// as many taps at any resolution.
+    pub fn of(picture: &Image) -> Self {
+        let pixels = UVec2::from(picture.size());
+        let block = 2 * (pixels.y as f32 / 1080.0).round().max(1.0) as u32;
+        Self { block, size: pixels.map(|side| side.div_ceil(block)), pixels }
+    }
+
+    /// From the picture's UV to a position in texels.
+    pub fn texels_per_uv(self) -> [f32; 2] {
+        (self.pixels.as_vec2() / self.block as f32).into()
+    }
+
+    /// Lists the passes that find, for each tile, the widest blur that reaches it from up to `reach` texels away.
+    /// The `shader` has `tiles.wgsl` in it, and `texels` is an image of this grid, inside a `border` of so many texels.
+    pub fn draw_tiles(self, frame: &mut Frame<'_, '_>, shader: Shader, texels: &Image, border: u32, reach: u32) -> Result<Image> {
+        let (shaders, size) = ([shader], self.size.map(|side| side.div_ceil(TILE)).into());
+        let args = Args::new().image("source", texels).reads(TILE * TILE).value("border", border);
+        let own = frame.pass_from(&shaders, "widest_in_tile", size, args)?;
+
+        let reach = reach.div_ceil(TILE);
+        let args = Args::new().image("source", &own).reads((2 * reach + 1).pow(2)).value("reach", reach);
+        frame.pass_from(&shaders, "widest_near_tile", size, args)
+    }
+}

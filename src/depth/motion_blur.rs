@@ -1,0 +1,76 @@
+//! Motion blur. `shaders/depth/motion_blur.wgsl` explains the passes.
+
+use super::grid::Grid;
+use crate::effect::{Args, CameraMotion, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::error::Result;
+
+built_in! {
+    /// Blurs what moves while the shutter is open. It needs [`set_depth`](crate::PostChain::set_depth), and
+    /// [`set_camera`](crate::PostChain::set_camera) on each frame. Put it first, or after a depth of field.
+    ///
+    /// ```text
+    /// out = the mean of the picture along shutter · motion, half of it each way        up to 64 pixels in all
+    /// ```
+    ///
+    /// To blur objects too, give [`set_texture`](crate::PostChain::set_texture) a `"velocity"` of floats. Its red and
+    /// green are each pixel's UV now less its UV in the last frame, with the camera's motion included. The sky still
+    /// moves with the camera alone. Without that texture, a frame whose camera has not moved costs nothing.
+    pub struct MotionBlur = "motion-blur" {
+        /// The share of a frame's time for which the shutter is open. 0 is off, and film has 0.5.
+        pub shutter: f32 = 0.5;
+    }
+}
+
+/// The host's texture, as `motion_blur/motion.wgsl` calls it.
+const VELOCITY: &str = "velocity";
+/// The most that a streak reaches each way, in texels, as in `motion_blur/path.wgsl`.
+const LONGEST_REACH: u32 = 16;
+/// The taps along a streak, as in the same file.
+const TAPS: u32 = 8;
+
+fn tiles_shader() -> Shader {
+    shader!("depth/tiles", "depth/motion_blur/tiles")
+}
+
+impl Effect for MotionBlur {
+    type State = ();
+    const READS: Reads = Reads::Picture;
+
+    fn shaders(&self) -> Vec<Shader> {
+        vec![
+            shader!("depth/motion_blur", "depth/motion_blur/path"),
+            shader!("depth/motion_blur/motion", "depth/motion_blur/path"),
+            shader!("depth/motion_blur/smear", "depth/motion_blur/path"),
+            tiles_shader(),
+        ]
+    }
+
+    fn textures(&self) -> Vec<&str> {
+        vec![VELOCITY]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let velocity = frame.texture(VELOCITY).filter(|velocity| !velocity.size().contains(&0));
+        let may_move = match frame.info.camera_motion {
+            CameraMotion::Moved => true,
+            CameraMotion::Still => velocity.is_some(),
+            CameraMotion::Cut => false,
+        };
+        if !may_move || self.shutter <= 0.0 {
+            return Ok(None);
+        }
+        let picture = frame.picture();
+        let grid = Grid::of(&picture);
+        let on_grid = Args::new().value("texels_per_uv", grid.texels_per_uv()).value("block", grid.block);
+
+        let args = (on_grid.clone().image(VELOCITY, &velocity).reads(6))
+            .value("shutter", self.shutter)
+            .value("has_velocity", u32::from(velocity.is_some()));
+        let motion = frame.pass("find_motion", grid.size.into(), args)?;
+        let tiles = grid.draw_tiles(frame, tiles_shader(), &motion, 0, LONGEST_REACH)?;
+        let on_grid = on_grid.image("motion", &motion).image("tiles", &tiles);
+        let smeared = frame.pass("smear", picture.size(), on_grid.clone().image("picture", &picture).reads(5))?;
+        let args = on_grid.image("smeared", &smeared).reads(2 + TAPS);
+        Ok(Some(args.value("has_coverage", u32::from(frame.info.is_transparent))))
+    }
+}

@@ -1,0 +1,127 @@
+//! Motion blur against the mean of 64 moments.
+
+use common::cards::{Card, Cards, error_in_codes};
+use common::{Gpu, Picture};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
+use wgpu_bloom::*;
+
+use crate::support::*;
+
+const SIZE: [u32; 2] = Cards::SIZE;
+const SHUTTER: f32 = 0.5;
+const MOST_OF_THE_ERROR: f32 = 0.4;
+
+fn cards() -> Cards {
+    Cards::ball_before_a_wall(3.0, 9.0)
+}
+
+/// A frame from `last_view`, and then the frame from the origin.
+fn after(gpu: &Gpu, post: &mut PostChain, scene: &Picture, last_view: Mat4) -> Picture {
+    let [_, shown] = [last_view, Mat4::IDENTITY].map(|view| {
+        post.advance(1.0 / 60.0);
+        post.set_camera(view.to_cols_array_2d(), projection(scene.size()).to_cols_array_2d());
+        through(gpu, post, scene, [HALF; 2], scene.size())
+    });
+    shown
+}
+
+fn chain(gpu: &Gpu, cards: &Cards) -> (PostChain, Handle<MotionBlur>) {
+    let (mut post, handle) = with(gpu, MotionBlur { shutter: SHUTTER });
+    set_distances(gpu, &mut post, SIZE, |x, y| cards.card_at(x, y).distance);
+    (post, handle)
+}
+
+fn assert_near_truth(name: &str, cards: &Cards, shown: &Picture, truth: &Picture) {
+    let [error, with_none] = [shown, &cards.sharp()].map(|picture| error_in_codes(picture, truth, 20));
+    println!("{name}: {error:.2} codes, and {with_none:.2} with no blur");
+    assert!(error <= MOST_OF_THE_ERROR * with_none, "{name}: {error} codes, and {with_none} with no blur");
+}
+
+#[test]
+fn a_moving_camera_is_near_to_the_mean_of_64_moments() {
+    let (gpu, cards) = (gpu(), cards());
+    let (mut post, _) = chain(&gpu, &cards);
+    // The view so many frames from now.
+    let moves: [(&str, fn(f32) -> Mat4); 6] = [
+        ("a slow pan", |frames| Mat4::from_translation(frames * vec3(0.3, 0.0, 0.0))),
+        ("a pan", |frames| Mat4::from_translation(frames * vec3(1.2, 0.3, 0.0))),
+        ("a slow turn", |frames| Mat4::from_rotation_y(0.06 * frames)),
+        ("a turn", |frames| Mat4::from_rotation_y(0.25 * frames)),
+        ("a roll", |frames| Mat4::from_rotation_z(0.25 * frames)),
+        ("a run forwards", |frames| Mat4::from_translation(frames * vec3(0.0, 0.0, 1.0))),
+    ];
+    let half_width = SIZE[0] as f32 / 2.0;
+    let centre = vec2(half_width, SIZE[1] as f32 / 2.0);
+    for (name, view) in moves {
+        let truth = cards.through_shutter(|moment, card, at| {
+            let to_world = view(moment * SHUTTER).inverse_or_zero();
+            let ray = to_world.transform_vector3(((at - centre) * vec2(1.0, -1.0)).extend(-half_width));
+            let eye = to_world.transform_point3(Vec3::ZERO);
+            let on_card = eye + ray * (-card.distance - eye.z) / ray.z;
+            centre + on_card.xy() * vec2(1.0, -1.0) * half_width / card.distance
+        });
+        assert_near_truth(name, &cards, &after(&gpu, &mut post, &cards.sharp(), view(-1.0)), &truth);
+    }
+}
+
+#[test]
+fn moving_objects_are_near_to_the_mean_of_64_moments() {
+    let (gpu, cards) = (gpu(), cards());
+    let (mut post, handle) = chain(&gpu, &cards);
+    // In pixels a frame.
+    for (name, object, ground) in [
+        ("a slow object", vec2(10.0, 3.0), Vec2::ZERO),
+        ("an object", vec2(40.0, -16.0), Vec2::ZERO),
+        ("an object that the camera follows", Vec2::ZERO, vec2(-44.0, 0.0)),
+        ("an object across a pan", vec2(0.0, 36.0), vec2(28.0, 0.0)),
+    ] {
+        let velocity_of = |card: Card| if card.distance < 5.0 { object } else { ground };
+        let in_uv = |x, y| velocity_of(cards.card_at(x, y)) / vec2(SIZE[0] as f32, SIZE[1] as f32);
+        let velocity = gpu.upload(&Picture::from_fn(SIZE, |x, y| Vec4::from((in_uv(x, y), Vec2::ZERO))), HALF);
+        post.set_texture(handle, "velocity", Some(Layer::new(&velocity, HALF))).unwrap();
+        let truth = cards.through_shutter(|moment, card, at| at - moment * SHUTTER * velocity_of(card));
+        let shown = after(&gpu, &mut post, &cards.sharp(), Mat4::IDENTITY);
+        assert_near_truth(name, &cards, &shown, &truth);
+
+        let is_kept = |(x, y, pixel): (u32, u32, Vec4)| {
+            let is_still_object = object == Vec2::ZERO && cards.card_at(x, y).distance < 5.0;
+            !is_still_object || pixel.abs_diff_eq(truth[[x, y]], 0.001)
+        };
+        assert!(shown.enumerate().all(is_kept), "the ground is smeared over {name}");
+    }
+}
+
+#[test]
+fn a_small_lamp_draws_an_even_streak_that_keeps_its_light() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    set_distances(&gpu, &mut post, [128, 16], |_, _| 64.0);
+    // At this distance, one unit is one pixel.
+    for length in [5.0, 16.0, 27.0, 60.0] {
+        let shown = after(&gpu, &mut post, &dot([128, 16], [64, 8], 1000.0), Mat4::from_translation(length * Vec3::X));
+        near!(common::measure::total(&shown), 1000, 20.0, "the light of a streak of {length}");
+        for x in (0..128).filter(|x| (*x as f32 - 64.0).abs() < length / 2.0 - 1.5) {
+            near!(shown[[x, 8]].y * length / 1000.0, 1, 0.25, "at {x}, in a streak of {length}");
+        }
+    }
+}
+
+#[test]
+fn a_still_camera_and_the_frame_after_a_cut_have_no_blur_and_no_pass() {
+    let (gpu, cards) = (gpu(), cards());
+    let (mut post, handle) = chain(&gpu, &cards);
+    let scene = noise(SIZE, 2.0, 1);
+    assert!(after(&gpu, &mut post, &scene, Mat4::from_rotation_y(0.1)) != scene);
+    assert!(after(&gpu, &mut post, &scene, Mat4::IDENTITY) == scene && post.cost().passes.len() == 1);
+
+    let velocity = |speed| Some(Layer::new(&gpu.upload(&Picture::flat([1, 1], Vec4::splat(speed)), HALF), HALF));
+    for speed in [0.0, f32::NAN] {
+        post.set_texture(handle, "velocity", velocity(speed)).unwrap();
+        assert!(after(&gpu, &mut post, &scene, Mat4::IDENTITY) == scene, "at a velocity of {speed}");
+    }
+    post.set_texture(handle, "velocity", velocity(0.1)).unwrap();
+    post.reset();
+    post.advance(0.01);
+    post.set_camera(Mat4::from_rotation_y(2.0).to_cols_array_2d(), projection(SIZE).to_cols_array_2d());
+    assert!(through(&gpu, &mut post, &scene, [HALF; 2], SIZE) == scene && post.cost().passes.len() == 1);
+}
