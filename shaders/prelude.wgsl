@@ -59,6 +59,10 @@ fn depth_at(uv: vec2f) -> f32 {
     return dot(tap_nearest(scene_depth, in_buffer).xy, frame.depth_channels);
 }
 
+fn is_nearer(depth: f32, than: f32) -> bool {
+    return abs(depth - frame.far_depth) > abs(than - frame.far_depth);
+}
+
 // Whether the pixel lies on the far plane, as the sky does and anything that was never drawn.
 fn is_sky(uv: vec2f) -> bool {
     return depth_at(uv) == frame.far_depth;
@@ -67,7 +71,12 @@ fn is_sky(uv: vec2f) -> bool {
 // Where the pixel's surface is, in the scene's units: so far to the camera's right, above it, and ahead of it.
 // A point at infinity is given as a very distant one.
 fn position_at(uv: vec2f) -> vec3f {
-    let position = frame.to_position * vec4f(uv, depth_at(uv), 1.0);
+    return position_from(uv, depth_at(uv));
+}
+
+// The same, from a depth that has already been read.
+fn position_from(uv: vec2f, depth: f32) -> vec3f {
+    let position = frame.to_position * vec4f(uv, depth, 1.0);
     return position.xyz / max(position.w, 1e-12);
 }
 
@@ -178,7 +187,10 @@ fn load_texel(image: texture_2d<f32>, at: vec2i) -> vec3f {
 // One pixel of any image, as finite linear light.
 fn load(image: texture_2d<f32>, view: View, pixel: vec2i) -> vec4f {
     let color = sanitize(textureLoad(image, view.origin + clamp(pixel, vec2i(0), view.size - 1), 0));
-    return select(color, vec4f(srgb_decode(color.rgb), color.a), view.is_encoded != 0u);
+    if view.is_encoded != 0u {
+        return vec4f(srgb_decode(color.rgb), color.a);
+    }
+    return color;
 }
 
 // A bilinear read of any image. The hardware's would smear a NaN, average encoded values, reach

@@ -1,5 +1,5 @@
-//! A neon vector shooter. Arrows or WASD fly, Space fires, P pauses, Q changes the quality, F12 takes a
-//! screenshot, and Escape quits. Edit `look.json` while it runs, or name another look file as its argument.
+//! A neon vector shooter. Arrows or WASD fly, Space fires, P pauses, T switches trails, Q changes the quality,
+//! F12 takes a screenshot, and Escape quits. Edit `look.json` while it runs, or name another look file as its argument.
 //!
 //! `world.rs` is the game, `mood.rs` turns what happens in it into effects, `look_file.rs` reads the artist's
 //! look, and `screen.rs` draws a frame.
@@ -89,6 +89,10 @@ impl ApplicationHandler for App {
                     let quality = &mut self.options.quality;
                     *quality = if *quality == Quality::High { Quality::Fast } else { Quality::High };
                     println!("quality: {quality:?}");
+                }
+                (KeyCode::KeyT, true) => {
+                    self.options.has_trails ^= true;
+                    println!("trails: {}", self.options.has_trails);
                 }
                 (KeyCode::F12, true) => self.options.wants_screenshot = true,
                 (_, true) => _ = self.held.insert(key),

@@ -83,7 +83,6 @@ impl Director {
 
         let looks = Phase::ALL.map(|phase| phase.look(artists));
         post.set_look(&looks[0]);
-        post.compile();
         Self { looks, flash, fringes, blood }
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use common::canvas::Plotter;
 use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::{self, CurrentSurfaceTexture, SurfaceColorSpace, SurfaceColorSpaces, TextureFormat};
-use wgpu_bloom::{Look, PostChain, Quality};
+use wgpu_bloom::{Handle, Look, PostChain, Quality, Trails};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
@@ -24,12 +24,14 @@ const SCREENSHOT_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 #[derive(Default)]
 pub struct Options {
     pub quality: Quality,
+    pub has_trails: bool,
     pub wants_screenshot: bool,
 }
 
 pub struct Screen {
     post: PostChain,
     director: Director,
+    trails: Handle<Trails>,
     /// Kept for a new chain, if the device is lost.
     look: Look,
     seconds_until_asking: f32,
@@ -72,6 +74,10 @@ impl Screen {
         // A float scene lets sparks pile up past white. The configuration tells the chain how to encode.
         let mut post = PostChain::new(&gpu.device, FORMAT, &config)?;
         let director = Director::new(&mut post, look);
+        // The player switches these, so they are no part of the artist's look. They go first, so that they glow.
+        let trails = post.insert(0, Trails::default());
+        post.pin(trails);
+        post.compile();
         // The first screenshot should not stall the game either.
         post.set_output(SCREENSHOT_FORMAT)?;
         post.compile();
@@ -83,6 +89,7 @@ impl Screen {
         Ok(Self {
             post,
             director,
+            trails,
             look: look.clone(),
             seconds_until_asking: 0.0,
             window,
@@ -116,6 +123,7 @@ impl Screen {
             self.seconds_until_asking = SECONDS_BETWEEN_ASKING;
         }
         self.post.set_quality(options.quality);
+        self.post.set_enabled(self.trails, options.has_trails);
         self.director.show(&mut self.post, world.mood);
         self.post.advance(dt);
 

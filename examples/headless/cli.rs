@@ -77,7 +77,7 @@ pub struct BloomFlags {
 #[group(id = "effects", requires = "input")]
 #[command(next_help_heading = "The chain")]
 pub struct ChainFlags {
-    /// The whole chain: a look file, or arcade, natural, cinema or retro. Nothing is added to it
+    /// The whole chain: a look file, or arcade, vector, natural, cinema or retro. Nothing is added to it
     #[arg(long, value_name = "FILE|NAME", conflicts_with_all = ["bloom", "chain", "tonemap", "exposure"])]
     pub look: Option<PathBuf>,
     /// Effects at their defaults, in order, such as bloom,starburst,tonemap,anti-alias,sharpen [default: bloom]

@@ -15,6 +15,11 @@ pub fn load(path: &Path, limits: &wgpu::Limits) -> Result<(Picture, Range)> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+pub fn load_distances(path: &Path, limits: &wgpu::Limits) -> Result<Option<Picture>> {
+    let read = || common::decode_distances(&fs::read(path)?, limits);
+    read().with_context(|| format!("cannot read the Z channel of {}", path.display()))
+}
+
 /// A byte order mark tells the encoding, as when Windows saves UTF-16.
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())

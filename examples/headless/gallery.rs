@@ -23,7 +23,6 @@ const GLARE: Bloom = Bloom { kernel: Kernel::Glare, strength: 2.0, radius: 10.0,
 
 pub fn run() -> Result<()> {
     let studio = Studio::new()?;
-    if std::env::var("V").is_ok() { return depth::run(&studio); }
     arcade(&studio)?;
     controls(&studio)?;
     hdr(&studio)?;

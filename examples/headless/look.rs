@@ -24,7 +24,8 @@ pub fn from_flags(args: &Args, must_compress: bool) -> Result<Look> {
     effects.iter_mut().filter_map(AnyEffect::get_mut).for_each(|placed| *placed = tone_map);
     if !is_placed && tone_map != ToneMap::NONE {
         let needs_light = |it: &AnyEffect| {
-            ["exposure", "bloom", "starburst", "lens-flare", "local-exposure", "grade"].contains(&it.kind())
+            ["depth-of-field", "exposure", "bloom", "starburst", "lens-flare", "local-exposure", "grade"]
+                .contains(&it.kind())
         };
         effects.insert(effects.iter().rposition(needs_light).map_or(0, |index| index + 1), tone_map.into());
     }
@@ -74,7 +75,7 @@ fn named(path: &Path) -> Result<Look> {
             let hint = if path.exists() {
                 ""
             } else {
-                " (the ready-made ones are arcade, natural, cinema and retro)"
+                " (the ready-made ones are arcade, vector, natural, cinema and retro)"
             };
             format!("cannot read the look {}{hint}", path.display())
         }),

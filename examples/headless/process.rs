@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use common::{Gpu, Range};
+use common::{Gpu, Picture, Range};
+use glam::{Mat4, Vec4};
 use wgpu_bloom::wgpu::TextureFormat;
-use wgpu_bloom::{Encoding, Format, HdrDisplay, PostChain, Target, Transparency};
+use wgpu_bloom::{DepthOfField, Encoding, Format, HdrDisplay, Layer, PostChain, Target, Transparency};
 
 use crate::cli::Args;
 use crate::files::{self, Kind};
@@ -56,6 +57,13 @@ pub fn run(input: &Path, output: &Path, args: &Args) -> Result<()> {
     // At 8K each copy of the picture is half a gigabyte, so each goes as soon as the next is made.
     let scene = gpu.upload(&picture, SCENE);
     drop(picture);
+    match files::load_distances(input, &gpu.device.limits())? {
+        Some(distances) => set_distances(&gpu, &mut post, distances),
+        None if look.get::<DepthOfField>().is_some() => {
+            eprintln!("warning: depth-of-field does nothing without an OpenEXR file that has a Z channel")
+        }
+        None => {}
+    }
     let target = gpu.target(size, format.view);
     gpu.submit(|encoder| post.render(encoder, &scene, &target))?;
     drop((scene, post));
@@ -63,4 +71,20 @@ pub fn run(input: &Path, output: &Path, args: &Args) -> Result<()> {
     let result = gpu.download(&target)?;
     drop(target);
     files::save(output, kind, &result)
+}
+
+/// Turns distances into the depth buffer of a camera that is reversed and has no far plane.
+fn set_distances(gpu: &Gpu, post: &mut PostChain, mut distances: Picture) {
+    const NEAR_PLANE: f32 = 1e-3;
+    /// Where they drew nothing, renderers write 0, infinity or some number as large as this.
+    const SKY: f32 = 1e9;
+    for pixel in &mut distances.pixels {
+        let is_drawn = pixel.x > 0.0 && pixel.x < SKY;
+        pixel.x = if is_drawn { NEAR_PLANE / pixel.x.max(NEAR_PLANE) } else { 0.0 };
+    }
+    post.set_depth(Some(Layer::new(&gpu.upload(&distances, SCENE), SCENE)));
+    // A file does not tell its field of view, so this takes that of a 50 mm lens.
+    let (across, up) = (50.0 / 18.0, 50.0 / 18.0 * distances.width as f32 / distances.height as f32);
+    let projection = Mat4::from_cols(across * Vec4::X, up * Vec4::Y, Vec4::NEG_W, NEAR_PLANE * Vec4::Z);
+    post.set_camera(Mat4::IDENTITY.to_cols_array_2d(), projection.to_cols_array_2d());
 }

@@ -1,5 +1,6 @@
 //! Files as people save them, through the command line.
 
+mod distances;
 mod looks;
 mod reading;
 mod writing;

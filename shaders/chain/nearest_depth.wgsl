@@ -13,7 +13,7 @@ fn copy_depth(in: Fragment) -> @location(0) vec4f {
     var nearest = frame.far_depth;
     for (var index = 0; index < params.samples; index++) {
         let sample = textureLoad(depth, vec2i(in.position.xy), index).x;
-        nearest = select(max(nearest, sample), min(nearest, sample), frame.far_depth == 1.0);
+        nearest = select(nearest, sample, is_nearer(sample, nearest));
     }
     return split_depth(nearest);
 }

@@ -29,7 +29,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let sharp = input(uv);
     let position = uv * params.texels_per_uv;
     let near = tap_layer(layers, NEAR, position, params.grid_size);
-    let softness = blurriness(abs(radius_at(uv, params.lens)));
+    let softness = blurriness(abs(radius_at(distance_at(uv), params.lens)));
     if near.a + softness == 0.0 {
         return sharp;
     }

@@ -27,7 +27,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let position = uv * params.texels_per_uv;
     let tile = tile_at(position);
-    if length(tile.longest) * params.block <= STILL.x {
+    if all(abs(tile.longest) * params.block <= vec2f(STILL.x / 2.0)) {
         return color;
     }
     let own = point_at(position);
@@ -36,14 +36,14 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let noise = fract(dot(floor(position * params.block), vec2f(0.7548776662, 0.5698402910))) - 0.5;
     let jitter = tile.unevenness * noise;
 
-    let moving = smoothstep(STILL.x, STILL.y, length(own.reach) * params.block);
+    let moving = saturate((length(own.reach) * params.block - STILL.x) * (1.0 / (STILL.y - STILL.x)));
     var blurred = color;
     if moving > 0.0 {
         blurred = mix(color, along_own_streak(position, own, tile, jitter, params), moving);
     }
     if tile.unevenness > 0.0 {
         let passing = passing_in_front(position, own, tile, jitter, params);
-        blurred = mix(blurred, passing.color, tile.unevenness * passing.time);
+        blurred = mix(blurred, passing.color, passing.time);
     }
     return vec4f(blurred.rgb, select(color.a, blurred.a, params.has_coverage != 0u));
 }
@@ -77,7 +77,7 @@ struct Passing {
 }
 
 fn passing_in_front(position: vec2f, own: Point, tile: Tile, jitter: f32, params: Params) -> Passing {
-    let longest = length(tile.longest);
+    let to_share = tile.longest / dot(tile.longest, tile.longest);
     var sum = vec4f(0.0);
     var time = 0.0;
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
@@ -85,9 +85,9 @@ fn passing_in_front(position: vec2f, own: Point, tile: Tile, jitter: f32, params
         let at = position + tile.longest * place;
         let other = point_at(at);
         // Its reach along this walk, as a share of the longest. A slower thing stays over the pixel for longer.
-        let reach = abs(dot(other.reach, tile.longest)) / (longest * longest);
+        let reach = abs(dot(other.reach, to_share));
         let arrives = saturate((reach - abs(place)) * TAPS + 1.0) * saturate(reach * TAPS);
-        let weight = hides(other, own) * arrives / max(reach * TAPS, 1.0);
+        let weight = hides(other, own, tile) * arrives / max(reach * TAPS, 1.0);
         sum += weight * smeared_at(at, params);
         time += weight;
     }

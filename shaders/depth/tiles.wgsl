@@ -20,29 +20,29 @@ var source: texture_2d<f32>;
 // A tile's side in texels, as in `grid.rs`.
 const TILE = 8;
 
+// These loops are the same for every tile, which makes them cheap. At the picture's edge they read the last texel again.
+
 @fragment
 fn widest_in_tile(in: Fragment) -> @location(0) vec4f {
     let corner = TILE * vec2i(in.position.xy) + params.border;
-    let last = min(corner + TILE, vec2i(textureDimensions(source)) - params.border) - 1;
+    let last = vec2i(textureDimensions(source)) - params.border - 1;
     var widest = blur_of(textureLoad(source, corner, 0));
-    for (var y = corner.y; y <= last.y; y++) {
-        for (var x = corner.x; x <= last.x; x++) {
-            widest = widen(widest, blur_of(textureLoad(source, vec2i(x, y), 0)), 0.0);
-        }
+    for (var index = 1; index < TILE * TILE; index++) {
+        let texel = min(corner + vec2i(index % TILE, index / TILE), last);
+        widest = widen(widest, blur_of(textureLoad(source, texel, 0)), 0.0);
     }
     return widest;
 }
 
 @fragment
 fn widest_near_tile(in: Fragment) -> @location(0) vec4f {
-    let own = vec2i(in.position.xy);
-    let first = max(own - params.reach, vec2i(0));
-    let last = min(own + params.reach, vec2i(textureDimensions(source)) - 1);
-    var widest = textureLoad(source, own, 0);
-    for (var y = first.y; y <= last.y; y++) {
-        for (var x = first.x; x <= last.x; x++) {
-            let tiles_between = max(abs(vec2i(x, y) - own) - 1, vec2i(0));
-            widest = widen(widest, textureLoad(source, vec2i(x, y), 0), length(vec2f(TILE * tiles_between)));
+    let tile_size = 1.0 / vec2f(textureDimensions(source));
+    var widest = tap_nearest(source, in.uv);
+    for (var y = -params.reach; y <= params.reach; y++) {
+        for (var x = -params.reach; x <= params.reach; x++) {
+            let between = TILE * max(abs(vec2i(x, y)) - 1, vec2i(0));
+            let gap = sqrt(f32(dot(between, between)));
+            widest = widen(widest, tap_nearest(source, in.uv + vec2f(vec2i(x, y)) * tile_size), gap);
         }
     }
     return widest;

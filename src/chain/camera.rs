@@ -4,8 +4,12 @@
 use glam::{DMat4, DVec3, DVec4, Mat4};
 
 /// From a UV and a depth to wgpu's normalised device coordinates.
-const UV_TO_DEVICE: DMat4 =
-    DMat4::from_cols(DVec4::new(2.0, 0.0, 0.0, 0.0), DVec4::new(0.0, -2.0, 0.0, 0.0), DVec4::Z, DVec4::new(-1.0, 1.0, 0.0, 1.0));
+const UV_TO_DEVICE: DMat4 = DMat4::from_cols(
+    DVec4::new(2.0, 0.0, 0.0, 0.0),
+    DVec4::new(0.0, -2.0, 0.0, 0.0),
+    DVec4::Z,
+    DVec4::new(-1.0, 1.0, 0.0, 1.0),
+);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Camera {
@@ -16,7 +20,8 @@ pub(super) struct Camera {
 
 impl Camera {
     pub fn new(view: [[f32; 4]; 4], projection: [[f32; 4]; 4]) -> Self {
-        let [view, projection] = [view, projection].map(|columns| Mat4::from_cols_array_2d(&columns).as_dmat4());
+        let [view, projection] =
+            [view, projection].map(|columns| Mat4::from_cols_array_2d(&columns).as_dmat4());
         Self { view, projection: UV_TO_DEVICE.inverse() * projection }
     }
 

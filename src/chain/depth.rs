@@ -2,9 +2,9 @@
 
 use glam::{UVec2, Vec2};
 
+use super::PostChain;
 use super::camera::Camera;
 use super::resolve::can_read_samples;
-use super::PostChain;
 use crate::effect::{Args, Shader, Value, shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Encoding, Format, Image, Layer, PassList, Region};
@@ -37,7 +37,8 @@ impl PostChain {
 
     /// The depth buffer, if an effect that is shown needs it. `output` is `None` for the host's own pass.
     pub(super) fn checked_depth(&self, scene: &Region, output: Option<&Region>) -> Result<Option<Depth>> {
-        let is_needed = self.compiled.steps.iter().any(|step| step.reads_depth() && step.is_shown(&self.slots));
+        let is_needed =
+            self.compiled.steps.iter().any(|step| step.reads_depth() && step.is_shown(&self.slots));
         let Some(mut layer) = self.depth.clone().filter(|_| is_needed) else { return Ok(None) };
         let (device, role) = (&self.context.device, Role::Depth);
         if !layer.format.view.has_depth_aspect() {
@@ -116,7 +117,10 @@ impl Depth {
             ("depth_channels", channels.into()),
             ("far_depth", camera.far_depth().into()),
             ("to_position", camera.to_position().as_mat4().to_cols_array().into()),
-            ("to_last_frame", camera.to_uv_of(last_camera.unwrap_or(camera)).as_mat4().to_cols_array().into()),
+            (
+                "to_last_frame",
+                camera.to_uv_of(last_camera.unwrap_or(camera)).as_mat4().to_cols_array().into(),
+            ),
         ]
     }
 
@@ -126,7 +130,8 @@ impl Depth {
             return self.layer.clone().into();
         }
         let mut copy = list.pool.take(list.context, self.texture_size(), COPY_FORMAT);
-        (copy.layer.region.origin, copy.layer.region.size) = (self.layer.region.origin, self.layer.region.size);
+        (copy.layer.region.origin, copy.layer.region.size) =
+            (self.layer.region.origin, self.layer.region.size);
         copy
     }
 

@@ -156,7 +156,11 @@ impl PostChain {
         if self.time.is_none() {
             self.renderer.eyes.start_moment();
         }
-        let eye = self.renderer.eyes.draw(&scene.region, output.region.as_ref(), self.camera.filter(Camera::is_usable));
+        let eye = self.renderer.eyes.draw(
+            &scene.region,
+            output.region.as_ref(),
+            self.camera.filter(Camera::is_usable),
+        );
         (output.frame.eye, output.frame.camera_motion) = (eye.index, eye.motion);
 
         let Renderer { pool, recorder, views, loss_probe, timestamps, sizes, .. } = &mut self.renderer;
@@ -166,7 +170,8 @@ impl PostChain {
                 *sizes = [scene_size, output_size];
                 pool.expire();
             }
-            let mut list = PassList::new(&self.context, pool, &frame_uniform(output.frame, depth.as_ref(), eye)?);
+            let mut list =
+                PassList::new(&self.context, pool, &frame_uniform(output.frame, depth.as_ref(), eye)?);
             list.depth = depth.as_ref().map(|depth| depth.image(&mut list));
             list.resolve = views.resolve(&scene.region);
             let planned = plan(&mut list, &mut self.slots, &self.compiled, readable_scene.into(), &output);

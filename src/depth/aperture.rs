@@ -17,7 +17,7 @@ const TURN: f32 = 0.2;
 #[derive(Debug)]
 pub(super) struct Aperture {
     pub blades: u32,
-    /// Four numbers for each tap: its offset, the radius at which the shape's edge passes through it, and padding.
+    /// Four numbers for each tap: its offset, the radius at which the shape's soft edge first touches it, and padding.
     /// They are in order of that radius, so a gather stops at the first that is too far out.
     pub taps: Vec<f32>,
 }
@@ -25,8 +25,10 @@ pub(super) struct Aperture {
 impl Aperture {
     pub fn new(blades: u32) -> Self {
         let reach = WIDEST_RADIUS as i32 + 1;
-        let offsets = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| Vec2::new(x as f32, y as f32)));
-        let mut taps: Vec<_> = offsets.map(|offset| [offset.x, offset.y, radius_through(offset, blades), 0.0]).collect();
+        let offsets =
+            (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| Vec2::new(x as f32, y as f32)));
+        let mut taps: Vec<_> =
+            offsets.map(|offset| [offset.x, offset.y, radius_through(offset, blades) - 0.5, 0.0]).collect();
         taps.sort_by(|a, b| a[2].total_cmp(&b[2]));
         Self { blades, taps: taps[..TAPS].concat() }
     }

@@ -104,15 +104,18 @@ impl Effect for DepthOfField {
         let picture = frame.picture();
         let grid = Grid::of(&picture);
         let blur = self.blur * pixel_scale(frame, &picture, self.reference_height).y / grid.block as f32;
+        let focus = self.focus.max(1e-6);
         let lens = (Args::new().image("auto_focus", &self.draw_auto_focus(state, frame)?))
-            .value("lens.focus", self.focus.max(1e-6))
+            .value("lens.focus", focus)
+            .value("lens.nearness", 1.0 / focus)
             .value("lens.blur", blur)
             .value("lens.auto_focus", self.auto_focus.clamp(0.0, 1.0));
 
         state.aperture.take_if(|aperture| aperture.blades != self.blades);
         let aperture = state.aperture.get_or_insert_with(|| Aperture::new(self.blades));
         let color = draw_layers(frame, grid, &lens, aperture, Channels::Color)?;
-        let alpha = frame.info.is_transparent.then(|| draw_layers(frame, grid, &lens, aperture, Channels::Alpha));
+        let alpha =
+            frame.info.is_transparent.then(|| draw_layers(frame, grid, &lens, aperture, Channels::Alpha));
         let args = (lens.image("layers", &color).image("layers_of_alpha", &alpha.transpose()?).reads(4))
             .value("texels_per_uv", grid.texels_per_uv())
             .value("grid_size", grid.size.as_vec2().to_array())
@@ -140,7 +143,13 @@ impl DepthOfField {
 }
 
 /// The blurred picture: what is nearer than the focus, and beside that what is behind it.
-fn draw_layers(frame: &mut Frame<'_, '_>, grid: Grid, lens: &Args, aperture: &Aperture, channels: Channels) -> Result<Image> {
+fn draw_layers(
+    frame: &mut Frame<'_, '_>,
+    grid: Grid,
+    lens: &Args,
+    aperture: &Aperture,
+    channels: Channels,
+) -> Result<Image> {
     let with_border = |size: UVec2| (size + 2 * BORDER).into();
     let coarse_size = grid.size.map(|side| side.div_ceil(2));
 
@@ -148,7 +157,8 @@ fn draw_layers(frame: &mut Frame<'_, '_>, grid: Grid, lens: &Args, aperture: &Ap
         .value("block", grid.block)
         .value("takes_alpha", u32::from(channels == Channels::Alpha));
     let fine = frame.pass("shrink", with_border(grid.size), args)?;
-    let coarse = frame.pass("shrink_again", with_border(coarse_size), Args::new().image("fine", &fine).reads(4))?;
+    let coarse =
+        frame.pass("shrink_again", with_border(coarse_size), Args::new().image("fine", &fine).reads(4))?;
     let tiles = grid.draw_tiles(frame, tiles_shader(), &fine, BORDER, 2 * WIDEST_RADIUS + 2)?;
 
     let mut gather = |level: Level, size: UVec2, source: &Image, coarser: Option<&Image>| {

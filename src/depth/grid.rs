@@ -34,7 +34,14 @@ impl Grid {
 
     /// Lists the passes that find, for each tile, the widest blur that reaches it from up to `reach` texels away.
     /// The `shader` has `tiles.wgsl` in it, and `texels` is an image of this grid, inside a `border` of so many texels.
-    pub fn draw_tiles(self, frame: &mut Frame<'_, '_>, shader: Shader, texels: &Image, border: u32, reach: u32) -> Result<Image> {
+    pub fn draw_tiles(
+        self,
+        frame: &mut Frame<'_, '_>,
+        shader: Shader,
+        texels: &Image,
+        border: u32,
+        reach: u32,
+    ) -> Result<Image> {
         let (shaders, size) = ([shader], self.size.map(|side| side.div_ceil(TILE)).into());
         let args = Args::new().image("source", texels).reads(TILE * TILE).value("border", border);
         let own = frame.pass_from(&shaders, "widest_in_tile", size, args)?;

@@ -69,7 +69,8 @@ impl Effect for MotionBlur {
         let motion = frame.pass("find_motion", grid.size.into(), args)?;
         let tiles = grid.draw_tiles(frame, tiles_shader(), &motion, 0, LONGEST_REACH)?;
         let on_grid = on_grid.image("motion", &motion).image("tiles", &tiles);
-        let smeared = frame.pass("smear", picture.size(), on_grid.clone().image("picture", &picture).reads(5))?;
+        let smeared =
+            frame.pass("smear", picture.size(), on_grid.clone().image("picture", &picture).reads(5))?;
         let args = on_grid.image("smeared", &smeared).reads(2 + TAPS);
         Ok(Some(args.value("has_coverage", u32::from(frame.info.is_transparent))))
     }

@@ -2,7 +2,8 @@
 
 use super::Look;
 use crate::{
-    Bloom, Crt, Exposure, Grade, Grain, Kernel, LensFlare, LocalExposure, Starburst, ToneMap, Trails, Vignette,
+    Bloom, Crt, Exposure, Grade, Grain, Kernel, LensFlare, LocalExposure, Starburst, ToneMap, Trails,
+    Vignette,
 };
 
 impl Look {

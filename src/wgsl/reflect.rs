@@ -100,7 +100,13 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
         if let Some(name) = pass.name.strip_prefix(PREFIX) {
             let info = info.get_entry_point(index);
             let (reads_depth, bindings) = (reads_depth(module, info), bindings(info)?);
-            passes.push(Pass { name: name.into(), entry_point: pass.name.clone(), targets: 1, reads_depth, bindings });
+            passes.push(Pass {
+                name: name.into(),
+                entry_point: pass.name.clone(),
+                targets: 1,
+                reads_depth,
+                bindings,
+            });
         }
     }
     let effect = find(module, &format!("{PREFIX}effect"));

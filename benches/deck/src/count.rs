@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use glam::{DVec2, UVec2};
+use common::Picture;
+use glam::{DVec2, UVec2, Vec4};
 
 use crate::draw::{Draw, Pipeline, Rectangle};
 use crate::radv::Driver;
@@ -56,6 +57,23 @@ impl Counter {
             drawn += weight;
         }
         Ok(Count { cycles: cycles / drawn, reads: reads / drawn, registers: shader.registers })
+    }
+
+    /// Runs every tile of a draw that fills its target, and gives what it draws.
+    pub fn draw(&mut self, draw: &Draw, pixels: &Pixels) -> Result<Picture> {
+        let shader = self.shader(&draw.pipeline)?;
+        let memory = Memory::new(&shader.program, &shader.bindings, &draw.resources, pixels);
+        let size = draw.scissor.size;
+        let mut picture = Picture::flat(size.into(), Vec4::ZERO);
+        for y in (0..size.y).step_by(TILE as usize) {
+            for x in (0..size.x).step_by(TILE as usize) {
+                let colors = wave::colors(&shader.program, draw, &memory, UVec2::new(x, y))?;
+                for (pixel, color) in colors.into_iter().filter(|(pixel, _)| draw.scissor.contains(*pixel)) {
+                    picture[pixel.into()] = color;
+                }
+            }
+        }
+        Ok(picture)
     }
 
     /// For a shader with no branches, which need not be run.

@@ -13,6 +13,8 @@ pub struct Draw {
     pub viewport: Rectangle,
     /// The pixels that are drawn.
     pub scissor: Rectangle,
+    /// The number of the texture that it draws to.
+    pub target: usize,
     /// Bind group 0, by binding.
     pub resources: BTreeMap<u32, Resource>,
 }
@@ -76,6 +78,8 @@ pub struct Sampler {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Texture {
+    /// Counts the textures in the order that they were made.
+    pub number: usize,
     pub size: UVec3,
     pub contents: Contents,
 }
@@ -85,8 +89,10 @@ pub struct Texture {
 pub enum Contents {
     /// The scene's own pixels.
     Scene,
+    /// The scene's depth buffer.
+    Depth,
     /// Zeros: an exposure whose gain is 1, or the blank texel that stands for no image.
     Zeros,
-    /// One value everywhere, in place of what an earlier pass drew.
+    /// One value everywhere, in place of what an earlier pass drew, unless that pass has been run in full.
     StandIn,
 }

@@ -14,6 +14,7 @@
 #[cfg(feature = "bevy")]
 pub mod bevy;
 pub mod count;
+pub mod depth;
 pub mod draw;
 pub mod model;
 pub mod ours;

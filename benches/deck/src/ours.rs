@@ -5,12 +5,13 @@ use std::collections::hash_map::Entry;
 
 use anyhow::{Result, ensure};
 use common::Gpu;
-use common::scenes::Scene;
+use common::scenes::{DEPTH_FORMAT, Scene, Viewpoint};
 use glam::UVec2;
 use wgpu::TextureFormat;
-use wgpu_bloom::{Look, PassCost, PostChain, Scaling, Target, Transparency};
+use wgpu_bloom::{Layer, Look, PassCost, PostChain, Scaling, Target, Transparency};
 
 use crate::count::Counter;
+use crate::depth::{Depth, STEERING_PASSES};
 use crate::draw::Draw;
 use crate::model::{Frame, Pass};
 use crate::scene::Pixels;
@@ -23,6 +24,7 @@ pub struct Setup {
     pub scene: TextureFormat,
     pub output: TextureFormat,
     pub way: Way,
+    pub depth: Option<Depth>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,18 +69,32 @@ impl Setup {
         }
         ensure!(draws.len() == costs.len(), "{} draws, but `cost` has {} passes", draws.len(), costs.len());
 
-        let still = stills.get(self.scene_size(size), self.scene)?;
+        let depth = self.depth.map(|depth| depth.picture(&stills.gpu, self.scene_size(size))).transpose()?;
+        let mut still = Pixels { depth, ..stills.get(self.scene_size(size), self.scene)?.clone() };
         let worst_case = Pixels::worst_case(self.scene_size(size), self.scene);
         let mut passes = Vec::new();
         for (draw, cost) in draws.iter().zip(costs) {
-            passes.push(Pass {
+            let count = counter.count(draw, &still)?;
+            let mut pass = Pass {
                 label: cost.label.into(),
                 size: draw.scissor.size,
-                count: counter.count(draw, still)?,
-                worst_cycles: counter.count(draw, &worst_case)?.cycles,
+                count,
+                worst_cycles: count.cycles,
                 reads: cost.reads,
                 bytes: cost.bytes,
-            });
+            };
+            match self.depth {
+                // `cost` cannot know how many reads these blurs make.
+                Some(_) => pass.reads = (count.reads * pass.texels()) as u64,
+                None => pass.worst_cycles = counter.count(draw, &worst_case)?.cycles.max(count.cycles),
+            }
+            passes.push(pass);
+            if STEERING_PASSES.contains(&cost.label) {
+                let picture = counter.draw(draw, &still)?;
+                still.drawn.insert(draw.target, picture);
+            } else {
+                still.drawn.remove(&draw.target);
+            }
         }
         Ok(Frame { size, passes })
     }
@@ -105,8 +121,11 @@ impl Setup {
         if let Way::Scaled(scaling) = self.way {
             post.set_scaling(scaling);
         }
+        let depth = view(Some(trace::DEPTH_LABEL), self.scene_size(size), DEPTH_FORMAT);
+        post.set_depth(self.depth.map(|_| Layer::new(&depth, DEPTH_FORMAT)));
         // The first frame may do work that later ones do not, so the second is counted.
-        for _ in 0..2 {
+        for viewpoint in [Viewpoint::IN_THE_ROOM.a_frame_earlier(), Viewpoint::IN_THE_ROOM] {
+            post.set_camera(viewpoint.view(), viewpoint.projection());
             let mut encoder = device.create_command_encoder(&Default::default());
             post.advance(1.0 / 60.0);
             match self.way {

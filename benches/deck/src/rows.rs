@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use wgpu::TextureFormat::{self, Bgra8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
-use wgpu_bloom::{AntiAlias, AnyEffect, Bloom, Look, Scaling, Sharpen, ToneMap};
+use wgpu_bloom::{AntiAlias, AnyEffect, Bloom, DepthOfField, Look, MotionBlur, Scaling, Sharpen, ToneMap, Trails};
 
+use crate::depth::Depth::{self, Villa, Wall};
 use crate::ours::{Setup, Way};
 
 pub const BUDGET_SIZE: glam::UVec2 = glam::UVec2::new(1920, 1080);
@@ -49,6 +50,8 @@ pub fn rows() -> Result<Vec<Row>> {
     smoothed.effects.insert(smoothed.effects.len() - 1, AntiAlias::default().into());
     let enlarged = |look| Setup { way: Way::Scaled(Scaling::Lanczos), ..hdr(look, Bgra8UnormSrgb) };
     let alone = |effect: AnyEffect| render(Look::default().with(effect), Bgra8UnormSrgb, Bgra8UnormSrgb);
+    let deep = |effect: AnyEffect, depth: Depth| Setup { depth: Some(depth), ..hdr(Look::default().with(effect), Rgba16Float) };
+    let lens = |blur, depth| deep(DepthOfField { focus: 4.0, blur, ..DepthOfField::default() }.into(), depth);
     let (default, natural, cinema) = (Bloom::default(), Look::natural, Look::cinema);
 
     Ok(vec![
@@ -69,6 +72,16 @@ pub fn rows() -> Result<Vec<Row>> {
         row(NO_EFFECTS,                                hdr(Look::default(), Bgra8UnormSrgb), &[]),
         row("`AntiAlias` alone, `Bgra8UnormSrgb`",     alone(AntiAlias::default().into()),   &[]),
         row("`Sharpen` alone, `Bgra8UnormSrgb`",       alone(Sharpen::default().into()),     &[]),
+        row("No effects, `Rgba16Float`",               hdr(Look::default(), Rgba16Float),    &[]),
+        row("Depth of field: the villa, blur 16",      lens(16.0, Villa),                    &[Cycles(500.0), Passes(7)]),
+        row("Depth of field: all in focus",            lens(16.0, Wall(4.0)),                &[]),
+        row("Depth of field: all at a radius of 8",    lens(8.0, Wall(1e6)),                 &[]),
+        row("Depth of field: all at a radius of 13",   lens(13.0, Wall(1e6)),                &[]),
+        row("Depth of field: all at a radius of 16",   lens(16.0, Wall(1e6)),                &[Cycles(500.0)]),
+        row("Depth of field: all at a radius of 64",   lens(64.0, Wall(1e6)),                &[]),
+        row("Motion blur: a run through the villa",    deep(MotionBlur::default().into(), Villa),     &[Passes(5)]),
+        row("Motion blur: a wall going by",            deep(MotionBlur::default().into(), Wall(2.0)), &[]),
+        row("`Trails`",                                hdr(Look::default().with(Trails::default()), Rgba16Float), &[]),
         row("Our whole frame",                         hdr(whole_frame, Rgba8UnormSrgb),     &[ShareOf(0.5, BEVY_WHOLE_FRAME)]),
         row("Bevy's bloom",                            Subject::BevyBloom,                   &[]),
         row(BEVY_WHOLE_FRAME,                          Subject::BevyWholeFrame,              &[]),
@@ -104,7 +117,7 @@ fn row(name: &str, subject: impl Into<Subject>, budgets: &[Budget]) -> Row {
 }
 
 fn render(look: Look, scene: TextureFormat, output: TextureFormat) -> Setup {
-    Setup { look, scene, output, way: Way::Render }
+    Setup { look, scene, output, way: Way::Render, depth: None }
 }
 
 /// The look, with each effect that has a cheap form in that form.

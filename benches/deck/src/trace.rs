@@ -18,6 +18,8 @@ use crate::draw::{Contents, Draw, Pipeline, Rectangle, Resource, Sampler, Stage,
 /// The texture with this label holds the scene.
 pub const SCENE_LABEL: &str = "the scene to count";
 
+pub const DEPTH_LABEL: &str = "its depth";
+
 /// A texture of no more texels than this is an exposure, or a blank.
 const EXPOSURE_TEXELS: u32 = 2;
 
@@ -47,6 +49,7 @@ struct Replay<'a> {
     modules: HashMap<PointerId<markers::ShaderModule>, &'a str>,
     pipelines: HashMap<PointerId<markers::RenderPipeline>, Pipeline>,
     groups: HashMap<PointerId<markers::BindGroup>, &'a TraceBindGroupDescriptor<'static>>,
+    textures_made: usize,
     draws: Vec<Draw>,
 }
 
@@ -62,10 +65,12 @@ impl<'a> Replay<'a> {
                     UVec3::new(texture.size.width, texture.size.height, texture.size.depth_or_array_layers);
                 let contents = match texture.label.as_deref() {
                     Some(SCENE_LABEL) => Contents::Scene,
+                    Some(DEPTH_LABEL) => Contents::Depth,
                     _ if size.element_product() <= EXPOSURE_TEXELS => Contents::Zeros,
                     _ => Contents::StandIn,
                 };
-                self.textures.insert(*id, Texture { size, contents });
+                self.textures_made += 1;
+                self.textures.insert(*id, Texture { number: self.textures_made, size, contents });
             }
             Action::CreateTextureView { id, parent, .. } => _ = self.views.insert(*id, self.textures[parent]),
             Action::CreateSampler(id, sampler) => {
@@ -127,14 +132,15 @@ impl<'a> Replay<'a> {
             }
             Command::RunRenderPass { pass, color_attachments, .. } => {
                 let target = color_attachments.iter().flatten().next().context("a pass has no target")?;
-                self.render_pass(&pass.commands, self.views[&target.view].size.truncate())
+                self.render_pass(&pass.commands, self.views[&target.view])
             }
             Command::RunComputePass { .. } => bail!("a compute pass cannot be counted"),
             _ => Ok(()),
         }
     }
 
-    fn render_pass(&mut self, commands: &[RenderCommand<PointerReferences>], size: UVec2) -> Result<()> {
+    fn render_pass(&mut self, commands: &[RenderCommand<PointerReferences>], target: Texture) -> Result<()> {
+        let (size, target) = (target.size.truncate(), target.number);
         let (mut viewport, mut scissor) = (Rectangle::whole(size), Rectangle::whole(size));
         let (mut pipeline, mut resources) = (None, BTreeMap::new());
         for command in commands {
@@ -156,7 +162,7 @@ impl<'a> Replay<'a> {
                 }
                 RenderCommand::Draw { .. } => {
                     let pipeline = pipeline.context("a draw has no pipeline")?.clone();
-                    self.draws.push(Draw { pipeline, viewport, scissor, resources: resources.clone() });
+                    self.draws.push(Draw { pipeline, viewport, scissor, target, resources: resources.clone() });
                 }
                 _ => {}
             }

@@ -97,15 +97,16 @@ fn count(counter: &mut Counter, times: &str) -> Result<Count> {
             filter: FilterMode::Linear,
             address_modes: [AddressMode::MirrorRepeat; 2],
         }),
-        Resource::Texture(Texture { size: SIZE.extend(1), contents: Contents::Scene }),
-        Resource::Texture(Texture { size: [1027, 5, 1].into(), contents: Contents::StandIn }),
+        Resource::Texture(Texture { number: 0, size: SIZE.extend(1), contents: Contents::Scene }),
+        Resource::Texture(Texture { number: 0, size: [1027, 5, 1].into(), contents: Contents::StandIn }),
     ];
     let draw = Draw {
+        target: 0,
         pipeline: Pipeline { vertex, fragment, color_targets: 2 },
         viewport: Rectangle::whole(SIZE),
         scissor: Rectangle::whole(SIZE),
         resources: (0..).zip(resources).collect(),
     };
     let scene = Picture::from_fn(SIZE.into(), |x, y| Vec4::new(x as f32, y as f32, 0.0, 1.0));
-    counter.count(&draw, &Pixels { scene, stand_in: 0.05 })
+    counter.count(&draw, &Pixels::new(scene, 0.05))
 }

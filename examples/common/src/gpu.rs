@@ -141,6 +141,7 @@ impl Gpu {
             let channels = match format {
                 // Integers here are the bits of floats.
                 TextureFormat::Rgba32Float | TextureFormat::Rgba32Uint => bytemuck::pod_read_unaligned(bytes),
+                TextureFormat::Depth32Float => [bytemuck::pod_read_unaligned(bytes); 4],
                 TextureFormat::Rgba16Float => {
                     bytemuck::pod_read_unaligned::<[f16; 4]>(bytes).map(f16::to_f32)
                 }
@@ -171,6 +172,8 @@ impl Gpu {
         let row = (texture.width() * 16).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let rows = (BAND_BYTES.min(self.device.limits().max_buffer_size) as u32 / row).max(1);
         let height = texture.height();
+        // A depth buffer can be copied only whole.
+        let rows = if texture.format().has_depth_aspect() { height } else { rows };
         (0..height).step_by(rows as usize).map(move |top| top..height.min(top + rows))
     }
 

@@ -12,7 +12,7 @@ mod picture;
 pub mod scenes;
 pub mod timing;
 
-pub use decode::{Range, decode, decode_table};
+pub use decode::{Range, decode, decode_distances, decode_table};
 pub use draw::{FULL_SCREEN, Pipeline, begin_pass, bind, buffer};
 pub use gpu::Gpu;
 pub use picture::{Picture, srgb_decode, srgb_encode};

@@ -16,7 +16,6 @@ const SENSOR_HEIGHT: f32 = 24.0;
 pub fn run(studio: &Studio) -> Result<()> {
     let mut villa = Painter::new(&studio.gpu.device, Scene::Villa);
     lantern(studio, &mut villa)?;
-    if std::env::var("ALL").is_err() { return Ok(()); }
     running(studio, &mut villa)?;
     trails(studio)
 }
@@ -32,27 +31,25 @@ fn draw(studio: &Studio, villa: &mut Painter, viewpoint: Viewpoint, post: &mut P
 }
 
 fn lantern(studio: &Studio, villa: &mut Painter) -> Result<()> {
-    const LANTERN: Vec3 = vec3(-1.56, 2.3, -0.55);
-    let e: Vec<f32> = std::env::var("V").unwrap().split(',').map(|x| x.parse().unwrap()).collect();
-    let lantern = vec3(e[6], e[7], e[8]);
-    let eye = vec3(e[0], e[1], e[2]);
-    let focal_length = e[3] / SENSOR_HEIGHT;
-    let to_lantern = lantern - eye;
-    let shift = to_lantern.truncate() * focal_length / to_lantern.z - vec2(e[4], e[5]);
+    // As in `villa/plan.wgsl`.
+    const LANTERN: Vec3 = vec3(2.4, 2.85, 6.3);
+    const MILLIMETRES: f32 = 55.0;
+    let (eye, focal_length) = (vec3(2.3, 2.6, 4.05), MILLIMETRES / SENSOR_HEIGHT);
+    let to_lantern = LANTERN - eye;
+    let shift = to_lantern.truncate() * focal_length / to_lantern.z - vec2(-0.38, 0.07);
 
     let mut post = studio.with_look(&Look::cinema());
-    post.insert(0, DepthOfField { blades: 7, ..DepthOfField::lens(1.4, e[3], to_lantern.z) });
+    post.insert(0, DepthOfField { blades: 7, ..DepthOfField::lens(1.4, MILLIMETRES, to_lantern.z) });
     let scene = draw(studio, villa, Viewpoint { eye, focal_length, shift }, &mut post);
     studio.save("depth-of-field", &studio.shoot(post, &scene, HD, "")?)
 }
 
 fn running(studio: &Studio, villa: &mut Painter) -> Result<()> {
     let now = Viewpoint::walking(7.2);
-    let before = Viewpoint { eye: now.eye - vec3(0.1, 0.0, 0.35), ..now };
     let mut post = studio.with_look(&Look::cinema());
     post.insert(0, MotionBlur::default());
     let mut shown = Picture::flat(HD, Default::default());
-    for viewpoint in [before, now] {
+    for viewpoint in [now.a_frame_earlier(), now] {
         post.advance(FRAME_SECONDS);
         let scene = draw(studio, villa, viewpoint, &mut post);
         shown = studio.shoot(&mut post, &scene, HD, "")?;
@@ -61,7 +58,8 @@ fn running(studio: &Studio, villa: &mut Painter) -> Result<()> {
 }
 
 fn trails(studio: &Studio) -> Result<()> {
-    let (painter, scene) = (Painter::new(&studio.gpu.device, Scene::Vectors), studio.gpu.target(HALF_HD, FORMAT));
+    let (painter, scene) =
+        (Painter::new(&studio.gpu.device, Scene::Vectors), studio.gpu.target(HALF_HD, FORMAT));
     let cells = [(Look::arcade(), "arcade"), (Look::vector(), "vector")].map(|(look, caption)| {
         let mut post = studio.with_look(&look);
         let mut frame = |index: u16| {

@@ -7,7 +7,7 @@ struct Params {
     area: f32,
     // A layer's, in texels.
     size: vec2f,
-    // As `aperture.rs` lists them: an offset, and the radius that reaches that far.
+    // As `aperture.rs` lists them: an offset, and the least radius that touches it.
     taps: array<vec4f, TAPS>,
 }
 
@@ -71,7 +71,7 @@ fn gather(in: Fragment) -> @location(0) vec4f {
 
     // Wide discs lie in front of narrow ones in the near layer, and behind them in the far one. Those behind fill as much
     // of the aperture as those in front leave open.
-    let wide = tap_layer(coarser, side, position / 2.0, ceil(params.size / 2.0));
+    let wide = enlarge_coarse(side, position / 2.0);
     if side == NEAR {
         return to_stored(wide + own.layer * saturate((1.0 - wide.a) / max(own.layer.a, 1e-6)));
     }
@@ -80,6 +80,16 @@ fn gather(in: Fragment) -> @location(0) vec4f {
     let far = own.layer + wide * (max(open, 0.0) / max(wide.a, TRACE));
     // The far layer is a plain mean wherever it has anything, and is left empty under what is in focus.
     return to_stored(far * (blurriness(abs(own_radius)) / max(far.a, TRACE)));
+}
+
+// One bilinear tap would show the coarse texels as lumps on the outline of a bright disc. Four make it smooth.
+fn enlarge_coarse(side: f32, position: vec2f) -> vec4f {
+    const APART = 0.4;
+    let size = ceil(params.size / 2.0);
+    return (tap_layer(coarser, side, position + vec2f(-APART, -APART), size)
+        + tap_layer(coarser, side, position + vec2f(APART, -APART), size)
+        + tap_layer(coarser, side, position + vec2f(-APART, APART), size)
+        + tap_layer(coarser, side, position + vec2f(APART, APART), size)) / 4.0;
 }
 
 struct Discs {
@@ -97,11 +107,11 @@ fn add_up_discs(position: vec2f, side: f32, rule: Rule, reach: f32, texel_size: 
     let uv = (position + f32(BORDER)) * to_uv;
     // The rays cross at the focus, so the aperture's shape is upside down on one side of it.
     let step = side * to_uv;
-    // From a texel's alpha to its share, and to its radius in this level's texels.
+    // From a texel's alpha to its share.
     let edges = vec4f(rule.rises, rule.falls);
     let slopes = side / (edges.yz - edges.xw);
     let offsets = -edges.xw / (edges.yz - edges.xw);
-    let to_radius = side / texel_size;
+    let to_own_texels = 1.0 / texel_size;
 
     var sum = vec4f(0.0);
     var of_any_width = 0.0;
@@ -110,13 +120,13 @@ fn add_up_discs(position: vec2f, side: f32, rule: Rule, reach: f32, texel_size: 
         let tap = params.taps[index];
         let texel = tap_nearest(source, uv + tap.xy * step);
         let shares = saturate(texel.a * slopes + offsets);
-        let radius = clamp(texel.a * to_radius, rule.least, rule.most);
+        let radius = clamp(abs(texel.a) * to_own_texels, rule.least, rule.most);
         // A disc's edge fades over one texel, which adds a little to its area.
-        let weight = shares.x * saturate(radius + 0.5 - tap.z) / (radius * radius + 1.0 / 12.0);
+        let weight = shares.x * saturate(radius - tap.z) / (radius * radius + 1.0 / 12.0);
         of_any_width += weight;
         sum += weight * shares.y * vec4f(texel.rgb, 1.0);
         index++;
-        if index == TAPS || tap.z >= reach + 0.5 {
+        if index == TAPS - 1 || params.taps[index].z >= reach {
             break;
         }
     }

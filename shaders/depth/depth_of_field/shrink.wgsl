@@ -23,17 +23,18 @@ fn shrink(in: Fragment) -> @location(0) vec4f {
     }
     let pixel_size = 1.0 / vec2f(params.picture.size);
     var sum = vec4f(0.0);
-    var nearest = WIDEST;
+    var nearest = frame.far_depth;
     for (var y = 0; y < params.block; y++) {
         for (var x = 0; x < params.block; x++) {
             let pixel = corner + vec2i(x, y);
             sum += load(picture, params.picture, pixel);
-            nearest = min(nearest, radius_at((vec2f(pixel) + 0.5) * pixel_size, params.lens));
+            let depth = depth_at((vec2f(pixel) + 0.5) * pixel_size);
+            nearest = select(nearest, depth, is_nearer(depth, nearest));
         }
     }
     let mean = sum / f32(params.block * params.block);
     let light = select(mean.rgb, mean.aaa, params.takes_alpha != 0u);
-    return vec4f(store(max(light, vec3f(0.0))).rgb, nearest);
+    return vec4f(store(max(light, vec3f(0.0))).rgb, radius_at(position_from(in.uv, nearest).z, params.lens));
 }
 
 // The coarse level blurs only wide radii. Those before the focus are treated as above. Those behind it must not take on

@@ -14,23 +14,24 @@ var velocity: texture_2d<f32>;
 
 @fragment
 fn find_motion(in: Fragment) -> @location(0) vec4f {
-    var uv = vec2f(0.0);
-    var nearest = 0.0;
+    var uv = min(in.position.xy / params.texels_per_uv, vec2f(1.0));
+    var nearest = frame.far_depth;
     for (var corner = 0; corner < 4; corner++) {
         let to_pixel = (vec2f(vec2i(corner % 2, corner / 2)) - 0.5) * (1.0 - 1.0 / params.block);
         let at = min((in.position.xy + to_pixel) / params.texels_per_uv, vec2f(1.0));
-        let distance = distance_at(at);
-        if corner == 0 || distance < nearest {
+        let depth = depth_at(at);
+        if corner == 0 || is_nearer(depth, nearest) {
             uv = at;
-            nearest = distance;
+            nearest = depth;
         }
     }
     var moved = motion_at(uv);
-    if params.has_velocity != 0u && !is_sky(uv) {
+    if params.has_velocity != 0u && nearest != frame.far_depth {
         moved = load(velocity, params.velocity, vec2i(uv * vec2f(params.velocity.size))).xy;
     }
     let reach = clamp(moved * params.shutter, vec2f(-1e6), vec2f(1e6)) * params.texels_per_uv / 2.0;
     let shortened = reach * (LONGEST_REACH / max(length(reach), LONGEST_REACH));
+    let distance = position_from(uv, nearest).z;
     // An orthographic camera also sees what is behind it, at a negative distance.
-    return vec4f(shortened, sign(nearest) * log2(1.0 + 100.0 * abs(nearest)), 0.0);
+    return vec4f(shortened, sign(distance) * log2(1.0 + 100.0 * abs(distance)), 0.0);
 }

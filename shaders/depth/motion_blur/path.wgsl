@@ -25,14 +25,19 @@ struct Tile {
     longest: vec2f,
     // 0 if all that reaches the tile moves alike, and 1 if it does not.
     unevenness: f32,
+    // What the square of a difference of motions is multiplied by, to judge it.
+    strictness: f32,
 }
 
-// A tile is uneven where its motions differ by between these shares of the longest.
-const UNEVEN = vec2f(0.2, 0.4);
+// Two motions are apart if the square of their difference is over this share of that of the tile's longest, and
+// alike if it is under half of that.
+const APART = 0.16;
 
 fn tile_at(position: vec2f) -> Tile {
     let texel = tap_nearest(tiles, position / (TILE * vec2f(textureDimensions(tiles))));
-    return Tile(texel.xy, smoothstep(UNEVEN.x, UNEVEN.y, texel.z / max(length(texel.xy), 1e-3)));
+    let strictness = 2.0 / (APART * dot(texel.xy, texel.xy) + 1e-6);
+    // A tile is wholly uneven before any two of its motions begin to count as apart.
+    return Tile(texel.xy, saturate(2.0 * texel.z * texel.z * strictness - 1.0), strictness);
 }
 
 // A surface is in front of another if it is this many stops nearer.
@@ -40,11 +45,10 @@ const IN_FRONT = 0.03;
 
 // Whether `other` is a thing of its own in front of `own`, from 0 to 1. The nearer part of the same surface is not,
 // since it moves nearly alike.
-fn hides(other: Point, own: Point) -> f32 {
+fn hides(other: Point, own: Point, tile: Tile) -> f32 {
     let difference = other.reach - own.reach;
-    let longer = max(dot(other.reach, other.reach), dot(own.reach, own.reach));
-    let moves_apart = saturate(dot(difference, difference) / (UNEVEN.y * UNEVEN.y * longer + 1e-6) * 2.0 - 1.0);
-    return moves_apart * saturate((own.stops_away - other.stops_away) / IN_FRONT);
+    let moves_apart = saturate(dot(difference, difference) * tile.strictness - 1.0);
+    return moves_apart * saturate((own.stops_away - other.stops_away) * (1.0 / IN_FRONT));
 }
 
 // How much a place on a point's own streak counts. What stands in front of the streak must not be smeared into it.
@@ -52,5 +56,5 @@ fn visibility(position: vec2f, own: Point, tile: Tile) -> f32 {
     if tile.unevenness == 0.0 {
         return 1.0;
     }
-    return 1.0 - tile.unevenness * hides(point_at(position), own);
+    return 1.0 - hides(point_at(position), own, tile);
 }

@@ -28,7 +28,8 @@ fn a_small_light_spreads_evenly_over_the_aperture() {
     let mut rng = fastrand::Rng::with_seed(1);
     for radius in [3.0, 4.5, 7.0, 10.0, 12.0, 13.0, 16.0, 23.0, 40.0, 64.0] {
         // At these distances the radius is `blur`, behind the focus and before it.
-        for (distance, blades) in [(f32::INFINITY, 0), (FOCUS / 2.0, 0), (f32::INFINITY, 6), (FOCUS / 2.0, 5)] {
+        for (distance, blades) in [(f32::INFINITY, 0), (FOCUS / 2.0, 0), (f32::INFINITY, 6), (FOCUS / 2.0, 5)]
+        {
             let context = format!("a radius of {radius} at {distance} with {blades} blades");
             *post.get_mut(handle).unwrap() = DepthOfField { blades, ..lens(radius) };
             // The disc must be a whole radius from the frame's edge, where what lies outside is made up.
@@ -152,7 +153,10 @@ fn auto_focus_follows_the_middle_at_any_frame_rate() {
             frames.fold(scene.clone(), |_, last| last)
         };
         let on_its_way = after(0.1);
-        assert!(subject(&on_its_way) != subject(&scene) && subject(&after(0.7)) == subject(&scene), "at {rate}");
+        assert!(
+            subject(&on_its_way) != subject(&scene) && subject(&after(0.7)) == subject(&scene),
+            "at {rate}"
+        );
         on_its_way
     });
     near!(largest_difference(&slow, &fast), 0, 0.01, "after a tenth of a second");

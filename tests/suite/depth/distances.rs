@@ -30,14 +30,16 @@ fn shown(gpu: &Gpu, post: &mut PostChain, scene: impl Into<Region>) -> Result<Pi
 
 /// Draws the two walls as a game would. `ahead` is the camera's forward axis in its own view space.
 fn draw_walls(gpu: &Gpu, projection: Mat4, ahead: Vec3, format: TextureFormat, samples: u32) -> TextureView {
-    let wgsl = "@vertex fn vertex(@location(0) position: vec4f) -> @builtin(position) vec4f { return position; }
+    let wgsl =
+        "@vertex fn vertex(@location(0) position: vec4f) -> @builtin(position) vec4f { return position; }
         @fragment fn fragment() -> @location(0) vec4f { return vec4f(); }";
     let vertices = Some(wgpu::VertexBufferLayout {
         array_stride: 16,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4],
     });
-    let pipeline = Pipeline { vertices, depth: Some(format), samples, ..Pipeline::new(wgsl, HALF) }.build(&gpu.device);
+    let pipeline =
+        Pipeline { vertices, depth: Some(format), samples, ..Pipeline::new(wgsl, HALF) }.build(&gpu.device);
     let wall = |side: f32, distance: f32| {
         [vec2(0.0, -4.0), vec2(0.0, 4.0), vec2(4.0 * side, 0.0)]
             .map(|corner| projection * (distance * (corner.extend(0.0) + ahead)).extend(1.0))
@@ -79,7 +81,8 @@ fn set_camera(post: &mut PostChain, eye: Vec3, projection: Mat4) {
 #[test]
 fn every_projection_gives_the_same_distances_with_one_sample_and_with_four() {
     let gpu = gpu();
-    let reversed = |projection| Mat4::from_translation(Vec3::Z) * Mat4::from_scale(vec3(1.0, 1.0, -1.0)) * projection;
+    let reversed =
+        |projection| Mat4::from_translation(Vec3::Z) * Mat4::from_scale(vec3(1.0, 1.0, -1.0)) * projection;
     let infinite = Mat4::from_cols(Vec4::X, 2.0 * Vec4::Y, Vec4::new(0.0, 0.0, -1.0, -1.0), -0.1 * Vec4::Z);
     let orthographic = |near| rh::proj::directx::orthographic(-2.0, 2.0, -1.0, 1.0, near, 100.0);
     let cameras = [
@@ -91,12 +94,18 @@ fn every_projection_gives_the_same_distances_with_one_sample_and_with_four() {
         (lh::proj::directx::orthographic(-2.0, 2.0, -1.0, 1.0, 0.0, 100.0), Vec3::Z),
     ];
     let (mut post, scene) = (probe(&gpu, HALF), gpu.target(SIZE, HALF));
-    for (projection, ahead) in cameras.into_iter().flat_map(|(it, ahead)| [(it, ahead), (reversed(it), ahead)]) {
-        for (format, samples) in [(Depth32Float, 1), (Depth24PlusStencil8, 1), (Depth32Float, 4), (Depth24Plus, 4)] {
+    for (projection, ahead) in
+        cameras.into_iter().flat_map(|(it, ahead)| [(it, ahead), (reversed(it), ahead)])
+    {
+        for (format, samples) in
+            [(Depth32Float, 1), (Depth24PlusStencil8, 1), (Depth32Float, 4), (Depth24Plus, 4)]
+        {
             post.set_depth(Some(Layer::new(&draw_walls(&gpu, projection, ahead, format, samples), format)));
             set_camera(&mut post, EYE, projection);
             match shown(&gpu, &mut post, &scene) {
-                result if samples > 1 && is_gl(&gpu) => assert_eq!(result, Err(Error::Multisampled { role: Role::Depth })),
+                result if samples > 1 && is_gl(&gpu) => {
+                    assert_eq!(result, Err(Error::Multisampled { role: Role::Depth }))
+                }
                 result => assert_walls(&result.unwrap(), &format!("{samples} × {format:?}, {projection}")),
             }
         }
@@ -132,9 +141,13 @@ fn depth_of_any_size_lies_over_the_picture_and_follows_the_scenes_rectangle() {
     let distance = |x, y| if is_inside(x, y) { WALLS[usize::from(x >= 56)] } else { 7.0 };
     set_distances(&gpu, &mut post, [80, 20], distance);
     let rectangle = |view: &TextureView| Region::new(view, [40, 3], SIZE);
-    assert_walls(&shown(&gpu, &mut post, rectangle(&gpu.target([80, 20], HALF))).unwrap(), "in the scene's rectangle");
+    assert_walls(
+        &shown(&gpu, &mut post, rectangle(&gpu.target([80, 20], HALF))).unwrap(),
+        "in the scene's rectangle",
+    );
 
-    let depth = gpu.upload(&Picture::from_fn([80, 20], |x, y| Vec4::splat(0.1 / distance(x, y))), Rgba32Float);
+    let depth =
+        gpu.upload(&Picture::from_fn([80, 20], |x, y| Vec4::splat(0.1 / distance(x, y))), Rgba32Float);
     post.set_depth(Some(Layer::new(rectangle(&depth), Rgba32Float)));
     assert_walls(&shown(&gpu, &mut post, &gpu.target(SIZE, HALF)).unwrap(), "in its own rectangle");
 }
@@ -160,7 +173,10 @@ fn each_eye_may_have_a_layer_of_an_array() {
             result if is_gl(&gpu) => assert_eq!(result, Err(Error::NotOneLayer { role: Role::Depth })),
             result => {
                 let pixel = result.unwrap()[[3, 3]];
-                assert!((pixel.x / distance - 1.0).abs() < 0.01 && pixel.w == is_sky, "{pixel} for eye {eye}");
+                assert!(
+                    (pixel.x / distance - 1.0).abs() < 0.01 && pixel.w == is_sky,
+                    "{pixel} for eye {eye}"
+                );
             }
         }
     }
@@ -193,7 +209,8 @@ fn motion_is_from_the_same_eyes_last_frame() {
 #[test]
 fn the_fog_example_gives_its_formula_and_without_depth_does_nothing() {
     let gpu = gpu();
-    let (mut post, fog) = with(&gpu, Custom::new("fog", include_str!("../../../examples/effects/fog.wgsl")).unwrap());
+    let (mut post, fog) =
+        with(&gpu, Custom::new("fog", include_str!("../../../examples/effects/fog.wgsl")).unwrap());
     post.set(fog, "color", 0.0).unwrap();
     let white = Picture::flat(SIZE, Vec4::ONE);
     assert!(through(&gpu, &mut post, &white, [HALF; 2], SIZE) == white);
@@ -218,8 +235,14 @@ fn a_depth_buffer_that_cannot_be_used_is_named() {
     let depth = gpu.target(SIZE, Depth32Float);
     for (layer, error) in [
         (Layer::new(&depth, Depth32Float), Error::NoCamera),
-        (Layer::new(&unreadable, Depth32Float), Error::MissingUsage { role, missing: TextureUsages::TEXTURE_BINDING }),
-        (Layer::new(&depth, Depth16Unorm), Error::FormatMismatch { role, declared: Depth16Unorm, found: Depth32Float }),
+        (
+            Layer::new(&unreadable, Depth32Float),
+            Error::MissingUsage { role, missing: TextureUsages::TEXTURE_BINDING },
+        ),
+        (
+            Layer::new(&depth, Depth16Unorm),
+            Error::FormatMismatch { role, declared: Depth16Unorm, found: Depth32Float },
+        ),
         (Layer::new(&gpu.target(SIZE, Stencil8), Stencil8), Error::NotColor { role, format: Stencil8 }),
     ] {
         post.set_depth(Some(layer));

@@ -77,7 +77,8 @@ fn moving_objects_are_near_to_the_mean_of_64_moments() {
     ] {
         let velocity_of = |card: Card| if card.distance < 5.0 { object } else { ground };
         let in_uv = |x, y| velocity_of(cards.card_at(x, y)) / vec2(SIZE[0] as f32, SIZE[1] as f32);
-        let velocity = gpu.upload(&Picture::from_fn(SIZE, |x, y| Vec4::from((in_uv(x, y), Vec2::ZERO))), HALF);
+        let velocity =
+            gpu.upload(&Picture::from_fn(SIZE, |x, y| Vec4::from((in_uv(x, y), Vec2::ZERO))), HALF);
         post.set_texture(handle, "velocity", Some(Layer::new(&velocity, HALF))).unwrap();
         let truth = cards.through_shutter(|moment, card, at| at - moment * SHUTTER * velocity_of(card));
         let shown = after(&gpu, &mut post, &cards.sharp(), Mat4::IDENTITY);
@@ -98,7 +99,12 @@ fn a_small_lamp_draws_an_even_streak_that_keeps_its_light() {
     set_distances(&gpu, &mut post, [128, 16], |_, _| 64.0);
     // At this distance, one unit is one pixel.
     for length in [5.0, 16.0, 27.0, 60.0] {
-        let shown = after(&gpu, &mut post, &dot([128, 16], [64, 8], 1000.0), Mat4::from_translation(length * Vec3::X));
+        let shown = after(
+            &gpu,
+            &mut post,
+            &dot([128, 16], [64, 8], 1000.0),
+            Mat4::from_translation(length * Vec3::X),
+        );
         near!(common::measure::total(&shown), 1000, 20.0, "the light of a streak of {length}");
         for x in (0..128).filter(|x| (*x as f32 - 64.0).abs() < length / 2.0 - 1.5) {
             near!(shown[[x, 8]].y * length / 1000.0, 1, 0.25, "at {x}, in a streak of {length}");
@@ -114,7 +120,8 @@ fn a_still_camera_and_the_frame_after_a_cut_have_no_blur_and_no_pass() {
     assert!(after(&gpu, &mut post, &scene, Mat4::from_rotation_y(0.1)) != scene);
     assert!(after(&gpu, &mut post, &scene, Mat4::IDENTITY) == scene && post.cost().passes.len() == 1);
 
-    let velocity = |speed| Some(Layer::new(&gpu.upload(&Picture::flat([1, 1], Vec4::splat(speed)), HALF), HALF));
+    let velocity =
+        |speed| Some(Layer::new(&gpu.upload(&Picture::flat([1, 1], Vec4::splat(speed)), HALF), HALF));
     for speed in [0.0, f32::NAN] {
         post.set_texture(handle, "velocity", velocity(speed)).unwrap();
         assert!(after(&gpu, &mut post, &scene, Mat4::IDENTITY) == scene, "at a velocity of {speed}");

@@ -75,10 +75,16 @@ impl ImageRead {
         let Resource::Texture(texture) = memory.resource(registers, self.texture)? else {
             bail!("the shader read something else as a texture")
         };
-        let colors = match texture.contents {
-            Contents::Scene => self.read_scene(registers, memory)?,
-            Contents::Zeros => [Vec4::ZERO; LANES],
-            Contents::StandIn => [Vec4::splat(memory.pixels.stand_in); LANES],
+        let pixels = memory.pixels;
+        let (picture, everywhere) = match texture.contents {
+            Contents::Scene => (Some(&pixels.scene), 0.0),
+            Contents::Depth => (pixels.depth.as_ref(), 0.0),
+            Contents::Zeros => (None, 0.0),
+            Contents::StandIn => (pixels.drawn.get(&texture.number), pixels.stand_in),
+        };
+        let colors = match picture {
+            Some(picture) => self.read(picture, registers, memory)?,
+            None => [Vec4::splat(everywhere); LANES],
         };
         for (register, channel) in (self.first_result..).zip(&self.channels) {
             registers.write_lanes(register, |lane| colors[lane][*channel].to_bits());
@@ -86,15 +92,14 @@ impl ImageRead {
         Ok(())
     }
 
-    fn read_scene(&self, registers: &Registers, memory: &Memory<'_>) -> Result<[Vec4; LANES]> {
-        let scene = &memory.pixels.scene;
+    fn read(&self, picture: &Picture, registers: &Registers, memory: &Memory<'_>) -> Result<[Vec4; LANES]> {
         let [x, y] = self.coordinates.map(|operand| registers.lanes(operand, 0));
         let offsets = registers.lanes(self.offset, 0);
         // In texels.
         let position = |lane: usize| {
             let uv = Vec2::new(f32::from_bits(x[lane]), f32::from_bits(y[lane]));
             let offset = [0, 8].map(|bit| signed_bit_field(offsets[lane], bit, 6) as i32);
-            uv * size(scene).as_vec2() + IVec2::from(offset).as_vec2()
+            uv * size(picture).as_vec2() + IVec2::from(offset).as_vec2()
         };
         let sampler_at = |descriptor| match memory.resource(registers, descriptor)? {
             Resource::Sampler(sampler) => Ok(*sampler),
@@ -103,17 +108,17 @@ impl ImageRead {
 
         Ok(match self.kind {
             Kind::Load => std::array::from_fn(|lane| {
-                let is_inside = x[lane] < scene.width && y[lane] < scene.height;
-                if is_inside { scene[[x[lane], y[lane]]] } else { Vec4::ZERO }
+                let is_inside = x[lane] < picture.width && y[lane] < picture.height;
+                if is_inside { picture[[x[lane], y[lane]]] } else { Vec4::ZERO }
             }),
             Kind::Sample { sampler } => {
                 let sampler = sampler_at(sampler)?;
-                std::array::from_fn(|lane| sample(scene, sampler, position(lane)))
+                std::array::from_fn(|lane| sample(picture, sampler, position(lane)))
             }
             Kind::Gather { sampler, channel } => {
                 let sampler = sampler_at(sampler)?;
                 std::array::from_fn(|lane| {
-                    footprint(scene, sampler, position(lane)).map(|texel| texel[channel]).into()
+                    footprint(picture, sampler, position(lane)).map(|texel| texel[channel]).into()
                 })
             }
         })

@@ -45,6 +45,18 @@ impl<'a> Line<'a> {
         Operand::parse(self.text(index)?)
     }
 
+    /// The registers of `exp mrt0 v0, v0, v1, v1 compr`. A channel that is not written is `off`.
+    pub fn exported(&self) -> Result<[Operand; 2]> {
+        let register = |index: usize| {
+            let (word, _) = self.modifiers.get(index).context("a channel is missing")?;
+            match word.trim_end_matches(',') {
+                "off" => Ok(Operand::Constant(0)),
+                register => Operand::parse(register),
+            }
+        };
+        Ok([register(0)?, register(2)?])
+    }
+
     pub fn modifier(&self, name: &str) -> Option<&'a str> {
         self.modifiers.iter().find(|(own, _)| *own == name).map(|(_, value)| *value)
     }

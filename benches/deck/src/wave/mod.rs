@@ -21,7 +21,8 @@ mod vector;
 mod vector_table;
 
 use anyhow::{Result, bail};
-use glam::UVec2;
+use glam::{UVec2, Vec4};
+use half::f16;
 
 pub use memory::Memory;
 pub use program::Program;
@@ -55,15 +56,30 @@ pub fn run(program: &Program, draw: &Draw, memory: &Memory<'_>, corner: UVec2) -
     execute(program, memory, &mut start(program, draw, corner))
 }
 
+/// Runs the same tile, and gives each of its pixels with the colour that it draws.
+pub fn colors(program: &Program, draw: &Draw, memory: &Memory<'_>, corner: UVec2) -> Result<[(UVec2, Vec4); LANES]> {
+    let mut registers = start(program, draw, corner);
+    execute(program, memory, &mut registers)?;
+    Ok(std::array::from_fn(|lane| {
+        let [red_green, blue_alpha] = registers.color.map(|pair| pair[lane]);
+        let halves = [red_green, red_green >> 16, blue_alpha, blue_alpha >> 16].map(|bits| f16::from_bits(bits as u16));
+        (corner + place_in_tile(lane), Vec4::from(halves.map(f16::to_f32)))
+    }))
+}
+
+/// Each four lanes are a square of 2×2 pixels, from which derivatives are taken.
+fn place_in_tile(lane: usize) -> UVec2 {
+    let (quad, in_quad) = (lane as u32 / 4, lane as u32 % 4);
+    2 * UVec2::new(quad % 4, quad / 4) + UVec2::new(in_quad % 2, in_quad / 2)
+}
+
 /// The registers as the hardware and the driver hand them to a fragment shader.
 fn start(program: &Program, draw: &Draw, corner: UVec2) -> Registers {
     let mut registers = Registers::default();
     registers.scalars[2..4].copy_from_slice(&[memory::SET_ADDRESS, memory::UNIFORMS_ADDRESS]);
     let mut covered = 0;
     for lane in 0..LANES {
-        // Each four lanes are a square of 2×2 pixels, from which derivatives are taken.
-        let (quad, in_quad) = (lane as u32 / 4, lane as u32 % 4);
-        let pixel = corner + 2 * UVec2::new(quad % 4, quad / 4) + UVec2::new(in_quad % 2, in_quad / 2);
+        let pixel = corner + place_in_tile(lane);
         covered |= u64::from(draw.scissor.contains(pixel)) << lane;
 
         let position = pixel.as_vec2() + 0.5;
@@ -88,6 +104,7 @@ fn execute(program: &Program, memory: &Memory<'_>, registers: &mut Registers) ->
         next += 1;
         match &instruction.operation {
             Operation::Nothing => {}
+            Operation::Export(pairs) => registers.color = pairs.map(|pair| registers.lanes(pair, 0)),
             Operation::End => return Ok(tally),
             Operation::Branch { is_taken, target } => {
                 if is_taken(registers) {

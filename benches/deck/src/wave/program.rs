@@ -8,6 +8,7 @@ use super::Tally;
 use super::image::ImageRead;
 use super::line::Line;
 use super::memory::Load;
+use super::operand::Operand;
 use super::registers::{Registers, VCC};
 use super::scalar::Scalar;
 use super::vector::Vector;
@@ -15,7 +16,7 @@ use super::vector::Vector;
 /// These take four cycles where other vector instructions take one.
 const TRANSCENDENTAL: [&str; 7] = ["v_rcp", "v_rsq", "v_sqrt", "v_exp_", "v_log", "v_sin", "v_cos"];
 
-/// Waits, hints, rounding modes, and the export of a colour. None changes a register.
+/// Waits, hints, rounding modes, and the export of any target but the first. None changes a register.
 const WITHOUT_EFFECT: [&str; 9] = [
     "s_waitcnt",
     "s_nop",
@@ -44,6 +45,8 @@ pub(super) struct Instruction {
 pub(super) enum Operation {
     Nothing,
     End,
+    /// The first target's colour. Each of the two registers holds two half floats.
+    Export([Operand; 2]),
     Branch { is_taken: fn(&Registers) -> bool, target: usize },
     Scalar(Scalar),
     Vector(Vector),
@@ -107,6 +110,7 @@ fn decode(line: &Line<'_>, labels: &HashMap<&str, usize>) -> Result<Operation> {
     }
     Ok(match opcode {
         "s_endpgm" => Operation::End,
+        "exp" if line.text(0)? == "mrt0" => Operation::Export(line.exported()?),
         _ if WITHOUT_EFFECT.iter().any(|name| opcode.starts_with(name)) => Operation::Nothing,
         _ if opcode.contains("_load_dword") => Operation::Load(Load::decode(line)?),
         _ if opcode.starts_with("image_") => Operation::Image(ImageRead::decode(line)?),

@@ -19,11 +19,14 @@ pub struct Registers {
     pub scc: bool,
     /// What interpolating the first input's x and y gives.
     pub uv: [Lanes; 2],
+    /// The colour that was exported, as two pairs of half floats.
+    pub color: [Lanes; 2],
 }
 
 impl Default for Registers {
     fn default() -> Self {
-        Self { scalars: [0; 128], vectors: vec![[0; LANES]; 256], scc: false, uv: [[0; LANES]; 2] }
+        let zeros = [0; LANES];
+        Self { scalars: [0; 128], vectors: vec![zeros; 256], scc: false, uv: [zeros; 2], color: [zeros; 2] }
     }
 }
 

@@ -27,8 +27,20 @@ pub enum Range {
 /// Gives linear Rec. 709 light with premultiplied alpha, the right way up. A colour outside
 /// Rec. 709 has a negative channel. The format comes from the bytes, whatever the file was called.
 pub fn decode(bytes: &[u8], limits: &wgpu::Limits) -> Result<(Picture, Range)> {
-    // `exr` panics on some damaged DWA blocks, and `image` on some damaged Radiance runs.
-    std::panic::catch_unwind(|| by_format(bytes, limits))
+    without_panic(|| by_format(bytes, limits))
+}
+
+/// Each pixel's distance from the camera, in its colour channels, if the file is an OpenEXR that has them.
+pub fn decode_distances(bytes: &[u8], limits: &wgpu::Limits) -> Result<Option<Picture>> {
+    match image::guess_format(bytes) {
+        Ok(ImageFormat::OpenExr) => without_panic(|| openexr::decode_distances(bytes, limits)),
+        _ => Ok(None),
+    }
+}
+
+/// `exr` panics on some damaged DWA blocks, and `image` on some damaged Radiance runs.
+fn without_panic<T>(decode: impl FnOnce() -> Result<T> + std::panic::UnwindSafe) -> Result<T> {
+    std::panic::catch_unwind(decode)
         .unwrap_or_else(|_| bail!("it is damaged in a way that its decoder did not expect"))
 }
 

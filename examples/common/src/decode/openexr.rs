@@ -5,9 +5,9 @@ use std::io::Cursor;
 use anyhow::{Result, anyhow, bail, ensure};
 use exr::block::lines::LineRef;
 use exr::block::reader::ChunksReader;
-use exr::meta::MetaData;
 use exr::meta::attribute::{Chromaticities, SampleType};
 use exr::meta::header::Header;
+use exr::meta::{Headers, MetaData};
 use exr::prelude::{Error, Vec2, f16};
 use glam::{Mat3, Vec3};
 use wgpu_bloom::wgpu;
@@ -16,14 +16,10 @@ use super::{blank, check_size, color};
 use crate::Picture;
 
 pub fn decode(bytes: &[u8], limits: &wgpu::Limits) -> Result<Picture> {
-    // Pedantic, or an unknown compression would be reported as a missing one.
-    let headers = MetaData::read_from_buffered(bytes, true).map_err(explain)?.headers;
+    let headers = headers(bytes)?;
     let layer = Layer::choose(&headers)?;
     let header = &headers[layer.part];
-    let sides = |size: Vec2<usize>| [size.0, size.1].map(|side| side.try_into().unwrap_or(u32::MAX));
-    let size = sides(header.shared_attributes.display_window.size);
-    check_size(size, limits)?;
-    check_size(sides(header.layer_size), limits)?;
+    let size = checked_size(header, limits)?;
     let matrix = match header.shared_attributes.chromaticities {
         Some(Chromaticities { red, green, blue, white }) => {
             color::to_rec_709([red, green, blue, white].map(|Vec2(x, y)| [x, y]))?
@@ -46,6 +42,40 @@ pub fn decode(bytes: &[u8], limits: &wgpu::Limits) -> Result<Picture> {
         }
     }
     Ok(picture)
+}
+
+/// The distances in a channel named `Z`, or as Blender names it, `ViewLayer.Depth.Z`. They are in each colour channel.
+pub fn decode_distances(bytes: &[u8], limits: &wgpu::Limits) -> Result<Option<Picture>> {
+    for (part, header) in headers(bytes)?.iter().enumerate() {
+        let names = names(header);
+        // Beside an X, a Z is part of a vector.
+        let is_distance = |name: &String| match name.strip_suffix('Z') {
+            Some(prefix) if prefix.is_empty() || prefix.ends_with('.') => {
+                !names.contains(&format!("{prefix}X"))
+            }
+            _ => false,
+        };
+        if let Some(channel) = names.iter().position(is_distance) {
+            let mut distances = blank(checked_size(header, limits)?)?;
+            let layer = Layer { part, prefix: String::new(), color: [channel; 3], alpha: None };
+            layer.read(bytes, header, &mut distances).map_err(explain)?;
+            return Ok(Some(distances));
+        }
+    }
+    Ok(None)
+}
+
+fn headers(bytes: &[u8]) -> Result<Headers> {
+    // Pedantic, or an unknown compression would be reported as a missing one.
+    Ok(MetaData::read_from_buffered(bytes, true).map_err(explain)?.headers)
+}
+
+fn checked_size(header: &Header, limits: &wgpu::Limits) -> Result<[u32; 2]> {
+    let sides = |size: Vec2<usize>| [size.0, size.1].map(|side| side.try_into().unwrap_or(u32::MAX));
+    let size = sides(header.shared_attributes.display_window.size);
+    check_size(size, limits)?;
+    check_size(sides(header.layer_size), limits)?;
+    Ok(size)
 }
 
 /// Channels that make a picture, by their places in one part's list.

@@ -102,7 +102,8 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(device: &wgpu::Device, scene: Scene) -> Self {
-        let wgsl = [FULL_SCREEN, include_str!("backdrop.wgsl"), scene.backdrop(), include_str!("color.wgsl")].concat();
+        let wgsl = [FULL_SCREEN, include_str!("backdrop.wgsl"), scene.backdrop(), include_str!("color.wgsl")]
+            .concat();
         let backdrop = Pipeline::new(&wgsl, FORMAT).build(device);
         let plotter = Plotter::new(device, FORMAT);
         Self { scene, viewpoint: None, device: device.clone(), backdrop, depth: OnceLock::new(), plotter }
@@ -138,8 +139,14 @@ impl Painter {
         let viewpoint = (self.scene == Scene::Villa).then(|| self.viewpoint_at(time));
         if viewpoint.is_some() {
             let pipeline = self.depth.get_or_init(|| {
-                let parts = [FULL_SCREEN, include_str!("backdrop.wgsl"), self.scene.backdrop(), include_str!("villa/depth.wgsl")];
-                Pipeline { depth: Some(DEPTH_FORMAT), ..Pipeline::new(&parts.concat(), FORMAT) }.build(&self.device)
+                let parts = [
+                    FULL_SCREEN,
+                    include_str!("backdrop.wgsl"),
+                    self.scene.backdrop(),
+                    include_str!("villa/depth.wgsl"),
+                ];
+                Pipeline { depth: Some(DEPTH_FORMAT), ..Pipeline::new(&parts.concat(), FORMAT) }
+                    .build(&self.device)
             });
             let size = UVec2::new(view.texture().width(), view.texture().height());
             self.cover(&mut crate::begin_pass(encoder, view, None, Some(depth)), pipeline, size, time);
@@ -152,7 +159,13 @@ impl Painter {
         self.viewpoint.unwrap_or(Viewpoint::walking(time))
     }
 
-    fn cover(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, size: UVec2, time: f32) {
+    fn cover(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        size: UVec2,
+        time: f32,
+    ) {
         let Viewpoint { eye, focal_length, shift } = self.viewpoint_at(time);
         let frame = [Vec4::from((size.as_vec2(), shift)), eye.extend(focal_length), time * Vec4::X];
         let frame = crate::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &frame);

@@ -25,11 +25,20 @@ impl Viewpoint {
     /// Towards the sun, as in `villa/coast.wgsl`.
     pub const SUN: Vec3 = vec3(0.27, 0.14, 0.95263);
 
+    /// In the dark room, facing the doorway, with the arcade and the sea beyond it.
+    pub const IN_THE_ROOM: Self =
+        Self { eye: vec3(-0.3, 1.45, -3.6), focal_length: 1.15, shift: vec2(0.0, 0.06) };
+
+    /// Where it was a sixtieth of a second ago, if it is running forwards and to the right at 13 metres a second.
+    pub fn a_frame_earlier(self) -> Self {
+        Self { eye: self.eye - vec3(0.08, 0.0, 0.2), ..self }
+    }
+
     /// So many seconds into the walk.
     pub fn walking(time: f32) -> Self {
         let way_gone = 0.5 - 0.5 * (PI * time / WALK_SECONDS).cos();
         let eye = vec3(-0.5, 1.45, -6.6).lerp(vec3(0.3, 1.45, 8.0), way_gone);
-        Self { eye, focal_length: 1.15, shift: vec2(0.0, 0.06) }
+        Self { eye, ..Self::IN_THE_ROOM }
     }
 
     pub fn view(self) -> [[f32; 4]; 4] {
