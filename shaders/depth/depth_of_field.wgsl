@@ -22,6 +22,9 @@ struct Params {
     has_coverage: u32,
 }
 
+// Beside a sharp edge, only part of a bilinear tap falls on the far layer. It is made up for by this much at most.
+const MOST_FAR_GAIN = 4.0;
+
 var layers: texture_2d<f32>;
 var layers_of_alpha: texture_2d<f32>;
 
@@ -38,7 +41,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     // The far layer's alpha is 0 where it has nothing to show. What it would have shown is left to the others, and the
     // picture's own pixel shows only as a last resort: a trace of a sharp lamp would outshine that lamp's whole disc.
     let uncovered = max(1.0 - near.a, 0.0);
-    let far_weight = uncovered * softness / max(far.a, TRACE);
+    let far_weight = min(uncovered * softness / max(far.a, 1e-6), MOST_FAR_GAIN);
     let sharp_weight = uncovered * (1.0 - softness) + max(TRACE - near.a - far.a, 0.0);
     let total = near.a + far_weight * far.a + sharp_weight;
 

@@ -260,7 +260,12 @@ impl<'a> Draw<'a> {
         let source = Some(&source).filter(|_| entry != Entry::Blend);
         let [draw, parameters] =
             [self.uniform(entry, writes)?, parameters].map(|words| list.add_uniform(&words));
-        let depth = list.depth_if(self.effects.iter().any(|effect| effect.step.function.reads_depth));
+        let is_depth_read = self.effects.iter().any(|effect| effect.step.function.reads_depth);
+        let depth = if program.reads_depth() {
+            list.depth.as_ref().filter(|_| is_depth_read).into()
+        } else {
+            Resource::Unused
+        };
         let mut resources = vec![depth, draw, source.into(), self.source_glow.as_ref().into(), parameters];
         resources.extend(effect_resources);
         let effect_reads: u32 = self.effects.iter().map(|effect| effect.args.reads_per_pixel()).sum();

@@ -32,7 +32,7 @@ const DRAW_BINDINGS: usize = 4;
 
 /// What WebGL2 leaves for the effects, of 16 kB of uniforms, 16 textures and 16 samplers.
 const MAX_ROWS: usize = 1024;
-const MAX_BINDINGS: usize = 13;
+const MAX_BINDINGS: usize = 14;
 /// FXC's time grows much faster than the number of these in one module, since each is a loop.
 const MAX_READS_ELSEWHERE: u32 = 6;
 /// A longer program spends most of its time in its effects, so a lean entry point is not worth compiling.
@@ -66,12 +66,20 @@ impl Program {
     /// Whether these steps would fit in as well.
     pub fn has_room_for<'a>(&'a self, more: impl Iterator<Item = &'a Step>) -> bool {
         let (mut rows, mut bindings, mut reads) = (1, 0, 0);
+        let mut reads_depth = false;
         for step in self.steps.iter().chain(more) {
             rows += step.rows();
+            reads_depth |= step.function.reads_depth;
             reads = step.function.reads_elsewhere.saturating_add(reads);
             bindings += step.function.bindings.iter().filter(|binding| **binding != Binding::Unused).count();
         }
-        rows <= MAX_ROWS && bindings <= MAX_BINDINGS && reads <= MAX_READS_ELSEWHERE
+        rows <= MAX_ROWS
+            && bindings + usize::from(reads_depth) <= MAX_BINDINGS
+            && reads <= MAX_READS_ELSEWHERE
+    }
+
+    pub fn reads_depth(&self) -> bool {
+        self.steps.iter().any(|step| step.function.reads_depth)
     }
 
     pub fn has(&self, step: &Step) -> bool {
@@ -104,8 +112,14 @@ impl Program {
             if matches!(entry, Entry::ToTexture | Entry::GlowToTexture) { HALF_FLOAT.into() } else { output };
         let blend = (entry == Entry::Blend)
             .then_some(BlendState { color: ADD_TO_SCALED_TARGET, alpha: ADD_TO_SCALED_TARGET });
-        let entry_point =
-            EntryPoint { name: entry.name(), bindings: &bindings, target, target_count: 1, blend };
+        let entry_point = EntryPoint {
+            name: entry.name(),
+            bindings: &bindings,
+            reads_depth: self.reads_depth(),
+            target,
+            target_count: 1,
+            blend,
+        };
         context.pipeline(&Module { program: self, formats }, &entry_point)
     }
 
@@ -113,7 +127,7 @@ impl Program {
     fn effects_wgsl(&self) -> String {
         let [mut code, mut premultiplied_calls, mut straight_calls, mut lean_calls, mut glow_calls] =
             [const { String::new() }; 5];
-        let parameters_binding = SHARED_BINDINGS.len() + DRAW_BINDINGS - 1;
+        let parameters_binding = SHARED_BINDINGS + DRAW_BINDINGS - 1;
         let is_glow = |step: &Step| step.is_pointwise() && step.change == Change::Glow;
         let has_one_glow = self.steps.iter().filter(|step| is_glow(step)).count() == 1;
         let (mut row, mut binding) = (1, parameters_binding + 1);

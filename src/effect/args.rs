@@ -132,7 +132,8 @@ impl Args {
     ) -> Result<Pass> {
         for shader in shaders {
             if let Some(pass) = shader.interface().passes.iter().find(|pass| pass.name == name) {
-                let mut resources = vec![list.depth_if(pass.reads_depth)];
+                let mut resources =
+                    vec![if pass.reads_depth { list.depth.as_ref().into() } else { Resource::Unused }];
                 resources.extend(self.resources(list, shader, &pass.bindings)?);
                 return Ok(Pass {
                     label: name,

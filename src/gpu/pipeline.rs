@@ -14,13 +14,18 @@ const MODULES_KEPT: usize = 256;
 /// The same for those that have lost an owner, which are nearly always left over from a hot reload.
 const ORPHANS_KEPT: usize = 4;
 
-/// What the prelude declares, before any shader's own bindings: the frame's uniform, two samplers and the scene's depth.
-pub(crate) const SHARED_BINDINGS: [Binding; 4] = [
-    Binding::Uniform,
-    Binding::Sampler(FilterMode::Linear),
-    Binding::Sampler(FilterMode::Nearest),
-    Binding::Texture(TextureDimension::D2, FilterMode::Nearest),
-];
+/// How many bindings the prelude declares, before any shader's own.
+pub(crate) const SHARED_BINDINGS: usize = 4;
+
+/// The frame's uniform, two samplers and the scene's depth.
+fn shared_bindings(reads_depth: bool) -> [Binding; SHARED_BINDINGS] {
+    let depth = if reads_depth {
+        Binding::Texture(TextureDimension::D2, FilterMode::Nearest)
+    } else {
+        Binding::Unused
+    };
+    [Binding::Uniform, Binding::Sampler(FilterMode::Linear), Binding::Sampler(FilterMode::Nearest), depth]
+}
 
 /// What a shader declares at one binding.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +63,7 @@ pub(crate) struct EntryPoint<'a> {
     pub name: &'a str,
     /// Those that follow the [`SHARED_BINDINGS`].
     pub bindings: &'a [Binding],
+    pub reads_depth: bool,
     pub target: Target,
     /// How many such targets it draws to at once.
     pub target_count: usize,
@@ -156,8 +162,9 @@ fn build(
     [vertex, module]: [&wgpu::ShaderModule; 2],
     entry_point: &EntryPoint<'_>,
 ) -> Pipeline {
-    let (label, EntryPoint { name, bindings, target, target_count, blend }) = (Some(label), *entry_point);
-    let bindings = SHARED_BINDINGS.iter().chain(bindings);
+    let (label, EntryPoint { name, bindings, reads_depth, target, target_count, blend }) =
+        (Some(label), *entry_point);
+    let bindings = shared_bindings(reads_depth).into_iter().chain(bindings.iter().copied());
     let entries: Vec<_> = (0..).zip(bindings).filter_map(|(number, binding)| binding.entry(number)).collect();
     let layout =
         device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });

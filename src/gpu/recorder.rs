@@ -53,7 +53,7 @@ impl From<Option<&Image>> for Resource {
 pub(crate) struct Pass {
     pub label: &'static str,
     pub pipeline: Pipeline,
-    /// The last of the shared bindings, which is [`PassList::depth_if`], and then the shader's own.
+    /// The last of the shared bindings, which is the scene's depth, and then the shader's own.
     pub resources: Vec<Resource>,
     /// `None` is the host's own pass.
     pub target: Option<Region>,
@@ -129,11 +129,6 @@ impl<'a> PassList<'a> {
             frame_bytes: size_of_val(frame) as u64,
             alignment: context.device.limits().min_uniform_buffer_offset_alignment as usize,
         }
-    }
-
-    /// A pass that does not read the depth must not bind it, since the host's own pass may be drawing to it.
-    pub fn depth_if(&self, is_read: bool) -> Resource {
-        self.depth.as_ref().filter(|_| is_read).into()
     }
 
     pub fn add_uniform(&mut self, words: &[u32]) -> Resource {

@@ -165,6 +165,7 @@ impl Shader {
         let entry_point = EntryPoint {
             name: &pass.entry_point,
             bindings: &pass.bindings,
+            reads_depth: pass.reads_depth,
             target: format.into(),
             target_count: pass.targets,
             blend: None,
@@ -196,7 +197,7 @@ impl Source for Shader {
 
 /// For a shader by itself, what the chain defines when it puts that shader in a draw.
 fn stand_ins() -> String {
-    let first_binding = SHARED_BINDINGS.len();
+    let first_binding = SHARED_BINDINGS;
     format!(
         "const {PREFIX}1st_binding = {first_binding}; fn {PREFIX}input(uv: vec2f) -> vec4f {{ return vec4f(); }}"
     )

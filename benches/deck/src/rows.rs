@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use wgpu::TextureFormat::{self, Bgra8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb, Rgba16Float};
-use wgpu_bloom::{AntiAlias, AnyEffect, Bloom, DepthOfField, Look, MotionBlur, Scaling, Sharpen, ToneMap, Trails};
+use wgpu_bloom::{
+    AntiAlias, AnyEffect, Bloom, DepthOfField, Look, MotionBlur, Scaling, Sharpen, ToneMap, Trails,
+};
 
 use crate::depth::Depth::{self, Villa, Wall};
 use crate::ours::{Setup, Way};

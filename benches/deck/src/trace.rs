@@ -162,7 +162,13 @@ impl<'a> Replay<'a> {
                 }
                 RenderCommand::Draw { .. } => {
                     let pipeline = pipeline.context("a draw has no pipeline")?.clone();
-                    self.draws.push(Draw { pipeline, viewport, scissor, target, resources: resources.clone() });
+                    self.draws.push(Draw {
+                        pipeline,
+                        viewport,
+                        scissor,
+                        target,
+                        resources: resources.clone(),
+                    });
                 }
                 _ => {}
             }

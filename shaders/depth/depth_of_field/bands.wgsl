@@ -9,6 +9,8 @@ const FAR = 1.0;
 const SHARP = vec2f(0.25, 1.0);
 // Between these, the coarse level takes over from the fine one.
 const WIDE = vec2f(5.0, 7.0);
+// Between these, the coarse level gets ready for that.
+const NEARLY_WIDE = WIDE - 2.0;
 // The coarse level reaches 16 of its own texels.
 const WIDEST = 32.0;
 
@@ -16,8 +18,13 @@ const WIDEST = 32.0;
 const BORDER = 1;
 const OUTSIDE = 1000.0;
 
-// A tile's far radius in the fine level is at least this if anything near the tile is not in the near layer.
-const HAS_GROUND = 0.125;
+// A radius under this blurs nothing. So a tile with no far radius uses that channel's values from 0 to this for
+// something else: the farthest radius near it, from `-WIDEST` to 0.
+const NO_BLUR = 0.125;
+
+fn to_spare_range(radius: f32) -> f32 {
+    return NO_BLUR * saturate(1.0 + radius / WIDEST);
+}
 
 // A layer that covers less than this is as good as empty.
 const TRACE = 0.01;

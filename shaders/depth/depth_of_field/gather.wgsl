@@ -1,5 +1,5 @@
 // Draws one level's two layers, side by side. Each texel adds up the texels whose discs reach it. It reads every one
-// within reach, which is what makes a disc even and its edge crisp. Radii here are in the level's own texels.
+// within reach, which is what makes a disc even and its edge crisp.
 
 struct Params {
     level: u32,
@@ -25,16 +25,19 @@ var coarser: texture_2d<f32>;
 // Which texels a layer takes, and how wide it takes their discs to be.
 struct Rule {
     // A texel's share rises between these radii, and falls again between those. They count in the layer's own
-    // direction from the focus, and in fine texels.
+    // direction from the focus.
     rises: vec2f,
     falls: vec2f,
     // Each disc's radius is held between these.
-    least: f32,
-    most: f32,
+    radii: vec2f,
+    // The widest disc that there may be.
+    reach: f32,
 }
 
 // A disc of this radius lies within its own texel.
 const ONE_TEXEL = 0.5;
+// A texel is well behind a near one if its radius is no more than these shares of that one's.
+const WELL_BEHIND = vec2f(0.6, 0.3);
 // The edges of a share that never falls, except at the border.
 const AT_BORDER = vec2f(2.0 * WIDEST, 4.0 * WIDEST);
 
@@ -45,26 +48,13 @@ fn gather(in: Fragment) -> @location(0) vec4f {
     let is_fine = params.level == FINE;
     let texel_size = select(2.0, 1.0, is_fine);
     let tile = textureLoad(tiles, vec2i(position * texel_size / TILE), 0);
-    if all(tile <= vec4f(HAS_GROUND)) {
+    if all(tile <= vec4f(NO_BLUR)) {
         return vec4f(0.0);
     }
 
-    let widest = select(tile.zw, tile.xy, is_fine) / texel_size;
     let own_radius = textureLoad(source, vec2i(position) + BORDER, 0).a;
-    var rule = Rule(select(WIDE, SHARP, is_fine), select(AT_BORDER, WIDE, is_fine), ONE_TEXEL, WIDEST);
-    var reach = select(widest.x, widest.y, side == FAR);
-    if side == FAR && own_radius < 0.0 {
-        // This texel is in the near layer, whose edge is see-through. What it hides is made up from whatever is
-        // beside it and is not in that layer.
-        let radius = clamp(-own_radius / texel_size, ONE_TEXEL, select(WIDEST, WIDE.y, is_fine));
-        rule = Rule(-SHARP.yx, AT_BORDER, radius, radius);
-        reach = select(0.0, radius, widest.x > 0.0 && tile.y > 0.0);
-    } else if side == FAR && is_fine {
-        // What lies behind this texel may spread over it only as far as it is blurred itself.
-        rule.most = max(own_radius, ONE_TEXEL);
-        reach = min(reach, rule.most);
-    }
-    let own = add_up_discs(position, side, rule, reach, texel_size);
+    let rule = rule_for(side, own_radius, tile, is_fine);
+    let own = add_up_discs(position, side, rule, texel_size);
     if !is_fine {
         return to_stored(own.layer);
     }
@@ -75,11 +65,44 @@ fn gather(in: Fragment) -> @location(0) vec4f {
     if side == NEAR {
         return to_stored(wide + own.layer * saturate((1.0 - wide.a) / max(own.layer.a, 1e-6)));
     }
-    // A narrow disc that is not quite covered must not let in a bright sky that it does not even reach.
-    let open = max(own.left_out, ramp(WIDE, abs(own_radius)) * (1.0 - own.layer.a));
-    let far = own.layer + wide * (max(open, 0.0) / max(wide.a, TRACE));
-    // The far layer is a plain mean wherever it has anything, and is left empty under what is in focus.
-    return to_stored(far * (blurriness(abs(own_radius)) / max(far.a, TRACE)));
+    // The layer is left empty under what is in focus.
+    let softness = blurriness(abs(own_radius));
+    let wideness = ramp(WIDE, abs(own_radius));
+    if own_radius < 0.0 {
+        return to_stored(softness * mix(own.layer, wide, wideness));
+    }
+    // A narrow disc that is not quite covered must not let in a bright sky that it does not even reach. What is
+    // still missing after that is hidden, and is taken to be like the rest.
+    let open = saturate(max(own.left_out, wideness * (1.0 - own.layer.a)));
+    let far = own.layer + wide * (open / max(wide.a, TRACE));
+    return to_stored(far * (softness / max(far.a, TRACE)));
+}
+
+fn rule_for(side: f32, own_radius: f32, tile: vec4f, is_fine: bool) -> Rule {
+    const ANY_RADIUS = vec2f(0.0, WIDEST);
+    if side == NEAR {
+        if is_fine {
+            return Rule(SHARP, WIDE, ANY_RADIUS, tile.x);
+        }
+        return Rule(WIDE, AT_BORDER, ANY_RADIUS, tile.z);
+    }
+    if is_fine && own_radius >= 0.0 {
+        // What lies behind this texel may spread over it only as far as it is blurred itself.
+        return Rule(SHARP, WIDE, vec2f(0.0, own_radius), min(tile.y, own_radius));
+    }
+
+    // A near texel's edge is see-through. What it hides is made up from whatever is beside it and well behind it.
+    let rises = WELL_BEHIND * min(own_radius, -SHARP.y);
+    let has_ground = tile.y > to_spare_range(rises.x);
+    if is_fine {
+        let is_narrow = -own_radius > SHARP.x && -own_radius < WIDE.y;
+        return Rule(rises, AT_BORDER, vec2f(-own_radius), select(0.0, -own_radius, has_ground && is_narrow));
+    }
+    // The coarse level does that only for a wide radius, and otherwise takes the wide discs behind the focus.
+    let hides = ramp(NEARLY_WIDE, -own_radius);
+    let radii = mix(ANY_RADIUS, vec2f(-own_radius), hides);
+    let reach = min(radii.y, max(tile.w, select(0.0, -own_radius, has_ground && hides > 0.0)));
+    return Rule(mix(WIDE, rises, hides), AT_BORDER, radii, reach);
 }
 
 // One bilinear tap would show the coarse texels as lumps on the outline of a bright disc. Four make it smooth.
@@ -99,8 +122,8 @@ struct Discs {
     left_out: f32,
 }
 
-fn add_up_discs(position: vec2f, side: f32, rule: Rule, reach: f32, texel_size: f32) -> Discs {
-    if reach <= HAS_GROUND {
+fn add_up_discs(position: vec2f, side: f32, rule: Rule, texel_size: f32) -> Discs {
+    if rule.reach <= NO_BLUR {
         return Discs();
     }
     let to_uv = 1.0 / (params.size + 2.0 * f32(BORDER));
@@ -112,6 +135,8 @@ fn add_up_discs(position: vec2f, side: f32, rule: Rule, reach: f32, texel_size: 
     let slopes = side / (edges.yz - edges.xw);
     let offsets = -edges.xw / (edges.yz - edges.xw);
     let to_own_texels = 1.0 / texel_size;
+    let radii = max(rule.radii * to_own_texels, vec2f(ONE_TEXEL));
+    let reach = rule.reach * to_own_texels;
 
     var sum = vec4f(0.0);
     var of_any_width = 0.0;
@@ -120,7 +145,7 @@ fn add_up_discs(position: vec2f, side: f32, rule: Rule, reach: f32, texel_size: 
         let tap = params.taps[index];
         let texel = tap_nearest(source, uv + tap.xy * step);
         let shares = saturate(texel.a * slopes + offsets);
-        let radius = clamp(abs(texel.a) * to_own_texels, rule.least, rule.most);
+        let radius = clamp(abs(texel.a) * to_own_texels, radii.x, radii.y);
         // A disc's edge fades over one texel, which adds a little to its area.
         let weight = shares.x * saturate(radius - tap.z) / (radius * radius + 1.0 / 12.0);
         of_any_width += weight;

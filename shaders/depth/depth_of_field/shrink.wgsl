@@ -59,7 +59,7 @@ fn shrink_again(in: Fragment) -> @location(0) vec4f {
         favouring_far += weight * texel;
         total_weight += weight;
     }
-    let is_near = ramp(WIDE - (WIDE.y - WIDE.x), -nearest);
+    let is_near = ramp(NEARLY_WIDE, -nearest);
     let texel = mix(favouring_far / total_weight, vec4f(mean, nearest), is_near);
     return vec4f(nearest_half(texel.rgb), texel.a);
 }

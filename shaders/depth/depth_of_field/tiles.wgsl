@@ -4,11 +4,11 @@
 fn blur_of(texel: vec4f) -> vec4f {
     let radii = vec2f(NEAR, FAR) * texel.a;
     let is_fine = (radii > vec2f(SHARP.x)) & (radii < vec2f(WIDE.y));
-    let in_fine_level = select(vec2f(0.0, select(0.0, HAS_GROUND, texel.a > -SHARP.y)), radii, is_fine);
+    let in_fine_level = select(vec2f(0.0, to_spare_range(texel.a)), radii, is_fine);
     return vec4f(in_fine_level, select(vec2f(0.0), radii, radii > vec2f(WIDE.x)));
 }
 
 fn widen(blur: vec4f, other: vec4f, gap: f32) -> vec4f {
-    let too_far_away = vec4f(0.0, min(other.y, HAS_GROUND), 0.0, 0.0);
+    let too_far_away = vec4f(0.0, min(other.y, NO_BLUR), 0.0, 0.0);
     return max(blur, select(too_far_away, other, other > vec4f(gap)));
 }

@@ -134,6 +134,22 @@ fn an_object_before_a_ground_is_near_to_256_views_through_the_lens() {
 }
 
 #[test]
+fn an_outline_is_soft_whichever_side_of_the_focus_the_object_and_the_ground_are_on() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, lens(16.0));
+    let radii = [-24.0, -12.0, -5.0, 0.0, 5.0, 12.0, 15.9];
+    for (place, object) in radii.into_iter().enumerate() {
+        for ground in &radii[place + 1..] {
+            let [near, far] = [object, *ground].map(|radius| FOCUS / (1.0 - radius / 16.0));
+            let cards = Cards::ball_before_a_wall(near, far);
+            let shown = draw(&gpu, &mut post, &cards.sharp(), |x, y| cards.card_at(x, y).distance);
+            let error = error_in_codes(&shown, &cards.through_lens(FOCUS, 16.0), 24);
+            assert!(error < 5.5, "radii of {object} and {ground}: {error} codes");
+        }
+    }
+}
+
+#[test]
 fn auto_focus_follows_the_middle_at_any_frame_rate() {
     let gpu = gpu();
     let scene = noise([64, 48], 1.0, 3);

@@ -89,12 +89,18 @@ fn no_parameter_of_any_effect_pops() {
         (Lamp::for_moving_taps([96, 64], grey(0.05)), Lamp::new([96, 64], 1.0, grey(0.3)));
     let glare = Bloom { kernel: Kernel::Glare, ..Bloom::default() };
     for effect in every_effect().into_iter().chain([glare.into()]) {
-        // A warp reads in steps of 1/128 of a pixel, which would show beside a light of 1000.
-        let is_warp = ["crt", "distortion", "aberration"].contains(&effect.kind());
-        let lamp = if is_warp { &mut gentle } else { &mut bright };
+        // A warp reads in steps of 1/128 of a pixel, and a blur keeps its width in a half float. Such steps would
+        // show beside a light of 1000.
+        let has_fine_steps =
+            ["crt", "distortion", "aberration", "depth-of-field", "motion-blur"].contains(&effect.kind());
+        let lamp = if has_fine_steps { &mut gentle } else { &mut bright };
         lamp.post.set_look(&Look::default().with(effect).with(ToneMap::AGX));
         give_depth_and_motion(&lamp.gpu, &mut lamp.post);
         let id = lamp.post.ids().next().unwrap();
+        // A tap of a streak either meets an object in front or misses it, so a streak is smooth only without one.
+        if id.kind() == "motion-blur" {
+            set_distances(&lamp.gpu, &mut lamp.post, [1, 1], |_, _| 5.0);
+        }
         // A block's size is a whole number of pixels.
         let is_smooth =
             |parameter: &Parameter| parameter.count > 0 && !parameter.is_whole && id.kind() != "pixelate";

@@ -73,7 +73,7 @@ fn a_file_takes_every_spelling_that_set_takes() {
 #[test]
 fn a_fault_gets_its_place_and_the_known_names() {
     for (effect, words) in [
-        (r#""effect": "blom""#, "effects[1]: there is no effect `blom`; there are: aberration"),
+        (r#""effect": "blom""#, "effects[1]: there is no effect `blom`; there are: depth-of-field"),
         (
             r#""effect": "fade", "amont": 1"#,
             "effects[1]: fade has no parameter `amont`; it has: color, amount",

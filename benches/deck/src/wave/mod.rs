@@ -57,12 +57,18 @@ pub fn run(program: &Program, draw: &Draw, memory: &Memory<'_>, corner: UVec2) -
 }
 
 /// Runs the same tile, and gives each of its pixels with the colour that it draws.
-pub fn colors(program: &Program, draw: &Draw, memory: &Memory<'_>, corner: UVec2) -> Result<[(UVec2, Vec4); LANES]> {
+pub fn colors(
+    program: &Program,
+    draw: &Draw,
+    memory: &Memory<'_>,
+    corner: UVec2,
+) -> Result<[(UVec2, Vec4); LANES]> {
     let mut registers = start(program, draw, corner);
     execute(program, memory, &mut registers)?;
     Ok(std::array::from_fn(|lane| {
         let [red_green, blue_alpha] = registers.color.map(|pair| pair[lane]);
-        let halves = [red_green, red_green >> 16, blue_alpha, blue_alpha >> 16].map(|bits| f16::from_bits(bits as u16));
+        let halves = [red_green, red_green >> 16, blue_alpha, blue_alpha >> 16]
+            .map(|bits| f16::from_bits(bits as u16));
         (corner + place_in_tile(lane), Vec4::from(halves.map(f16::to_f32)))
     }))
 }

@@ -47,7 +47,10 @@ pub(super) enum Operation {
     End,
     /// The first target's colour. Each of the two registers holds two half floats.
     Export([Operand; 2]),
-    Branch { is_taken: fn(&Registers) -> bool, target: usize },
+    Branch {
+        is_taken: fn(&Registers) -> bool,
+        target: usize,
+    },
     Scalar(Scalar),
     Vector(Vector),
     Load(Load),
