@@ -16,6 +16,7 @@ pages! {
     parameters "parameters"
     chain "chain"
     camera "camera"
+    depth "depth"
     colour "colour"
     edges "edges"
     looks "looks"
