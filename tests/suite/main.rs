@@ -55,6 +55,7 @@ mod look {
     mod stored;
     mod typed;
 }
+mod manual;
 mod screen {
     mod crt;
     mod display;

@@ -1,4 +1,4 @@
-//! One frame of bloom, step by step. Every picture has the same tone curve.
+//! One frame of bloom, step by step.
 
 use anyhow::Result;
 use common::Picture;
@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use wgpu_bloom::wgpu::TextureView;
 use wgpu_bloom::*;
 
-use crate::studio::Studio;
+use crate::studio::{HALF_HD, Studio};
 
 /// It halves exactly, as many times as there are levels.
 const SIZE: [u32; 2] = [1024, 576];
@@ -17,6 +17,43 @@ const BLOOM: Bloom =
 const CURVE: ToneMap = ToneMap::AGX;
 
 pub fn run(studio: &Studio) -> Result<()> {
+    default_bloom(studio)?;
+    glare(studio)
+}
+
+/// A corner of the vector game, enlarged so that the glow's texels show.
+fn default_bloom(studio: &Studio) -> Result<()> {
+    const CORNER: [u32; 2] = [44, 204];
+    const CROP: [u32; 2] = [120, 90];
+    let gpu = &studio.gpu;
+    let crop = gpu.download(&studio.scene(Scene::Vectors, HALF_HD))?.crop(CORNER, CROP);
+    let (scene, mut bloom) = (gpu.upload(&crop, FORMAT), BloomPass::new(&gpu.device, FORMAT, FORMAT)?);
+    let bright = crop.map(|pixel| Vec3::from(Bloom::default().bright_part(pixel.truncate())).extend(1.0));
+    let bright = gpu.upload(&bright.shrunk(2), FORMAT);
+    let sum = gpu.target(CROP, FORMAT);
+    gpu.submit(|encoder| bloom.render(encoder, &scene, &sum).and_then(|()| bloom.prepare(encoder, &scene)))?;
+
+    let stages = [
+        (Region::from(&scene), "scene"),
+        ((&bright).into(), "bright part"),
+        (without_margin(bloom.glow()?), "glow"),
+        ((&sum).into(), "sum"),
+    ];
+    let cells = stages.map(|(image, caption)| {
+        let mut enlarge = studio.chain();
+        enlarge.set_scaling(Scaling::Nearest);
+        Ok(studio.shoot(enlarge, image, CROP.map(|side| 3 * side), caption)?.map(|pixel| pixel.with_w(1.0)))
+    });
+    studio.sheet("stages-default", 4, cells)
+}
+
+fn without_margin(Glow { view, uv_scale, .. }: Glow) -> Region {
+    let with_margin = UVec2::new(view.texture().width(), view.texture().height());
+    let size = (with_margin.as_vec2() * Vec2::from(uv_scale)).round().as_uvec2();
+    Region::new(&view, [0, 0], size.into())
+}
+
+fn glare(studio: &Studio) -> Result<()> {
     let gpu = &studio.gpu;
     let save = |name, look: Look, image: Region| {
         let picture = studio.shoot(studio.with_look(&look), image, SIZE, "")?;
@@ -37,11 +74,8 @@ pub fn run(studio: &Studio) -> Result<()> {
     let mut bloom = BloomPass::new(&gpu.device, FORMAT, FORMAT)?;
     *bloom.params_mut() = BLOOM;
     gpu.submit(|encoder| bloom.prepare(encoder, &scene))?;
-    let Glow { view, uv_scale, .. } = bloom.glow()?;
-    let with_margin = UVec2::new(view.texture().width(), view.texture().height());
-    let size = (with_margin.as_vec2() * Vec2::from(uv_scale)).round().as_uvec2();
     let as_added = ToneMap { exposure: BLOOM.strength, ..CURVE };
-    save("stages-glow", Look::default().with(as_added), Region::new(&view, [0, 0], size.into()))?;
+    save("stages-glow", Look::default().with(as_added), without_margin(bloom.glow()?))?;
 
     save("stages-result", Look::default().with(BLOOM).with(CURVE), Region::from(&scene))
 }

@@ -98,7 +98,7 @@ fn any_size_works_and_leaves_nothing_behind() {
 }
 
 #[test]
-fn after_one_sweep_frames_allocate_nothing() {
+fn after_one_sweep_frames_add_no_pipeline_texture_or_buffer() {
     let gpu = gpu();
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
     post.set_look(&Look { effects: every_effect() });
