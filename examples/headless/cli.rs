@@ -11,7 +11,7 @@ use wgpu_bloom::{Composite, Curve, Fit, Kernel, Metric, Quality, Scaling, Value}
 #[derive(clap::Parser)]
 #[command(name = "headless", allow_negative_numbers = true)]
 pub struct Args {
-    /// A PNG, JPEG, Radiance .hdr or OpenEXR image
+    /// A PNG, JPEG, Radiance .hdr or OpenEXR image. An EXR's Z channel gives depth-of-field its distances
     #[arg(requires = "output")]
     pub input: Option<PathBuf>,
     /// A .png (sRGB) or .exr (linear float) to write

@@ -79,8 +79,9 @@ fn set_distances(gpu: &Gpu, post: &mut PostChain, mut distances: Picture) {
     /// Where they drew nothing, renderers write 0, infinity or some number as large as this.
     const SKY: f32 = 1e9;
     for pixel in &mut distances.pixels {
-        let is_drawn = pixel.x > 0.0 && pixel.x < SKY;
-        pixel.x = if is_drawn { NEAR_PLANE / pixel.x.max(NEAR_PLANE) } else { 0.0 };
+        // Some write view space's z, which is negative.
+        let distance = pixel.x.abs();
+        pixel.x = if distance > 0.0 && distance < SKY { NEAR_PLANE / distance.max(NEAR_PLANE) } else { 0.0 };
     }
     post.set_depth(Some(Layer::new(&gpu.upload(&distances, SCENE), SCENE)));
     // A file does not tell its field of view, so this takes that of a 50 mm lens.

@@ -22,6 +22,8 @@ var smeared: texture_2d<f32>;
 
 // Between these reaches, in pixels, the blur takes over from the picture's own pixel.
 const STILL = vec2f(0.05, 0.25);
+// Ground at the end of a streak counts for so many halvings less than ground at its middle.
+const GROUND_FALLOFF = 10.0;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
@@ -52,6 +54,14 @@ fn smeared_at(position: vec2f, params: Params) -> vec4f {
     return textureSampleLevel(smeared, bilinear, position / params.texels_per_uv, 0.0);
 }
 
+// Among several surfaces, a tap is moved to a pixel's centre. Between two pixels it could take light from both.
+fn on_one_surface(position: vec2f, tile: Tile, params: Params) -> vec2f {
+    if tile.unevenness == 0.0 {
+        return position;
+    }
+    return mix(position, (floor(position * params.block) + 0.5) * (1.0 / params.block), tile.unevenness);
+}
+
 // Where a tap falls along a streak, from -1 to 1.
 fn place_of(tap: f32, jitter: f32) -> f32 {
     return (tap + 0.5 + jitter) * (2.0 / TAPS) - 1.0;
@@ -61,13 +71,28 @@ fn along_own_streak(position: vec2f, own: Point, tile: Tile, jitter: f32, params
     // The pixel's own colour counts only if all of its streak is hidden.
     var total_weight = 1e-3;
     var sum = total_weight * smeared_at(position, params);
+    // For part of the time, the pixel shows the ground behind its surface. The closest ground is the best guess at that.
+    var ground = vec4f(0.0);
+    var closeness = 1e-24;
+    var time_uncovered = 0.0;
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
-        let at = position + own.reach * place_of(tap, jitter);
-        let weight = visibility(at, own, tile);
-        sum += weight * smeared_at(at, params);
-        total_weight += weight;
+        let place = place_of(tap, jitter);
+        let at = on_one_surface(position + own.reach * place, tile, params);
+        let color = smeared_at(at, params);
+        // What stands in front of the streak counts for nothing here.
+        let order = precedence_at(at, own, tile);
+        sum += (1.0 - abs(order)) * color;
+        total_weight += 1.0 - abs(order);
+        if order < 0.0 {
+            // A lamp beside the surface must not be painted behind it as well, so it counts for next to nothing.
+            let glare = brightest(color.rgb) * (1.0 / BRIGHTEST_GROUND);
+            let weight = -order * exp2(-GROUND_FALLOFF * abs(place)) / (1.0 + glare * glare * glare * glare);
+            ground += weight * color;
+            closeness += weight;
+            time_uncovered -= order;
+        }
     }
-    return sum / total_weight;
+    return (sum + time_uncovered * (ground / closeness)) / (total_weight + time_uncovered);
 }
 
 // The mean colour of what passes before a pixel, and the share of the time for which it is there.
@@ -82,12 +107,12 @@ fn passing_in_front(position: vec2f, own: Point, tile: Tile, jitter: f32, params
     var time = 0.0;
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
         let place = place_of(tap, jitter);
-        let at = position + tile.longest * place;
+        let at = on_one_surface(position + tile.longest * place, tile, params);
         let other = point_at(at);
         // Its reach along this walk, as a share of the longest. A slower thing stays over the pixel for longer.
         let reach = abs(dot(other.reach, to_share));
         let arrives = saturate((reach - abs(place)) * TAPS + 1.0) * saturate(reach * TAPS);
-        let weight = hides(other, own, tile) * arrives / max(reach * TAPS, 1.0);
+        let weight = max(precedence(other, own, tile), 0.0) * arrives / max(reach * TAPS, 1.0);
         sum += weight * smeared_at(at, params);
         time += weight;
     }

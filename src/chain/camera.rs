@@ -30,6 +30,12 @@ impl Camera {
         (self.projection * self.view).try_inverse().is_some_and(|inverse| inverse.is_finite())
     }
 
+    /// Whether both draw a picture of one shape. If not, the window has been resized, which is no motion.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let shape = |camera: &Self| camera.projection.x_axis.x / camera.projection.y_axis.y;
+        (shape(self) - shape(other)).abs() <= 1e-5 * shape(self).abs()
+    }
+
     /// From a UV and a depth to view space, but with z growing away from the camera whichever way that looks.
     pub fn to_position(self) -> DMat4 {
         let to_view = self.projection.inverse();

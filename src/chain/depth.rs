@@ -7,7 +7,7 @@ use super::camera::Camera;
 use super::resolve::can_read_samples;
 use crate::effect::{Args, Shader, Value, shader};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Encoding, Format, Image, Layer, PassList, Region};
+use crate::gpu::{Encoding, Format, Image, Layer, PassList, Place, Region};
 use crate::wgpu::{TextureDimension, TextureFormat, TextureUsages};
 
 /// Every device can draw to this, which is not so of a format with 32-bit floats.
@@ -30,6 +30,7 @@ impl PostChain {
     /// Gives the matrices that the scene was drawn with, column by column. Call it whenever they change.
     ///
     /// The projection may be any of wgpu's: perspective or orthographic, reversed or infinite, of either hand.
+    /// An orthographic one whose range reaches as far behind the camera as ahead is taken to be right-handed.
     /// Leave out any jitter, which would count as motion. While a matrix cannot be inverted, there is no depth.
     pub fn set_camera(&mut self, view: [[f32; 4]; 4], projection: [[f32; 4]; 4]) {
         self.camera = Some(Camera::new(view, projection));
@@ -39,7 +40,7 @@ impl PostChain {
     pub(super) fn checked_depth(&self, scene: &Region, output: Option<&Region>) -> Result<Option<Depth>> {
         let is_needed =
             self.compiled.steps.iter().any(|step| step.reads_depth() && step.is_shown(&self.slots));
-        let Some(mut layer) = self.depth.clone().filter(|_| is_needed) else { return Ok(None) };
+        let Some(layer) = self.depth.clone().filter(|_| is_needed) else { return Ok(None) };
         let (device, role) = (&self.context.device, Role::Depth);
         if !layer.format.view.has_depth_aspect() {
             layer.format.check_is_color(device, role)?;
@@ -51,9 +52,7 @@ impl PostChain {
         }
         let camera = self.camera.ok_or(Error::NoCamera)?;
 
-        if layer.region.is_whole() && layer.region.size == Region::from(&scene.view).size {
-            (layer.region.origin, layer.region.size) = (scene.origin, scene.size);
-        }
+        let layer = Place::of(scene).applied_to(layer);
         let is_usable = camera.is_usable() && layer.region.size.min_element() > 0;
         let copier = Copier::for_depth(&layer, output.is_none() && self.output.depth.is_some());
         Ok(is_usable.then_some(Depth { layer, camera, copier }))

@@ -27,6 +27,7 @@ pub(super) struct Eye {
     pub last_camera: Option<Camera>,
     camera: Option<Camera>,
     is_cut_next: bool,
+    was_repeated: bool,
 }
 
 impl Eyes {
@@ -53,16 +54,19 @@ impl Eyes {
             self.drawn.push(places);
         }
         let eye = &mut self.eyes[index];
-        // A camera may move while the clock stands still, as in a photo mode.
-        if repeated.is_none() || eye.camera != camera {
-            let has_moved = eye.camera.zip(camera).is_some_and(|(last, now)| last != now);
-            let motion = match has_moved {
-                _ if eye.is_cut_next => CameraMotion::Cut,
-                true => CameraMotion::Moved,
-                false => CameraMotion::Still,
-            };
-            *eye = Eye { index, motion, last_camera: eye.camera, camera, is_cut_next: false };
+        // A frame is drawn once more for a screenshot, and keeps its motion. Any more often, and the clock is standing
+        // still, as in a photo mode, where the camera may still move.
+        if repeated.is_some() && eye.camera == camera && !eye.was_repeated {
+            eye.was_repeated = true;
+            return *eye;
         }
+        let last_camera = eye.camera.filter(|last| camera.is_some_and(|now| now.has_shape_of(last)));
+        let motion = match last_camera {
+            _ if eye.is_cut_next => CameraMotion::Cut,
+            Some(_) if last_camera != camera => CameraMotion::Moved,
+            _ => CameraMotion::Still,
+        };
+        *eye = Eye { index, motion, last_camera, camera, ..Eye::default() };
         *eye
     }
 }

@@ -51,8 +51,11 @@ pub(super) fn plan(
         // If the effect then turns out to have nothing to do, that draw is taken back.
         let passes_before = list.passes.len();
         let needs_picture = !can_join && step.reads != Reads::Nothing;
-        let can_round =
-            step.reads == Reads::Display && last_to_need_light < Some(place) && open.ends_in_curve();
+        let has_only_codes =
+            open.effects.is_empty() && open.source.image.layer.format == output.formats.output.format;
+        let can_round = step.reads == Reads::Display
+            && last_to_need_light < Some(place)
+            && (open.ends_in_curve() || has_only_codes);
         let kind =
             if can_round && output.formats.can_keep_as_output() { Stored::AsOutput } else { Stored::Light };
         let mut next = if needs_picture { Some(open.finish_in_texture(list, kind)?) } else { None };
@@ -73,7 +76,7 @@ pub(super) fn plan(
 
         open.program = compiled.programs.iter().find(|program| program.has(step)).unwrap_or(open.program);
         // Later passes read an exposure's gain from its texture, so its weight is already in that gain.
-        let weight = if step.change == Change::Exposure { 1.0 } else { shown };
+        let weight = if step.change == Change::Exposure || args.fades_itself { 1.0 } else { shown };
         let is_other_form =
             |last: &PlannedEffect<'_>| last.step.id.effect == slot.id && last.step.is_pointwise();
         let cross_fades = open.effects.last().is_some_and(is_other_form);

@@ -15,7 +15,9 @@ use super::plan::plan;
 use super::resolve;
 use crate::effect::{CameraMotion, FrameInfo};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Cost, Layer, PassList, Pool, Recorder, Region, Target, Timestamps, Transparency};
+use crate::gpu::{
+    Context, Cost, Layer, PassList, Place, Pool, Recorder, Region, Target, Timestamps, Transparency,
+};
 use crate::version::LossProbe;
 use crate::wgpu::{CommandEncoder, RenderPass, TextureView};
 use crate::wgsl::Layout;
@@ -213,6 +215,7 @@ impl PostChain {
         let levels = HdrDisplay::levels(options.display, formats.output.format);
         let frame = FrameInfo {
             scene_size,
+            scene_place: Place::of(&scene.region),
             output_size: placement.size.into(),
             time: self.time,
             levels,

@@ -13,7 +13,7 @@ built_in! {
     /// [`set_depth`](crate::PostChain::set_depth). Put it first.
     ///
     /// ```text
-    /// radius = blur · |1 - focus / distance|        up to 64 pixels, or 128 in a picture of 1620 rows or more
+    /// radius = blur · |1 - focus / distance|        up to 64 pixels for each 1080 rows, rounded
     /// ```
     ///
     /// Where auto focus settles beyond `focus`, the blur shrinks in proportion, as a real lens's does. So looking at
@@ -40,6 +40,8 @@ impl DepthOfField {
     pub fn lens(f_stop: f32, focal_length: f32, focus: f32) -> Self {
         const SENSOR_HEIGHT: f32 = 24.0;
         const ROWS: f32 = 1080.0;
+        // The formula needs a finite focus. A thousand kilometres is as good as infinity.
+        let focus = focus.min(1e6);
         // No lens focuses on what is nearer than its focal length.
         let magnification = focal_length / (1000.0 * focus - focal_length).max(f32::EPSILON);
         let diameter_on_sensor = magnification * focal_length / f_stop;
@@ -103,7 +105,8 @@ impl Effect for DepthOfField {
         }
         let picture = frame.picture();
         let grid = Grid::of(&picture);
-        let blur = self.blur * pixel_scale(frame, &picture, self.reference_height).y / grid.block as f32;
+        let blur = frame.weight() * self.blur * pixel_scale(frame, &picture, self.reference_height).y
+            / grid.block as f32;
         let focus = self.focus.max(1e-6);
         let lens = (Args::new().image("auto_focus", &self.draw_auto_focus(state, frame)?))
             .value("lens.focus", focus)
@@ -120,7 +123,7 @@ impl Effect for DepthOfField {
             .value("texels_per_uv", grid.texels_per_uv())
             .value("grid_size", grid.size.as_vec2().to_array())
             .value("has_coverage", u32::from(frame.info.is_transparent));
-        Ok(Some(args))
+        Ok(Some(args.fading_itself()))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Motion blur. `shaders/depth/motion_blur.wgsl` explains the passes.
 
 use super::grid::Grid;
-use crate::effect::{Args, CameraMotion, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::effect::{Args, CameraMotion, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -9,8 +9,11 @@ built_in! {
     /// [`set_camera`](crate::PostChain::set_camera) on each frame. Put it first, or after a depth of field.
     ///
     /// ```text
-    /// out = the mean of the picture along shutter · motion, half of it each way        up to 64 pixels in all
+    /// out = the mean of the picture along shutter · motion, half of it each way
     /// ```
+    ///
+    /// A streak is at most 64 pixels long for each 1080 rows, rounded. For stereo, call [`advance`](crate::PostChain::advance)
+    /// on each frame.
     ///
     /// To blur objects too, give [`set_texture`](crate::PostChain::set_texture) a `"velocity"` of floats. Its red and
     /// green are each pixel's UV now less its UV in the last frame, with the camera's motion included. The sky still
@@ -50,7 +53,10 @@ impl Effect for MotionBlur {
     }
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let velocity = frame.texture(VELOCITY).filter(|velocity| !velocity.size().contains(&0));
+        let velocity = frame
+            .texture(VELOCITY)
+            .map(|velocity| Image::from(frame.info.scene_place.applied_to(velocity.layer)));
+        let velocity = velocity.filter(|velocity| !velocity.size().contains(&0));
         let may_move = match frame.info.camera_motion {
             CameraMotion::Moved => true,
             CameraMotion::Still => velocity.is_some(),
@@ -64,7 +70,7 @@ impl Effect for MotionBlur {
         let on_grid = Args::new().value("texels_per_uv", grid.texels_per_uv()).value("block", grid.block);
 
         let args = (on_grid.clone().image(VELOCITY, &velocity).reads(6))
-            .value("shutter", self.shutter)
+            .value("shutter", frame.weight() * self.shutter)
             .value("has_velocity", u32::from(velocity.is_some()));
         let motion = frame.pass("find_motion", grid.size.into(), args)?;
         let tiles = grid.draw_tiles(frame, tiles_shader(), &motion, 0, LONGEST_REACH)?;
@@ -72,6 +78,6 @@ impl Effect for MotionBlur {
         let smeared =
             frame.pass("smear", picture.size(), on_grid.clone().image("picture", &picture).reads(5))?;
         let args = on_grid.image("smeared", &smeared).reads(2 + TAPS);
-        Ok(Some(args.value("has_coverage", u32::from(frame.info.is_transparent))))
+        Ok(Some(args.value("has_coverage", u32::from(frame.info.is_transparent)).fading_itself()))
     }
 }

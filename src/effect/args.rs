@@ -20,6 +20,8 @@ pub struct Args {
     pub(crate) scaling: Option<Scaling>,
     /// For an effect that fits the light into the display's range: what it multiplies the light by first.
     pub(crate) curve_gain: Option<f32>,
+    /// For an effect that has applied `Frame::weight` itself, since a mix with its input would be a double image.
+    pub(crate) fades_itself: bool,
     pub(crate) input_factor: Option<[f32; 3]>,
 }
 
@@ -66,6 +68,10 @@ impl Args {
     /// it in place.
     pub fn blendable(self, input_factor: Option<[f32; 3]>) -> Self {
         Self { input_factor, ..self }
+    }
+
+    pub(crate) fn fading_itself(self) -> Self {
+        Self { fades_itself: true, ..self }
     }
 
     pub(crate) fn reads_per_pixel(&self) -> u32 {

@@ -8,13 +8,14 @@ use super::{Args, Shader};
 use crate::Quality;
 use crate::bloom::sharing::Offer;
 use crate::error::{Error, Result, Role};
-use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Texels, Upload};
+use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Place, Texels, Upload};
 use crate::screen::Levels;
 
 /// What is the same for every effect in a frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FrameInfo {
     pub scene_size: UVec2,
+    pub scene_place: Place,
     /// The picture's size on the output, without any bars.
     pub output_size: UVec2,
     /// `None` until the host first moves the clock.
@@ -135,7 +136,7 @@ impl Frame<'_, '_> {
         self.info.levels.headroom
     }
 
-    /// How far the effect has faded in, from 0 to 1. The chain does the fading, except for an exposure.
+    /// How far the effect has faded in, from 0 to 1. The chain fades an effect of your own, unless it is an exposure.
     pub fn weight(&self) -> f32 {
         self.weight
     }

@@ -25,3 +25,4 @@ pub(crate) use pipeline::{
 };
 pub(crate) use pool::Pool;
 pub(crate) use recorder::{Pass, PassList, Recorder, Resolve, Resource};
+pub(crate) use region::Place;

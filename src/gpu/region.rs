@@ -81,6 +81,28 @@ impl Region {
     }
 }
 
+/// Where a region lies in its texture.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    origin: UVec2,
+    size: UVec2,
+    texture_size: UVec2,
+}
+
+impl Place {
+    pub fn of(region: &Region) -> Self {
+        Self { origin: region.origin, size: region.size, texture_size: texture_size(&region.view) }
+    }
+
+    /// A whole texture of the same size was drawn beside the first, so it has the same rectangle. Any other stays as it is.
+    pub fn applied_to(self, mut layer: Layer) -> Layer {
+        if layer.region.is_whole() && layer.region.size == self.texture_size {
+            (layer.region.origin, layer.region.size) = (self.origin, self.size);
+        }
+        layer
+    }
+}
+
 fn try_reading(device: &wgpu::Device, view: &TextureView) {
     let entry = Binding::Texture(TextureDimension::D2, wgpu::FilterMode::Nearest).entry(0);
     let layout = &device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {

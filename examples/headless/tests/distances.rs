@@ -24,6 +24,7 @@ fn the_z_channel_is_the_distance_that_a_lens_focuses_by() {
     for (channel, bottom, right) in [
         ("Z", 50.0, 0.5),
         ("Z", 5.0, 1.0),
+        ("Z", -5.0, 1.0),
         ("ViewLayer.Depth.Z", 1e10, 0.5),
         ("Z", f32::INFINITY, 0.5),
         ("Z", 0.0, 0.5),

@@ -18,12 +18,17 @@ const WIDEST = 32.0;
 const BORDER = 1;
 const OUTSIDE = 1000.0;
 
-// A radius under this blurs nothing. So a tile with no far radius uses that channel's values from 0 to this for
-// something else: the farthest radius near it, from `-WIDEST` to 0.
+// A radius under this blurs nothing.
 const NO_BLUR = 0.125;
 
-fn to_spare_range(radius: f32) -> f32 {
-    return NO_BLUR * saturate(1.0 + radius / WIDEST);
+// A tile also needs the farthest radius near it, to tell whether a near edge has any ground beside it, and it has no
+// channel left. But that matters only if there is no far radius. So the far one's channel holds it, in its range under `NO_BLUR`.
+fn as_far_radius(near_radius: f32) -> f32 {
+    return NO_BLUR * saturate(1.0 + near_radius / WIDEST);
+}
+
+fn farthest_near_radius(tile: vec4f) -> f32 {
+    return WIDEST * (min(tile.y / NO_BLUR, 1.0) - 1.0);
 }
 
 // A layer that covers less than this is as good as empty.

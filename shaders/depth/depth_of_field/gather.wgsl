@@ -28,18 +28,25 @@ struct Rule {
     // direction from the focus.
     rises: vec2f,
     falls: vec2f,
-    // Each disc's radius is held between these.
-    radii: vec2f,
+    // No disc is taken to be wider than this.
+    most: f32,
     // The widest disc that there may be.
     reach: f32,
 }
 
 // A disc of this radius lies within its own texel.
 const ONE_TEXEL = 0.5;
-// A texel is well behind a near one if its radius is no more than these shares of that one's.
-const WELL_BEHIND = vec2f(0.6, 0.3);
 // The edges of a share that never falls, except at the border.
 const AT_BORDER = vec2f(2.0 * WIDEST, 4.0 * WIDEST);
+// Discs that cover this share of the aperture are enough to tell its colour.
+const ENOUGH_DISCS = 0.2;
+
+// A texel is well behind a near one if its radius is no more than these shares of that one's.
+const WELL_BEHIND = vec2f(0.6, 0.3);
+// Hidden ground is the mean of so many texels.
+const GROUND_TEXELS = 4.0;
+const SPREADING = 0.4;
+const MOST_OVER_HARMONIC_MEAN = 3.0;
 
 @fragment
 fn gather(in: Fragment) -> @location(0) vec4f {
@@ -52,62 +59,90 @@ fn gather(in: Fragment) -> @location(0) vec4f {
         return vec4f(0.0);
     }
 
-    let own_radius = textureLoad(source, vec2i(position) + BORDER, 0).a;
-    let rule = rule_for(side, own_radius, tile, is_fine);
-    let own = add_up_discs(position, side, rule, texel_size);
     if !is_fine {
-        return to_stored(own.layer);
+        let rule = Rule(WIDE, AT_BORDER, WIDEST, select(tile.z, tile.w, side == FAR));
+        return to_stored(add_up_discs(position, side, rule, texel_size).layer);
     }
-
-    // Wide discs lie in front of narrow ones in the near layer, and behind them in the far one. Those behind fill as much
-    // of the aperture as those in front leave open.
-    let wide = enlarge_coarse(side, position / 2.0);
     if side == NEAR {
-        return to_stored(wide + own.layer * saturate((1.0 - wide.a) / max(own.layer.a, 1e-6)));
+        return to_stored(near_layer(position, tile));
     }
-    // The layer is left empty under what is in focus.
-    let softness = blurriness(abs(own_radius));
-    let wideness = ramp(WIDE, abs(own_radius));
-    if own_radius < 0.0 {
-        return to_stored(softness * mix(own.layer, wide, wideness));
-    }
-    // A narrow disc that is not quite covered must not let in a bright sky that it does not even reach. What is
-    // still missing after that is hidden, and is taken to be like the rest.
-    let open = saturate(max(own.left_out, wideness * (1.0 - own.layer.a)));
-    let far = own.layer + wide * (open / max(wide.a, TRACE));
-    return to_stored(far * (softness / max(far.a, TRACE)));
+    return to_stored(far_layer(position, tile));
 }
 
-fn rule_for(side: f32, own_radius: f32, tile: vec4f, is_fine: bool) -> Rule {
-    const ANY_RADIUS = vec2f(0.0, WIDEST);
-    if side == NEAR {
-        if is_fine {
-            return Rule(SHARP, WIDE, ANY_RADIUS, tile.x);
-        }
-        return Rule(WIDE, AT_BORDER, ANY_RADIUS, tile.z);
-    }
-    if is_fine && own_radius >= 0.0 {
-        // What lies behind this texel may spread over it only as far as it is blurred itself.
-        return Rule(SHARP, WIDE, vec2f(0.0, own_radius), min(tile.y, own_radius));
-    }
+// Wide discs lie in front of narrow ones, which fill as much of the aperture as those leave open.
+fn near_layer(position: vec2f, tile: vec4f) -> vec4f {
+    let narrow = add_up_discs(position, NEAR, Rule(SHARP, WIDE, WIDEST, tile.x), 1.0).layer;
+    let wide = enlarge_coarse(NEAR, position, tile.z);
+    return wide + narrow * saturate((1.0 - wide.a) / max(narrow.a, 1e-6));
+}
 
-    // A near texel's edge is see-through. What it hides is made up from whatever is beside it and well behind it.
-    let rises = WELL_BEHIND * min(own_radius, -SHARP.y);
-    let has_ground = tile.y > to_spare_range(rises.x);
-    if is_fine {
-        let is_narrow = -own_radius > SHARP.x && -own_radius < WIDE.y;
-        return Rule(rises, AT_BORDER, vec2f(-own_radius), select(0.0, -own_radius, has_ground && is_narrow));
+fn far_layer(position: vec2f, tile: vec4f) -> vec4f {
+    let own = textureLoad(source, vec2i(position) + BORDER, 0);
+    // The layer is left empty under what is in focus.
+    let softness = blurriness(abs(own.a));
+    var ground = Ground(own.rgb, own.a, 1.0);
+    if own.a < 0.0 {
+        ground = hidden_ground(position, own.a, tile);
     }
-    // The coarse level does that only for a wide radius, and otherwise takes the wide discs behind the focus.
-    let hides = ramp(NEARLY_WIDE, -own_radius);
-    let radii = mix(ANY_RADIUS, vec2f(-own_radius), hides);
-    let reach = min(radii.y, max(tile.w, select(0.0, -own_radius, has_ground && hides > 0.0)));
-    return Rule(mix(WIDE, rises, hides), AT_BORDER, radii, reach);
+    let radius = max(ground.radius, 0.0);
+
+    // What lies behind the ground may spread over it only as far as it is blurred itself. So a narrow disc
+    // lets in the wide discs only by the share of it that they cover, however bright they are.
+    let narrow = add_up_discs(position, FAR, Rule(SHARP, WIDE, radius, min(tile.y, radius)), 1.0);
+    let wide = enlarge_coarse(FAR, position, tile.w);
+    let open = saturate(max(narrow.left_out, ramp(WIDE, radius) * (1.0 - narrow.layer.a)));
+    let discs = narrow.layer + wide * (open / max(wide.a, TRACE));
+
+    // Whatever is missing from the discs is hidden, and is taken to be like the rest. Where there is next to nothing
+    // to go by, the ground's own colour stands in.
+    let whole = discs + vec4f(ground.light, 1.0) * max(ENOUGH_DISCS - discs.a, 0.0);
+    return whole * (softness * ground.certainty / whole.a);
+}
+
+// The surface that a texel of the far layer shows.
+struct Ground {
+    light: vec3f,
+    radius: f32,
+    // 0 if none was found.
+    certainty: f32,
+}
+
+// A near texel's edge is see-through, and the picture does not hold what it hides. That is taken to be the same as the
+// closest texels that lie well behind it, so that it joins the ground beside it with no seam.
+fn hidden_ground(position: vec2f, own_radius: f32, tile: vec4f) -> Ground {
+    let well_behind = WELL_BEHIND * own_radius;
+    if -own_radius <= SHARP.x || farthest_near_radius(tile) <= well_behind.x {
+        return Ground();
+    }
+    let to_uv = 1.0 / (params.size + 2.0 * f32(BORDER));
+    var sum = vec4f(0.0);
+    var darkness = 0.0;
+    var found = 0.0;
+    for (var index = 1; found < GROUND_TEXELS; index++) {
+        // The taps spread out as they go, so that few are needed to cross a wide edge.
+        let offset = params.taps[index].xy * (1.0 + SPREADING * params.taps[index].z);
+        let within_edge = saturate(1.0 - own_radius - params.taps[index].z * (1.0 + SPREADING * params.taps[index].z));
+        if within_edge <= 0.0 {
+            break;
+        }
+        let texel = tap_nearest(source, (position + f32(BORDER) + offset) * to_uv);
+        let weight = min(within_edge * ramp(well_behind, texel.a) * f32(texel.a < OUTSIDE), GROUND_TEXELS - found);
+        sum += weight * texel;
+        darkness += weight / (brightest(texel.rgb) + 1e-4);
+        found += weight;
+    }
+    // A lamp at the edge must not be painted all over the hidden ground. The harmonic mean hardly notices it.
+    let mean = sum / max(found, 1e-6);
+    return Ground(cap(mean.rgb, MOST_OVER_HARMONIC_MEAN * found / max(darkness, 1e-12)), mean.a, saturate(found));
 }
 
 // One bilinear tap would show the coarse texels as lumps on the outline of a bright disc. Four make it smooth.
-fn enlarge_coarse(side: f32, position: vec2f) -> vec4f {
+fn enlarge_coarse(side: f32, fine_position: vec2f, widest: f32) -> vec4f {
     const APART = 0.4;
+    if widest == 0.0 {
+        return vec4f(0.0);
+    }
+    let position = fine_position / 2.0;
     let size = ceil(params.size / 2.0);
     return (tap_layer(coarser, side, position + vec2f(-APART, -APART), size)
         + tap_layer(coarser, side, position + vec2f(APART, -APART), size)
@@ -135,7 +170,7 @@ fn add_up_discs(position: vec2f, side: f32, rule: Rule, texel_size: f32) -> Disc
     let slopes = side / (edges.yz - edges.xw);
     let offsets = -edges.xw / (edges.yz - edges.xw);
     let to_own_texels = 1.0 / texel_size;
-    let radii = max(rule.radii * to_own_texels, vec2f(ONE_TEXEL));
+    let most = max(rule.most * to_own_texels, ONE_TEXEL);
     let reach = rule.reach * to_own_texels;
 
     var sum = vec4f(0.0);
@@ -145,7 +180,7 @@ fn add_up_discs(position: vec2f, side: f32, rule: Rule, texel_size: f32) -> Disc
         let tap = params.taps[index];
         let texel = tap_nearest(source, uv + tap.xy * step);
         let shares = saturate(texel.a * slopes + offsets);
-        let radius = clamp(abs(texel.a) * to_own_texels, radii.x, radii.y);
+        let radius = clamp(abs(texel.a) * to_own_texels, ONE_TEXEL, most);
         // A disc's edge fades over one texel, which adds a little to its area.
         let weight = shares.x * saturate(radius - tap.z) / (radius * radius + 1.0 / 12.0);
         of_any_width += weight;

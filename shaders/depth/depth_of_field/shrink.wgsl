@@ -13,8 +13,18 @@ var<uniform> params: Params;
 var picture: texture_2d<f32>;
 var fine: texture_2d<f32>;
 
-// A texel that lies across an edge goes with its nearest pixel, and takes the mean colour of them all. So a thin wire
-// becomes wider but paler, and blurs to a veil of the right strength.
+// Between these, light begins to count as a lamp's. A sunlit wall is near 1.
+const LAMP = vec2f(2.0, 6.0);
+
+// A texel that lies across an edge goes with its nearest part, and takes the mean colour of them all. So a thin wire
+// becomes wider but paler, and blurs to a veil of the right strength. But a lamp behind the wire must not spread with it,
+// unless that lamp is about as blurred.
+fn across_edge(mean: vec3f, nearest_light: vec3f, nearest_radius: f32, farthest_radius: f32) -> vec3f {
+    let radii = abs(vec2f(nearest_radius, farthest_radius));
+    let is_edge = ramp(vec2f(1.0, 2.0), max(radii.x, radii.y) - 2.0 * min(radii.x, radii.y));
+    return mix(mean, nearest_light, is_edge * ramp(LAMP, brightest(mean - nearest_light)));
+}
+
 @fragment
 fn shrink(in: Fragment) -> @location(0) vec4f {
     let corner = params.block * (vec2i(in.position.xy) - BORDER);
@@ -23,18 +33,32 @@ fn shrink(in: Fragment) -> @location(0) vec4f {
     }
     let pixel_size = 1.0 / vec2f(params.picture.size);
     var sum = vec4f(0.0);
-    var nearest = frame.far_depth;
+    var nearest_light = vec3f(0.0);
+    // How far from the far plane the nearest and the farthest depth are.
+    var nearest = -1.0;
+    var farthest = 1.0;
     for (var y = 0; y < params.block; y++) {
         for (var x = 0; x < params.block; x++) {
             let pixel = corner + vec2i(x, y);
-            sum += load(picture, params.picture, pixel);
-            let depth = depth_at((vec2f(pixel) + 0.5) * pixel_size);
-            nearest = select(nearest, depth, is_nearer(depth, nearest));
+            let color = load(picture, params.picture, pixel);
+            let closeness = abs(depth_at((vec2f(pixel) + 0.5) * pixel_size) - frame.far_depth);
+            sum += color;
+            nearest_light = select(nearest_light, color.rgb, closeness > nearest);
+            nearest = max(nearest, closeness);
+            farthest = min(farthest, closeness);
         }
     }
     let mean = sum / f32(params.block * params.block);
-    let light = select(mean.rgb, mean.aaa, params.takes_alpha != 0u);
-    return vec4f(store(max(light, vec3f(0.0))).rgb, radius_at(position_from(in.uv, nearest).z, params.lens));
+    let radius = radius_of(nearest, in.uv);
+    var light = select(mean.rgb, mean.aaa, params.takes_alpha != 0u);
+    if brightest(light) > LAMP.x {
+        light = across_edge(light, nearest_light, radius, radius_of(farthest, in.uv));
+    }
+    return vec4f(store(max(light, vec3f(0.0))).rgb, radius);
+}
+
+fn radius_of(closeness: f32, uv: vec2f) -> f32 {
+    return radius_at(position_from(uv, abs(frame.far_depth - closeness)).z, params.lens);
 }
 
 // The coarse level blurs only wide radii. Those before the focus are treated as above. Those behind it must not take on
@@ -47,19 +71,21 @@ fn shrink_again(in: Fragment) -> @location(0) vec4f {
         return vec4f(vec3f(0.0), OUTSIDE);
     }
     var mean = vec3f(0.0);
-    var nearest = WIDEST;
+    var nearest = vec4f(OUTSIDE);
+    var farthest_radius = -WIDEST;
     var favouring_far = vec4f(0.0);
     var total_weight = 0.0;
     for (var index = 0; index < 4; index++) {
         let texel = textureLoad(fine, BORDER + min(corner + vec2i(index % 2, index / 2), size - 1), 0);
         mean += texel.rgb / 4.0;
-        nearest = min(nearest, texel.a);
-        // If none is far, they all count alike, since the far layer also makes up hidden ground from them.
+        nearest = select(nearest, texel, texel.a < nearest.a);
+        farthest_radius = max(farthest_radius, texel.a);
+        // If none is far, they all count alike.
         let weight = ramp(WIDE, texel.a) + 1e-8;
         favouring_far += weight * texel;
         total_weight += weight;
     }
-    let is_near = ramp(NEARLY_WIDE, -nearest);
-    let texel = mix(favouring_far / total_weight, vec4f(mean, nearest), is_near);
+    let is_near = ramp(NEARLY_WIDE, -nearest.a);
+    let texel = mix(favouring_far / total_weight, vec4f(across_edge(mean, nearest.rgb, nearest.a, farthest_radius), nearest.a), is_near);
     return vec4f(nearest_half(texel.rgb), texel.a);
 }

@@ -4,7 +4,7 @@
 fn blur_of(texel: vec4f) -> vec4f {
     let radii = vec2f(NEAR, FAR) * texel.a;
     let is_fine = (radii > vec2f(SHARP.x)) & (radii < vec2f(WIDE.y));
-    let in_fine_level = select(vec2f(0.0, to_spare_range(texel.a)), radii, is_fine);
+    let in_fine_level = select(vec2f(0.0, as_far_radius(texel.a)), radii, is_fine);
     return vec4f(in_fine_level, select(vec2f(0.0), radii, radii > vec2f(WIDE.x)));
 }
 

@@ -31,7 +31,5 @@ fn find_motion(in: Fragment) -> @location(0) vec4f {
     }
     let reach = clamp(moved * params.shutter, vec2f(-1e6), vec2f(1e6)) * params.texels_per_uv / 2.0;
     let shortened = reach * (LONGEST_REACH / max(length(reach), LONGEST_REACH));
-    let distance = position_from(uv, nearest).z;
-    // An orthographic camera also sees what is behind it, at a negative distance.
-    return vec4f(shortened, sign(distance) * log2(1.0 + 100.0 * abs(distance)), 0.0);
+    return vec4f(shortened, to_log_distance(position_from(uv, nearest).z), 0.0);
 }

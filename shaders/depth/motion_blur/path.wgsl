@@ -5,6 +5,8 @@ const TAPS = 8.0;
 const LONGEST_REACH = 16.0;
 // A tile's side, as in tiles.wgsl.
 const TILE = 8.0;
+// Ground that is brighter than this is a lamp. A sunlit wall is near 1.
+const BRIGHTEST_GROUND = 2.0;
 
 var motion: texture_2d<f32>;
 var tiles: texture_2d<f32>;
@@ -12,8 +14,12 @@ var tiles: texture_2d<f32>;
 struct Point {
     // From the point to one end of its streak.
     reach: vec2f,
-    // The logarithm of its distance.
-    stops_away: f32,
+    log_distance: f32,
+}
+
+// An orthographic camera also sees what is behind it, at a negative distance.
+fn to_log_distance(distance: f32) -> f32 {
+    return sign(distance) * log2(1.0 + 100.0 * abs(distance));
 }
 
 fn point_at(position: vec2f) -> Point {
@@ -40,21 +46,21 @@ fn tile_at(position: vec2f) -> Tile {
     return Tile(texel.xy, saturate(2.0 * texel.z * texel.z * strictness - 1.0), strictness);
 }
 
-// A surface is in front of another if it is this many stops nearer.
+// A surface is in front of another if the logarithm of its distance is less by this.
 const IN_FRONT = 0.03;
 
-// Whether `other` is a thing of its own in front of `own`, from 0 to 1. The nearer part of the same surface is not,
-// since it moves nearly alike.
-fn hides(other: Point, own: Point, tile: Tile) -> f32 {
+// 1 if `other` is a thing of its own in front of `own`, and -1 if it is one behind it. It is 0 for another part of the
+// same surface, which moves nearly alike.
+fn precedence(other: Point, own: Point, tile: Tile) -> f32 {
     let difference = other.reach - own.reach;
     let moves_apart = saturate(dot(difference, difference) * tile.strictness - 1.0);
-    return moves_apart * saturate((own.stops_away - other.stops_away) * (1.0 / IN_FRONT));
+    return moves_apart * clamp((own.log_distance - other.log_distance) * (1.0 / IN_FRONT), -1.0, 1.0);
 }
 
-// How much a place on a point's own streak counts. What stands in front of the streak must not be smeared into it.
-fn visibility(position: vec2f, own: Point, tile: Tile) -> f32 {
+// The same for whatever is at a position. An even tile has only one surface, so it needs no read.
+fn precedence_at(position: vec2f, own: Point, tile: Tile) -> f32 {
     if tile.unevenness == 0.0 {
-        return 1.0;
+        return 0.0;
     }
-    return 1.0 - hides(point_at(position), own, tile);
+    return precedence(point_at(position), own, tile);
 }

@@ -150,6 +150,41 @@ fn an_outline_is_soft_whichever_side_of_the_focus_the_object_and_the_ground_are_
 }
 
 #[test]
+fn sharp_lamps_behind_a_blurred_fence_stay_points() {
+    let gpu = gpu();
+    let is_wire = |x: u32, y: u32| (x + y) % 24 < 2 || (x + 240 - y) % 24 < 2;
+    let is_lamp = |x: u32, y: u32| x % 19 < 3 && (40..43).contains(&y);
+    let light = |x, y| {
+        if is_wire(x, y) {
+            0.01
+        } else if is_lamp(x, y) {
+            200.0
+        } else {
+            0.05
+        }
+    };
+    let scene = Picture::from_fn([200, 80], |x, y| grey(light(x, y)));
+    for blur in [6.0, 12.0, 24.0] {
+        let (mut post, _) = with(&gpu, lens(blur));
+        let shown = draw(&gpu, &mut post, &scene, |x, y| if is_wire(x, y) { FOCUS / 2.0 } else { FOCUS });
+        // The ground that is made up beside a lamp may be three times too bright. A disc would be 20 times or more.
+        for (x, y, pixel) in shown.enumerate().filter(|(_, y, _)| !(34..49).contains(y)) {
+            assert!((0.02..0.2).contains(&pixel.y), "{pixel} at ({x}, {y}), at a blur of {blur}");
+        }
+    }
+}
+
+#[test]
+fn it_fades_in_by_its_radius_and_shows_no_double_image() {
+    let gpu = gpu();
+    let scene = dot([48, 48], [24, 24], 100.0);
+    let (mut post, _) = with(&gpu, lens(4.0));
+    let right = draw(&gpu, &mut post, &scene, |_, _| f32::INFINITY);
+    post.set_look(&Look::default().blend(&Look::default().with(lens(16.0)), 0.25));
+    assert!(draw(&gpu, &mut post, &scene, |_, _| f32::INFINITY) == right);
+}
+
+#[test]
 fn auto_focus_follows_the_middle_at_any_frame_rate() {
     let gpu = gpu();
     let scene = noise([64, 48], 1.0, 3);
@@ -186,6 +221,9 @@ fn auto_focus_follows_the_middle_at_any_frame_rate() {
 fn a_real_lens_has_its_blur() {
     // A 50 mm lens at f/1.4 and 2 m draws a distant point 0.916 mm across.
     near!(DepthOfField::lens(1.4, 50.0, 2.0).blur, 0.916 / 2.0 / 24.0 * 1080.0, 0.02, "in pixels");
+    // Focused at infinity, it draws a point at 2 m 0.893 mm across.
+    let DepthOfField { blur, focus, .. } = DepthOfField::lens(1.4, 50.0, f32::INFINITY);
+    near!(blur * (focus / 2.0 - 1.0), 0.893 / 2.0 / 24.0 * 1080.0, 0.02, "focused at infinity");
 }
 
 #[test]

@@ -132,3 +132,56 @@ fn a_still_camera_and_the_frame_after_a_cut_have_no_blur_and_no_pass() {
     post.set_camera(Mat4::from_rotation_y(2.0).to_cols_array_2d(), projection(SIZE).to_cols_array_2d());
     assert!(through(&gpu, &mut post, &scene, [HALF; 2], SIZE) == scene && post.cost().passes.len() == 1);
 }
+
+#[test]
+fn a_resize_is_no_motion_and_a_paused_picture_comes_to_rest() {
+    let (gpu, cards) = (gpu(), cards());
+    let (mut post, _) = chain(&gpu, &cards);
+    let [scene, output] = [0; 2].map(|_| gpu.target(SIZE, HALF));
+    let blurs = |post: &mut PostChain, view: Mat4, size| {
+        post.set_camera(view.to_cols_array_2d(), projection(size).to_cols_array_2d());
+        gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
+        post.cost().passes.len() > 1
+    };
+    for size in [SIZE, [200, 135]] {
+        post.advance(0.01);
+        assert!(!blurs(&mut post, Mat4::IDENTITY, size));
+    }
+    // The clock has stopped. The second render may be a screenshot.
+    assert_eq!([0; 3].map(|_| blurs(&mut post, Mat4::from_rotation_y(0.1), [200, 135])), [true, true, false]);
+}
+
+#[test]
+fn the_velocity_follows_the_scenes_rectangle() {
+    let (gpu, cards) = (gpu(), cards());
+    let (mut post, handle) = chain(&gpu, &cards);
+    let velocity =
+        Picture::from_fn(SIZE, |x, y| 0.1 * Vec4::X * f32::from(cards.card_at(x, y).distance < 5.0));
+    let [alone, in_right_half] = [0, SIZE[0]].map(|left| {
+        let placed = |picture: &Picture| {
+            let mut whole = Picture::flat([left + SIZE[0], SIZE[1]], Vec4::ZERO);
+            whole.paste([left, 0], picture);
+            gpu.upload(&whole, HALF)
+        };
+        post.set_texture(handle, "velocity", Some(Layer::new(&placed(&velocity), HALF))).unwrap();
+        let (scene, output) = (Region::new(&placed(&cards.sharp()), [left, 0], SIZE), gpu.target(SIZE, HALF));
+        gpu.submit(|encoder| post.render(encoder, scene, &output)).unwrap();
+        gpu.download(&output).unwrap()
+    });
+    assert!(alone == in_right_half && largest_difference(&alone, &cards.sharp()) > 0.1);
+}
+
+#[test]
+fn still_lamps_behind_a_passing_fence_draw_no_streaks() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let is_wire = |x: u32| x % 14 < 3;
+    set_distances(&gpu, &mut post, [128, 16], |x, _| if is_wire(x) { 64.0 } else { f32::INFINITY });
+    let is_lamp = |x: u32| x % 31 < 2;
+    let scene =
+        Picture::from_fn([128, 16], |x, _| grey(if is_lamp(x) && !is_wire(x) { 200.0 } else { 0.05 }));
+    let shown = after(&gpu, &mut post, &scene, Mat4::from_translation(20.0 * Vec3::X));
+    for (x, y, pixel) in shown.enumerate().filter(|(x, ..)| !is_lamp(*x)) {
+        assert!(pixel.y < 0.5, "{pixel} at ({x}, {y})");
+    }
+}

@@ -97,9 +97,10 @@ fn no_parameter_of_any_effect_pops() {
         lamp.post.set_look(&Look::default().with(effect).with(ToneMap::AGX));
         give_depth_and_motion(&lamp.gpu, &mut lamp.post);
         let id = lamp.post.ids().next().unwrap();
-        // A tap of a streak either meets an object in front or misses it, so a streak is smooth only without one.
+        // A tap of a streak either meets another surface or misses it, so a streak is smooth only where all moves alike.
         if id.kind() == "motion-blur" {
-            set_distances(&lamp.gpu, &mut lamp.post, [1, 1], |_, _| 5.0);
+            let even = lamp.gpu.upload(&Picture::flat([1, 1], Vec4::splat(0.1)), HALF);
+            lamp.post.set_texture(id, "velocity", Some(Layer::new(&even, HALF))).unwrap();
         }
         // A block's size is a whole number of pixels.
         let is_smooth =
