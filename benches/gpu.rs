@@ -1,12 +1,12 @@
 //! `cargo bench`: GPU time for each preset and way in, as Markdown tables.
-//! `cargo bench -- --passes` adds the time of each pass.
+//! `cargo bench -- --passes` adds the time of each pass, and `cargo bench -- depth` prints only that table.
 
 use anyhow::Result;
 use common::Gpu;
 use common::bench::{Contestant, NATURAL_FAST, ONE_PASS, Runs, Track, cost_cells, race};
-use common::scenes::FORMAT;
+use common::scenes::{DEPTH_FORMAT, FORMAT, Painter, Scene, Viewpoint};
 use wgpu_bloom::wgpu::TextureFormat;
-use wgpu_bloom::{Bloom, Grade, Kernel, Look, Lut, PostChain, Quality, Scaling, Sharpen, ToneMap, Vignette};
+use wgpu_bloom::*;
 
 const SCREEN: TextureFormat = TextureFormat::Bgra8Unorm;
 const SRGB_SCREEN: TextureFormat = TextureFormat::Bgra8UnormSrgb;
@@ -16,22 +16,58 @@ fn main() -> Result<()> {
     let gpu = Gpu::new()?;
     println!("adapter: {}", gpu.name());
     let track = Track::new(&gpu, FULL_HD)?;
-    presets(&track)?;
-    ways(&track)?;
-    fusing(&gpu, &track)?;
-    camera(&track)?;
-    edges(&gpu, &track)
+    let words: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let tables: [(&str, &dyn Fn() -> Result<()>); 6] = [
+        ("presets", &|| presets(&track)),
+        ("ways", &|| ways(&track)),
+        ("fusing", &|| fusing(&gpu, &track)),
+        ("camera", &|| camera(&track)),
+        ("edges", &|| edges(&gpu, &track)),
+        ("depth", &|| depth(&gpu, &track)),
+    ];
+    let is_picked = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
+    tables.into_iter().filter(|(name, _)| is_picked(name)).try_for_each(|(_, print)| print())
+}
+
+/// The harbour's colours under the villa's depth, from a camera that is running.
+fn depth(gpu: &Gpu, track: &Track) -> Result<()> {
+    let (mut villa, viewpoint) = (Painter::new(&gpu.device, Scene::Villa), Viewpoint::IN_THE_ROOM);
+    let [unused, depth] = [FORMAT, DEPTH_FORMAT].map(|format| gpu.target(FULL_HD, format));
+    villa.viewpoint = Some(viewpoint);
+    gpu.submit(|encoder| villa.draw_with_depth(encoder, [&unused, &depth], 0.0));
+    let row = |look: Look| {
+        let mut post = PostChain::new(&gpu.device, FORMAT, FORMAT)?;
+        post.set_look(&look);
+        post.set_depth(Some(Layer::new(&depth, DEPTH_FORMAT)));
+        // It steps forwards and back again, so that every frame has the same motion.
+        let mut viewpoints = [viewpoint.a_frame_earlier(), viewpoint].into_iter().cycle();
+        track.each_frame(post, &track.scene, FORMAT, move |post| {
+            let viewpoint = viewpoints.next().unwrap_or(viewpoint);
+            post.advance(1.0 / 60.0);
+            post.set_camera(viewpoint.view(), viewpoint.projection());
+        })
+    };
+    let lens = |blur| Look::default().with(DepthOfField { focus: 4.0, blur, ..DepthOfField::default() });
+    table(vec![
+        ("plain copy", row(Look::default())?),
+        ("`DepthOfField`, blur 16", row(lens(16.0))?),
+        ("`DepthOfField`, blur 64", row(lens(64.0))?),
+        ("`MotionBlur`", row(Look::default().with(MotionBlur::default()))?),
+        ("`Trails`", row(Look::default().with(Trails::default()))?),
+    ])?;
+    Ok(())
 }
 
 fn edges(gpu: &Gpu, track: &Track) -> Result<()> {
-    let row = |look: Look, size, samples| {
+    let row = |look: Look, size: [u32; 2], samples| {
         let mut post = PostChain::new(&gpu.device, FORMAT, SRGB_SCREEN)?;
         post.set_look(&look);
         post.set_scene_samples(samples)?;
         if size != FULL_HD {
             post.set_scaling(Scaling::Lanczos);
         }
-        track.other_scene(post, size, SRGB_SCREEN)
+        let black = post.scene_view(size[0], size[1])?;
+        track.each_frame(post, &black, SRGB_SCREEN, |_| ())
     };
     table(vec![
         ("`Look::natural()`", row(Look::natural(), FULL_HD, 1)?),

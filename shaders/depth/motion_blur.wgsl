@@ -24,6 +24,8 @@ var smeared: texture_2d<f32>;
 const STILL = vec2f(0.05, 0.25);
 // Ground at the end of a streak counts for so many halvings less than ground at its middle.
 const GROUND_FALLOFF = 10.0;
+// Two streaks are as good as the same if they differ by this share of their length.
+const ALIKE = 0.15;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
@@ -33,33 +35,38 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
         return color;
     }
     let own = point_at(position);
-    // Taps that all fell at the same places would show an object's outline eight times. Along an even motion they have
-    // no outline to show, and the streak is smoother without noise.
-    let noise = fract(dot(floor(position * params.block), vec2f(0.7548776662, 0.5698402910))) - 0.5;
-    let jitter = tile.unevenness * noise;
-
     let moving = saturate((length(own.reach) * params.block - STILL.x) * (1.0 / (STILL.y - STILL.x)));
     var blurred = color;
-    if moving > 0.0 {
-        blurred = mix(color, along_own_streak(position, own, tile, jitter, params), moving);
-    }
-    if tile.unevenness > 0.0 {
-        let passing = passing_in_front(position, own, tile, jitter, params);
-        blurred = mix(blurred, passing.color, passing.time);
+    if tile.unevenness == 0.0 {
+        blurred = mix(color, mean_along(uv, own.reach / params.texels_per_uv), moving);
+    } else {
+        // Taps that all fell at the same places would show an object's outline eight times.
+        let noise = fract(dot(floor(position * params.block), vec2f(0.7548776662, 0.5698402910))) - 0.5;
+        let jitter = tile.unevenness * noise;
+        if moving > 0.0 {
+            blurred = mix(color, along_own_streak(position, own, tile, jitter, params), moving);
+        }
+        // Nothing passes before a pixel that has the tile's longest streak itself.
+        if distance(own.reach, tile.longest) > ALIKE * length(tile.longest) {
+            let passing = passing_in_front(position, own, tile, jitter, params);
+            blurred = mix(blurred, passing.color, passing.time);
+        }
     }
     return vec4f(blurred.rgb, select(color.a, blurred.a, params.has_coverage != 0u));
 }
 
-fn smeared_at(position: vec2f, params: Params) -> vec4f {
-    return textureSampleLevel(smeared, bilinear, position / params.texels_per_uv, 0.0);
+fn mean_along(uv: vec2f, reach: vec2f) -> vec4f {
+    var sum = vec4f(0.0);
+    for (var tap = 0.0; tap < TAPS; tap += 1.0) {
+        sum += textureSampleLevel(smeared, bilinear, uv + reach * place_of(tap, 0.0), 0.0);
+    }
+    return sum / TAPS;
 }
 
-// Among several surfaces, a tap is moved to a pixel's centre. Between two pixels it could take light from both.
-fn on_one_surface(position: vec2f, tile: Tile, params: Params) -> vec2f {
-    if tile.unevenness == 0.0 {
-        return position;
-    }
-    return mix(position, (floor(position * params.block) + 0.5) * (1.0 / params.block), tile.unevenness);
+// Among several surfaces, a tap reads one whole pixel. Between two pixels it could take light from both.
+fn smeared_at(position: vec2f, params: Params) -> vec4f {
+    let pixel_size = 1.0 / (params.block * params.texels_per_uv);
+    return textureSampleLevel(smeared, bilinear, (floor(position * params.block) + 0.5) * pixel_size, 0.0);
 }
 
 // Where a tap falls along a streak, from -1 to 1.
@@ -77,16 +84,16 @@ fn along_own_streak(position: vec2f, own: Point, tile: Tile, jitter: f32, params
     var time_uncovered = 0.0;
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
         let place = place_of(tap, jitter);
-        let at = on_one_surface(position + own.reach * place, tile, params);
+        let at = position + own.reach * place;
         let color = smeared_at(at, params);
         // What stands in front of the streak counts for nothing here.
-        let order = precedence_at(at, own, tile);
+        let order = precedence(point_at(at), own, tile);
         sum += (1.0 - abs(order)) * color;
         total_weight += 1.0 - abs(order);
         if order < 0.0 {
             // A lamp beside the surface must not be painted behind it as well, so it counts for next to nothing.
             let glare = brightest(color.rgb) * (1.0 / BRIGHTEST_GROUND);
-            let weight = -order * exp2(-GROUND_FALLOFF * abs(place)) / (1.0 + glare * glare * glare * glare);
+            let weight = -order * exp2(-GROUND_FALLOFF * abs(place_of(tap, 0.0))) / (1.0 + (glare * glare) * (glare * glare));
             ground += weight * color;
             closeness += weight;
             time_uncovered -= order;
@@ -107,7 +114,7 @@ fn passing_in_front(position: vec2f, own: Point, tile: Tile, jitter: f32, params
     var time = 0.0;
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
         let place = place_of(tap, jitter);
-        let at = on_one_surface(position + tile.longest * place, tile, params);
+        let at = position + tile.longest * place;
         let other = point_at(at);
         // Its reach along this walk, as a share of the longest. A slower thing stays over the pixel for longer.
         let reach = abs(dot(other.reach, to_share));

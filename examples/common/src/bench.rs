@@ -95,16 +95,18 @@ impl Track {
         self.chains(vec![(post, output)])
     }
 
-    /// A look on a scene of another size, or with more samples. That scene is black.
-    pub fn other_scene(
-        &self,
+    /// A chain on any scene. `update` is called before each frame.
+    pub fn each_frame<'a>(
+        &'a self,
         mut post: PostChain,
-        size: [u32; 2],
+        scene: &TextureView,
         output: TextureFormat,
-    ) -> Result<Contestant<'_>> {
-        let (scene, output) = (post.scene_view(size[0], size[1])?, self.gpu.target(self.size, output));
+        mut update: impl FnMut(&mut PostChain) + 'a,
+    ) -> Result<Contestant<'a>> {
+        let (scene, output) = (scene.clone(), self.gpu.target(self.size, output));
         post.set_timestamps(self.timer.timestamps(0));
         Ok(Box::new(move || {
+            update(&mut post);
             self.timer.time(|encoder| {
                 post.render(encoder, &scene, &output)?;
                 Ok(post.cost())

@@ -56,11 +56,3 @@ fn precedence(other: Point, own: Point, tile: Tile) -> f32 {
     let moves_apart = saturate(dot(difference, difference) * tile.strictness - 1.0);
     return moves_apart * clamp((own.log_distance - other.log_distance) * (1.0 / IN_FRONT), -1.0, 1.0);
 }
-
-// The same for whatever is at a position. An even tile has only one surface, so it needs no read.
-fn precedence_at(position: vec2f, own: Point, tile: Tile) -> f32 {
-    if tile.unevenness == 0.0 {
-        return 0.0;
-    }
-    return precedence(point_at(position), own, tile);
-}

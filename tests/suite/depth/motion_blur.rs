@@ -41,8 +41,9 @@ fn assert_near_truth(name: &str, cards: &Cards, shown: &Picture, truth: &Picture
 fn a_moving_camera_is_near_to_the_mean_of_64_moments() {
     let (gpu, cards) = (gpu(), cards());
     let (mut post, _) = chain(&gpu, &cards);
-    // The view so many frames from now.
-    let moves: [(&str, fn(f32) -> Mat4); 6] = [
+    /// The view so many frames from now.
+    type View = fn(f32) -> Mat4;
+    let moves: [(&str, View); 6] = [
         ("a slow pan", |frames| Mat4::from_translation(frames * vec3(0.3, 0.0, 0.0))),
         ("a pan", |frames| Mat4::from_translation(frames * vec3(1.2, 0.3, 0.0))),
         ("a slow turn", |frames| Mat4::from_rotation_y(0.06 * frames)),
