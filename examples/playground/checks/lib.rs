@@ -4,10 +4,11 @@
 #![cfg(target_arch = "wasm32")]
 
 use anyhow::{Context, Result, bail};
+use common::edges::Edges;
 use common::{FULL_SCREEN, Gpu, Picture, Pipeline};
 use wasm_bindgen::prelude::*;
 use wgpu_bloom::wgpu::{self, CompositeAlphaMode, CurrentSurfaceTexture, TextureFormat, TextureView};
-use wgpu_bloom::{Layer, Look, PostChain};
+use wgpu_bloom::{HdrDisplay, Layer, Look, PostChain, Scaling};
 
 const SCENE: TextureFormat = TextureFormat::Rgba16Float;
 
@@ -17,8 +18,13 @@ pub enum Surface {
     Bytes,
     /// `Rgba16Float`, with its colour space left on `Auto`.
     Float,
+    /// `Rgba16Float` of extended range, with a peak of four times white. Only WebGPU has it.
+    Hdr,
     Transparent,
 }
+
+#[wasm_bindgen]
+pub struct Scene(TextureView);
 
 /// A canvas, and the device that draws on it.
 #[wasm_bindgen]
@@ -46,27 +52,77 @@ impl Rig {
         format!("{:?}", self.gpu.adapter.get_info().backend)
     }
 
-    pub fn cinema() -> Result<String, JsError> {
-        Ok(Look::cinema().to_json()?)
+    pub fn look(name: &str) -> Result<String, JsError> {
+        Ok(Look::ready_made(name).ok_or_else(|| JsError::new("there is no such look"))?.to_json()?)
     }
 
-    /// Draws a scene of linear RGBA through a look. An effect may declare a `depth` and a `table`.
-    pub fn draw(&self, look: &str, width: u32, rgba: &[f32], surface: Surface) -> Result<(), JsError> {
+    /// Forty triangles in linear RGBA: at one sample for each pixel, and after that at 64.
+    pub fn triangles(width: u32, height: u32, seed: u32) -> Vec<f32> {
+        let Edges { jagged, truth } = Edges::triangles([width, height], seed.into());
+        jagged.pixels.iter().chain(&truth.pixels).flat_map(|pixel| pixel.to_array()).collect()
+    }
+
+    /// From linear RGBA.
+    pub fn upload(&self, width: u32, rgba: &[f32]) -> Scene {
         let (pixels, _) = rgba.as_chunks::<4>();
         let size = [width, pixels.len() as u32 / width];
-        let scene = Picture::from_fn(size, |x, y| pixels[(y * width + x) as usize].into());
-        self.try_draw(look, &scene, surface).map_err(|error| JsError::new(&format!("{error:#}")))
+        let picture = Picture::from_fn(size, |x, y| pixels[(y * width + x) as usize].into());
+        Scene(self.gpu.upload(&picture, SCENE))
+    }
+
+    pub fn villa(&self, width: u32, height: u32) -> Scene {
+        Scene(common::scenes::Scene::Villa.still(&self.gpu, [width, height]))
+    }
+
+    /// 33×33 black pixels, of which the middle one has these four samples.
+    pub fn multisampled(&self, samples: &[f32]) -> Result<Scene, JsError> {
+        let device = &self.gpu.device;
+        let mut post = PostChain::new(device, SCENE, SCENE)?;
+        post.set_scene_samples(4)?;
+        let view = post.scene_view(33, 33)?;
+        let pipeline =
+            Pipeline { samples: 4, ..Pipeline::new(include_str!("samples.wgsl"), SCENE) }.build(device);
+        let lights = common::buffer(device, wgpu::BufferUsages::UNIFORM, samples);
+        self.gpu.submit(|encoder| {
+            let mut pass = common::begin_pass(encoder, &view, None, None);
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &common::bind(device, &pipeline, [lights.as_entire_binding()]), &[]);
+            pass.draw(0..24, 0..1);
+        });
+        Ok(Scene(view))
+    }
+
+    /// Draws through a look, to a canvas of `size`. An effect may declare a `depth` and a `table`.
+    pub fn draw(
+        &self,
+        look: &str,
+        scene: &Scene,
+        size: &[u32],
+        scaling: &str,
+        surface: Surface,
+    ) -> Result<(), JsError> {
+        let drawn = self.try_draw(&look.parse()?, &scene.0, size.try_into()?, scaling.parse()?, surface);
+        drawn.map_err(|error| JsError::new(&format!("{error:#}")))
     }
 }
 
 impl Rig {
-    fn try_draw(&self, look: &str, scene: &Picture, surface: Surface) -> Result<()> {
+    fn try_draw(
+        &self,
+        look: &Look,
+        scene: &TextureView,
+        size: [u32; 2],
+        scaling: Scaling,
+        surface: Surface,
+    ) -> Result<()> {
         let Gpu { adapter, device, queue } = &self.gpu;
-        let mut config =
-            self.surface.get_default_config(adapter, scene.width, scene.height).context("no surface")?;
+        let mut config = self.surface.get_default_config(adapter, size[0], size[1]).context("no surface")?;
         match surface {
             Surface::Bytes => {}
             Surface::Float => (config.format, config.color_space) = (SCENE, wgpu::SurfaceColorSpace::Auto),
+            Surface::Hdr => {
+                (config.format, config.color_space) = (SCENE, wgpu::SurfaceColorSpace::ExtendedSrgb)
+            }
             // A WebGL canvas is always premultiplied, though wgpu lists only `Opaque`.
             Surface::Transparent if adapter.get_info().backend == wgpu::Backend::Gl => {}
             Surface::Transparent => config.alpha_mode = CompositeAlphaMode::PreMultiplied,
@@ -74,9 +130,11 @@ impl Rig {
         self.surface.configure(device, &config);
 
         let mut post = PostChain::new(device, SCENE, &config)?;
-        post.set_look(&look.parse()?);
+        post.set_look(look);
+        post.set_scaling(scaling);
+        post.set_display(HdrDisplay { paper_white: 200.0, peak: 800.0 });
         post.set_dither(false);
-        for (name, view) in [("depth", self.depth_ramp(scene.size())), ("table", self.table())] {
+        for (name, view) in [("depth", self.depth_ramp(size)), ("table", self.table())] {
             for id in post.ids().collect::<Vec<_>>() {
                 // Most effects have no texture of that name.
                 _ = post.set_texture(id, name, Some(Layer::new(&view, view.texture().format())));
@@ -85,8 +143,8 @@ impl Rig {
         let CurrentSurfaceTexture::Success(frame) = self.surface.get_current_texture() else {
             bail!("the canvas gave no texture");
         };
-        let (scene, output) = (self.gpu.upload(scene, SCENE), frame.texture.create_view(&Default::default()));
-        let drawn = self.gpu.submit(|encoder| post.render(encoder, &scene, &output));
+        let output = frame.texture.create_view(&Default::default());
+        let drawn = self.gpu.submit(|encoder| post.render(encoder, scene, &output));
         queue.present(frame);
         Ok(drawn?)
     }

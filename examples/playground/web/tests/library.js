@@ -4,49 +4,19 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { BACKENDS, ROOT, assertNear, cube, decode, useBrowser } from "./browser.js";
+import { BACKENDS, ROOT, assertNear, cube, useBrowser } from "./browser.js";
+import { BACKGROUND, code, eachPixel, openRig } from "./rig.js";
 
-const BACKGROUND = [0, 0, 255];
-const code = (light) => 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);
 const grey = (light) => Array(3).fill(code(light));
 const flat = (light) => () => [light, light, light, 1];
 const custom = (wgsl, params) => ({ effect: "custom", wgsl, params });
 const example = (name) => readFileSync(`${ROOT}examples/effects/${name}.wgsl`, "utf8");
 
-function eachPixel({ width, height, at }, check) {
-  for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) check(at(x, y), x, y);
-}
-
 for (const [backend, args] of Object.entries(BACKENDS)) {
   describe(`the library on ${backend}`, () => {
     const newTab = useBrowser(args);
 
-    async function start(t) {
-      const { page } = await newTab(t, { viewport: { width: 200, height: 120 } });
-      const body = `<link rel="icon" href="data:,"><body style="margin: 0; background: rgb(${BACKGROUND})"><canvas>`;
-      await page.route("/", (route) => route.fulfill({ contentType: "text/html", body }));
-      await page.goto("/");
-      const found = await page.evaluate(async () => {
-        window.checks = await import("/checks/checks.js");
-        await checks.default();
-        window.rig = await checks.Rig.on(document.querySelector("canvas"));
-        return rig.backend();
-      });
-      assert.equal(found, backend);
-
-      async function draw(effects, [width, height], pixel, surface = "Bytes") {
-        const rgba = Array.from({ length: width * height }, (_, i) =>
-          pixel(i % width, Math.floor(i / width)),
-        ).flat();
-        await page.evaluate(
-          ([look, width, rgba, surface]) =>
-            rig.draw(look, width, Float32Array.from(rgba), checks.Surface[surface]),
-          [JSON.stringify({ effects }), width, rgba, surface],
-        );
-        return decode(await page.screenshot({ clip: { x: 0, y: 0, width, height } }));
-      }
-      return { page, draw };
-    }
+    const start = (t) => openRig(newTab, t, backend);
 
     test("a float canvas on Auto shows middle grey as 118", async (t) => {
       const { draw } = await start(t);
@@ -121,7 +91,7 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
 
     test("the cinema look draws, and a .cube after it turns its channels", async (t) => {
       const { page, draw } = await start(t);
-      const { effects } = JSON.parse(await page.evaluate(() => checks.Rig.cinema()));
+      const { effects } = JSON.parse(await page.evaluate(() => checks.Rig.look("cinema")));
       const scene = (x, y) => (Math.hypot(x - 60, y - 40) < 2 ? [900, 600, 300, 1] : [0.04, 0.06, 0.1, 1]);
       const plain = await draw(effects, [160, 90], scene);
       const [lamp, near, far] = [plain.at(60, 40), plain.at(60, 46), plain.at(130, 60)];
