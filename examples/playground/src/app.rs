@@ -76,8 +76,13 @@ impl Playground {
             Ok(source) => self.source = source,
             Err(error) => return self.host.inbox.failed(format!("Cannot draw that scene: {error:#}")),
         }
-        let scaling = if Source::is_pixel_art(scene) { Scaling::Sharp } else { Scaling::Linear };
-        (self.document.setup.scene, self.document.setup.scaling) = (scene, scaling);
+        let setup = &mut self.document.setup;
+        setup.scaling = match setup.scaling {
+            _ if Source::is_pixel_art(scene) => Scaling::Sharp,
+            Scaling::Lanczos => Scaling::Lanczos,
+            _ => Scaling::Linear,
+        };
+        setup.scene = scene;
         self.host.keep_image(None);
     }
 
@@ -88,10 +93,10 @@ impl Playground {
                 Err(error) => self.host.inbox.failed(format!("Cannot open {name}: {error:#}")),
             },
             Event::Link(link) => {
-                let Setup { look, scene, scaling, has_dirt } = read_link(&link, &self.host);
-                self.show_scene(scene);
-                self.document.set_look(look);
-                (self.document.setup.scaling, self.document.setup.has_dirt) = (scaling, has_dirt);
+                let setup = read_link(&link, &self.host);
+                self.show_scene(setup.scene);
+                self.document.setup = setup.clone();
+                self.document.set_look(setup.look);
                 self.address = Address::new(&self.document.setup, Reach::Anyone);
             }
             Event::Notice(notice) => self.ui.notices.add(notice),

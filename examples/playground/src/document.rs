@@ -7,6 +7,8 @@ use common::scenes::Scene;
 use eframe::egui::util::undoer::{Settings, Undoer};
 use wgpu_bloom::{AnyEffect, Custom, Look, Lut, Scaling};
 
+use crate::picture::RenderScale;
+
 /// Each effect compiles shaders, so a look of thousands would hang the page.
 pub const MOST_EFFECTS: usize = 32;
 
@@ -16,12 +18,19 @@ pub struct Setup {
     pub look: Look,
     pub scene: Scene,
     pub scaling: Scaling,
+    pub render_scale: RenderScale,
     pub has_dirt: bool,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { look: Look::cinema(), scene: Scene::Harbour, scaling: Scaling::Linear, has_dirt: false }
+        Self {
+            look: Look::cinema(),
+            scene: Scene::Harbour,
+            scaling: Scaling::Linear,
+            render_scale: RenderScale::Off,
+            has_dirt: false,
+        }
     }
 }
 

@@ -23,12 +23,17 @@ pub fn write(setup: &Setup) -> Option<String> {
     // A large table is packed again on every edit, so it gets the fastest level.
     let level = if json.len() > 8 * MOST_CHARACTERS { 1 } else { 9 };
     let look = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), level));
-    let scaling = match setup.scaling.to_value() {
-        Value::Word(word) if setup.scaling != Scaling::Linear => format!("&scaling={word}"),
-        _ => String::new(),
-    };
+    let (scaling, render) = (choice("scaling", setup.scaling), choice("render", setup.render_scale));
     let dirt = if setup.has_dirt { "&dirt=on" } else { "" };
-    Some(format!("scene={}{scaling}{dirt}&look={look}", scene_name(setup.scene)))
+    Some(format!("scene={}{scaling}{render}{dirt}&look={look}", scene_name(setup.scene)))
+}
+
+/// A field, or nothing for its default.
+fn choice<T: Field + Default + PartialEq>(name: &str, choice: T) -> String {
+    match choice.to_value() {
+        Value::Word(word) if choice != T::default() => format!("&{name}={word}"),
+        _ => String::new(),
+    }
 }
 
 /// Reads a link that anyone may have sent.
@@ -49,7 +54,8 @@ pub fn read_any_length(text: &str) -> Result<Setup> {
             .context("it names a scene that this playground lacks")?,
     };
     let scaling = field("scaling").map_or(Ok(Scaling::Linear), str::parse)?;
-    Ok(Setup { look, scene, scaling, has_dirt: field("dirt") == Some("on") })
+    let render_scale = field("render").and_then(|word| Field::from_value(&word.into())).unwrap_or_default();
+    Ok(Setup { look, scene, scaling, render_scale, has_dirt: field("dirt") == Some("on") })
 }
 
 fn unpack(text: &str) -> Result<String> {
@@ -73,6 +79,7 @@ mod tests {
     use wgpu_bloom::{Look, Vignette};
 
     use super::*;
+    use crate::picture::RenderScale;
 
     fn link_to(json: &str) -> String {
         let packed = miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 6);
@@ -84,9 +91,19 @@ mod tests {
         let sent = "scene=castle&scaling=sharp&dirt=on&\
             look=eNqrVipLLSrOzM9TsjLUUUpNS0tNLilWsoquhrKVrJTKMtPzUktKUpV0lIpLilLz0ksylKwM9IxMa2NrAbIUFVs";
         let look = Look::default().with(Vignette { strength: 0.25, ..Vignette::default() });
-        let setup = Setup { look, scene: Scene::Castle, scaling: Scaling::Sharp, has_dirt: true };
+        let setup =
+            Setup { look, scene: Scene::Castle, scaling: Scaling::Sharp, has_dirt: true, ..Setup::default() };
         assert_eq!(read(sent).unwrap(), setup);
         assert_eq!(read(&write(&setup).unwrap()).unwrap(), setup);
+    }
+
+    #[test]
+    fn a_link_holds_the_scaling_and_the_render_scale() {
+        let setup =
+            Setup { scaling: Scaling::Lanczos, render_scale: RenderScale::TwoThirds, ..Setup::default() };
+        let link = write(&setup).unwrap();
+        assert!(link.starts_with("scene=harbour&scaling=lanczos&render=67&look="), "{link}");
+        assert_eq!(read(&link).unwrap(), setup);
     }
 
     #[test]

@@ -2,10 +2,12 @@
 
 pub mod dirt;
 mod meter;
+mod render_scale;
 mod renderer;
 mod screen;
 mod source;
 
+pub use render_scale::RenderScale;
 pub use renderer::{Clock, Renderer, Shot};
 pub use screen::Screen;
 pub use source::Source;

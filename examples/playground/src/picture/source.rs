@@ -3,9 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+use common::edges::SAMPLES_A_SIDE;
 use common::scenes::{FORMAT, Painter, Scene};
 use common::{Gpu, Picture, Range};
 use wgpu_bloom::wgpu::TextureView;
+
+use super::RenderScale;
 
 /// A radius counts the scene's pixels, so a scene that followed the window would change the look.
 const SIZE: [u32; 2] = [1920, 1080];
@@ -19,8 +22,15 @@ pub struct Source {
 }
 
 enum Kind {
-    Scene { painter: Painter, time: f32 },
-    Image { name: String },
+    /// `sharpness` is as `Painter::draw_sharper` takes it.
+    Scene {
+        painter: Painter,
+        time: f32,
+        sharpness: u32,
+    },
+    Image {
+        name: String,
+    },
 }
 
 impl Source {
@@ -30,7 +40,7 @@ impl Source {
 
     pub fn from_scene(gpu: &Gpu, scene: Scene) -> Result<Self> {
         let view = gpu.target(if Self::is_pixel_art(scene) { PIXEL_ART_SIZE } else { SIZE }, FORMAT);
-        let kind = Kind::Scene { painter: Painter::new(&gpu.device, scene), time: 0.0 };
+        let kind = Kind::Scene { painter: Painter::new(&gpu.device, scene), time: 0.0, sharpness: 1 };
         let mut source = Self { view, peak: Arc::default(), kind };
         source.advance(gpu, 0.0);
         match scene.range() {
@@ -53,10 +63,33 @@ impl Source {
     }
 
     pub fn advance(&mut self, gpu: &Gpu, seconds: f32) {
-        if let Kind::Scene { painter, time } = &mut self.kind {
+        if let Kind::Scene { painter, time, sharpness } = &mut self.kind {
             *time += seconds;
-            gpu.submit(|encoder| painter.draw(encoder, &self.view, *time));
+            gpu.submit(|encoder| painter.draw_sharper(encoder, &self.view, *time, *sharpness));
         }
+    }
+
+    /// Pixel art and images have only their own size.
+    pub fn is_scalable(&self) -> bool {
+        self.scene().is_some_and(|scene| !Self::is_pixel_art(scene))
+    }
+
+    /// At a render scale the scene stops smoothing its own edges, and is as jagged as a game's.
+    pub fn scale(&mut self, gpu: &Gpu, scale: RenderScale, picture: [u32; 2]) {
+        let wanted = scale.of(picture).map_or((SIZE, 1), |size| (size, SAMPLES_A_SIDE));
+        let (is_scalable, size) = (self.is_scalable(), self.size());
+        if let Kind::Scene { sharpness, .. } = &mut self.kind
+            && is_scalable
+            && wanted != (size, *sharpness)
+        {
+            (self.view, *sharpness) = (gpu.target(wanted.0, FORMAT), wanted.1);
+            self.advance(gpu, 0.0);
+        }
+    }
+
+    /// Its size at no render scale, which gives the picture's shape.
+    pub fn own_size(&self) -> [u32; 2] {
+        if self.is_scalable() { SIZE } else { self.size() }
     }
 
     pub fn scene(&self) -> Option<Scene> {

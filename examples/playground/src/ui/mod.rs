@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
         });
         CentralPanel::no_frame().frame(backdrop).show(ui, |ui| picture::show(ui, app));
     } else {
-        let [width, height] = app.source.size().map(|side| side as f32);
+        let [width, height] = app.source.own_size().map(|side| side as f32);
         let height = (window.x * height / width).max(80.0).min(PICTURE_SHARE * window.y).round();
         let panel = Panel::top("picture").exact_size(height).show_separator_line(false);
         panel.frame(backdrop).show(ui, |ui| picture::show(ui, app));

@@ -25,13 +25,14 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
     let (corner, limit) = ((space.min * density).ceil(), app.gpu.device.limits().max_texture_dimension_2d);
     let pixels = (space.max * density).floor() - corner;
     let placement =
-        Fit::Contain.place(app.source.size(), [pixels.x, pixels.y].map(|side| (side as u32).min(limit)));
+        Fit::Contain.place(app.source.own_size(), [pixels.x, pixels.y].map(|side| (side as u32).min(limit)));
     if placement.size.contains(&0) {
         return;
     }
     let [origin, size] = [placement.origin, placement.size].map(|[x, y]| vec2(x as f32, y as f32));
     let rect = Rect::from_min_size(corner + origin, size) / density;
 
+    app.source.scale(&app.gpu, app.document.setup.render_scale, placement.size);
     let mut seconds = 0.0;
     if app.clock == Clock::Running {
         // A tab that was hidden comes back where it left off.

@@ -1,12 +1,12 @@
 //! What the look is shown on, and how.
 
 use common::scenes::Scene;
-use eframe::egui::{DragValue, Ui};
+use eframe::egui::{ComboBox, DragValue, Ui};
 use wgpu_bloom::Scaling;
 
 use super::style;
 use crate::app::Playground;
-use crate::picture::Clock;
+use crate::picture::{Clock, RenderScale};
 
 pub fn show(ui: &mut Ui, app: &mut Playground) {
     style::heading(ui, "Picture");
@@ -30,8 +30,25 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
         switch(ui, &mut app.ui.wipe.is_shown, [false, true], "Compare", help);
         let help = "Specks on the lens, which a bloom lights up by its dirt amount.";
         switch(ui, &mut setup.has_dirt, [false, true], "Dirty lens", help);
-        let help = "Keeps pixels sharp when the picture is enlarged, for pixel art.";
-        switch(ui, &mut setup.scaling, [Scaling::Linear, Scaling::Sharp], "Crisp", help);
+    });
+    ui.horizontal_wrapped(|ui| {
+        let setup = &mut app.document.setup;
+        let help = "How the picture is enlarged: Sharp for pixel art, and Lanczos for a render scale.";
+        let scalings = [Scaling::Linear, Scaling::Lanczos, Scaling::Sharp, Scaling::Nearest];
+        menu(ui, &mut setup.scaling, scalings.map(|it| (it, format!("{it:?}"))), "Scaling", help);
+        if app.source.is_scalable() {
+            let help = "Draws the scene at a share of its size on screen, with a game's jagged edges.";
+            let text = |scale: RenderScale| {
+                scale.of([100; 2]).map_or("Off".into(), |[share, _]| format!("{share}%"))
+            };
+            menu(
+                ui,
+                &mut setup.render_scale,
+                RenderScale::ALL.map(|it| (it, text(it))),
+                "Render scale",
+                help,
+            );
+        }
     });
     if app.screen.has_hdr() {
         ui.horizontal(|ui| {
@@ -46,6 +63,17 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
         });
     }
     ui.add_space(6.0);
+}
+
+fn menu<T: PartialEq>(ui: &mut Ui, value: &mut T, choices: [(T, String); 4], label: &str, help: &str) {
+    ui.label(label).on_hover_text(help);
+    let chosen = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, text)| text);
+    let menu = ComboBox::from_id_salt(label).width(0.0).selected_text(chosen).show_ui(ui, |ui| {
+        for (choice, text) in choices {
+            ui.selectable_value(value, choice, text);
+        }
+    });
+    menu.response.accessible_name(label).on_hover_text(help);
 }
 
 fn switch<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, [off, on]: [T; 2], label: &str, help: &str) {

@@ -124,6 +124,22 @@ describe("the playground's controls", () => {
     });
   });
 
+  test("a render scale draws the scene smaller, and the scaling decides how it is enlarged", async (t) => {
+    const app = await openPlayground(newTab, t, linkTo([], "meadow"));
+    await app.click("Compare");
+    await app.click("Render scale");
+    await app.click("50%");
+    await app.find(/^320×180/);
+    // The sum of the squared steps between neighbours.
+    const crispness = async () =>
+      (await app.picture()).data.reduce((sum, code, i, data) => sum + (code - (data[i + 4] ?? code)) ** 2, 0);
+    const linear = await crispness();
+    await app.click("Scaling");
+    await app.click("Lanczos");
+    await eventually(async () => assert.ok((await crispness()) > 1.1 * linear));
+    await eventually(() => assert.match(app.page.url(), /scaling=lanczos&render=50&/));
+  });
+
   test("a threshold that nothing reaches gets a hint and a cure", async (t) => {
     const app = await openPlayground(newTab, t, linkTo([GLOW]));
     await app.click("Emissive preset");
