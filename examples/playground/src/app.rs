@@ -4,25 +4,29 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Context, Result};
 use common::Gpu;
-use common::scenes::Scene;
 use eframe::egui::{self, Ui};
-use wgpu_bloom::{Scaling, wgpu};
 
-use crate::address::{Address, Reach};
-use crate::document::{Document, Setup};
-use crate::files::{self, Expected, Opened};
+use crate::address::Address;
+use crate::document::Document;
+use crate::files::{self, Expected, File, Opened};
 use crate::host::Host;
 use crate::inbox::Event;
+use crate::kept::{self, Keeper};
 use crate::picture::{Clock, Screen, Source};
+use crate::setup::Setup;
+use crate::thresholds::Thresholds;
 use crate::{link, ui};
 
 /// What the page's address and the user's preferences ask for.
 #[derive(Default)]
 pub struct Start {
     pub link: String,
-    /// From the tab's own history, where a link of any length may be.
-    pub kept_link: Option<String>,
+    /// The record of what this tab was working on. It goes before the link.
+    pub kept: Option<String>,
+    /// Whether the playground has just lost its GPU, or panicked.
+    pub is_restart: bool,
     pub clock: Clock,
+    pub pointer: ui::Pointer,
 }
 
 pub struct Playground {
@@ -32,8 +36,10 @@ pub struct Playground {
     pub address: Address,
     pub source: Source,
     pub screen: Screen,
+    pub thresholds: Thresholds,
     pub clock: Clock,
     pub ui: ui::State,
+    keeper: Keeper,
     events: mpsc::Receiver<Event>,
 }
 
@@ -51,74 +57,91 @@ impl Playground {
         // Left alone, wgpu panics.
         let inbox = host.inbox.clone();
         gpu.device.on_uncaptured_error(Arc::new(move |error| inbox.send(Event::Refused(error.to_string()))));
-        ui::set_style(&context.egui_ctx);
 
-        let (setup, reach) = match start.kept_link.and_then(|link| link::read_any_length(&link).ok()) {
-            Some(setup) => (setup, Reach::ThisTab),
-            None => (read_link(&start.link, &host), Reach::Anyone),
+        let (mut document, address) = match start.kept.and_then(|record| read_kept(&record, &host)) {
+            Some(document) => (document, Address::default()),
+            None => {
+                let document = Document::new(read_link(&start.link, &host));
+                let address = Address::holding(&document.work);
+                (document, address)
+            }
         };
+        let keeper = Keeper::new(&document);
+        if start.is_restart {
+            document.withdraw_consent();
+        }
         Ok(Self {
-            address: Address::new(&setup, reach),
-            source: Source::from_scene(&gpu, setup.scene)?,
+            source: Source::from_scene(&gpu, document.work.stage.scene),
             screen: Screen::new(&gpu, state, host.hdr_canvas(context))?,
-            document: Document::new(setup),
+            thresholds: Thresholds::new(&gpu)?,
             clock: start.clock,
-            ui: ui::State::default(),
+            ui: ui::State::new(&context.egui_ctx, start.pointer),
+            document,
+            address,
+            keeper,
             gpu,
             host,
             events,
         })
     }
 
-    /// The look stays as it is.
-    pub fn show_scene(&mut self, scene: Scene) {
-        match Source::from_scene(&self.gpu, scene) {
-            Ok(source) => self.source = source,
-            Err(error) => return self.host.inbox.failed(format!("Cannot draw that scene: {error:#}")),
-        }
-        let setup = &mut self.document.setup;
-        setup.scaling = match setup.scaling {
-            _ if Source::is_pixel_art(scene) => Scaling::Sharp,
-            Scaling::Lanczos => Scaling::Lanczos,
-            _ => Scaling::Linear,
-        };
-        setup.scene = scene;
-        self.host.keep_image(None);
-    }
-
     fn handle(&mut self, event: Event) {
         match event {
-            Event::File { name, bytes } => match self.open(&name, &bytes) {
+            Event::File { name, bytes } => match self.open(File::new(&name, bytes)) {
                 Ok(()) => self.host.inbox.done(format!("Opened {name}.")),
                 Err(error) => self.host.inbox.failed(format!("Cannot open {name}: {error:#}")),
             },
             Event::Link(link) => {
-                let setup = read_link(&link, &self.host);
-                self.show_scene(setup.scene);
-                self.document.setup = setup.clone();
-                self.document.set_look(setup.look);
-                self.address = Address::new(&self.document.setup, Reach::Anyone);
+                self.document.set_setup(read_link(&link, &self.host));
+                self.address = Address::holding(&self.document.work);
             }
             Event::Notice(notice) => self.ui.notices.add(notice),
             Event::Refused(error) => self.screen.refuse(format!("the GPU refused it: {error}")),
         }
     }
 
-    fn open(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let expected =
-            if self.document.names_table(name) { Expected::Table } else { Expected::TableOrPicture };
-        match files::open(name, bytes, expected, &self.gpu.device.limits())? {
+    fn open(&mut self, file: File) -> Result<()> {
+        let limits = self.gpu.device.limits();
+        let is_named = self.document.names_table(&file.name);
+        match files::open(&file, if is_named { Expected::Table } else { Expected::TableOrPicture(&limits) })?
+        {
             Opened::Look(look) => self.document.set_look(look),
-            Opened::Table(table) => self.document.add_table(name, table)?,
-            Opened::Effect(custom) => self.document.add_wgsl(name, custom)?,
-            Opened::Image(picture) => {
-                self.source = Source::from_image(&self.gpu, name, picture);
-                self.document.setup.scaling = Scaling::Linear;
-                self.host.keep_image(Some((name, bytes)));
+            Opened::Part(part) => self.document.add_part(&file.name, part)?,
+            Opened::Image(picture, range) => {
+                self.source = Source::from_image(&self.gpu, file.clone(), picture, range);
+                self.document.work.show_image(file);
             }
         }
         Ok(())
     }
+
+    /// A click, a link, a reload and an undo can each change what the work is shown on.
+    pub fn update_source(&mut self) {
+        let work = &mut self.document.work;
+        if let Some(file) = work.image.as_ref().filter(|file| self.source.image() != Some(file)) {
+            match common::decode(&file.bytes, &self.gpu.device.limits()) {
+                Ok((picture, range)) => {
+                    self.source = Source::from_image(&self.gpu, file.clone(), picture, range)
+                }
+                Err(error) => {
+                    self.host.inbox.failed(format!("Cannot open {}: {error:#}", file.name));
+                    work.image = None;
+                }
+            }
+        }
+        if work.image.is_none() && self.source.scene() != Some(work.stage.scene) {
+            self.source = Source::from_scene(&self.gpu, work.stage.scene);
+        }
+    }
+}
+
+fn read_kept(record: &str, host: &Host) -> Option<Document> {
+    let report = |error: &_| host.inbox.failed(format!("What this tab kept cannot be read: {error:#}"));
+    let (document, lost) = kept::read(record, |key| host.kept_file(key)).inspect_err(report).ok()?;
+    if !lost.is_empty() {
+        host.inbox.failed(format!("The browser no longer has {}. Open it again.", lost.join(" or ")));
+    }
+    Some(document)
 }
 
 fn read_link(text: &str, host: &Host) -> Setup {
@@ -139,18 +162,22 @@ impl eframe::App for Playground {
         while let Ok(event) = self.events.try_recv() {
             self.handle(event);
         }
-        if self.source.peak().is_none() {
-            _ = self.gpu.device.poll(wgpu::PollType::Poll);
-            ui.ctx().request_repaint_after_secs(0.1);
-        }
 
         ui::show(ui, self);
 
-        // A whole drag is one step to undo, and one change of address.
-        if !ui.input(|input| input.pointer.any_down()) {
-            self.document.end_step();
-            self.address.follow(ui.ctx(), &self.document.setup, &self.host);
+        // Nothing follows a drag until it ends, so no hint can move a control from under the pointer.
+        if ui.input(|input| input.pointer.any_down()) {
+            return;
         }
+        // All that is typed into one field is one step to undo.
+        let may_change_field =
+            ui.input(|input| input.pointer.any_released() || input.key_pressed(egui::Key::Tab));
+        if may_change_field || !ui.ctx().text_edit_focused() {
+            self.document.end_step();
+        }
+        self.keeper.follow(&self.document, &self.host);
+        self.address.follow(ui.ctx(), &self.document.work, &self.host);
+        self.thresholds.follow(ui.ctx(), &self.document.work, &self.source, self.clock);
     }
 
     fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {

@@ -19,6 +19,8 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Done(String),
+    /// It was done, but something is left out.
+    DoneInPart(String),
     Failed(String),
 }
 
@@ -42,6 +44,14 @@ impl Inbox {
 
     pub fn done(&self, text: impl Into<String>) {
         self.send(Event::Notice(Notice::Done(text.into())));
+    }
+
+    /// Each caveat is a sentence on what the result lacks.
+    pub fn done_but(&self, text: &str, caveats: &[String]) {
+        match caveats {
+            [] => self.done(text),
+            _ => self.send(Event::Notice(Notice::DoneInPart(format!("{text} {}", caveats.join(" "))))),
+        }
     }
 
     pub fn failed(&self, text: impl Into<String>) {

@@ -8,7 +8,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use wgpu_bloom::effect::Field;
 use wgpu_bloom::{Scaling, Value};
 
-use crate::document::{Setup, read_look};
+use crate::setup::{Setup, Stage, read_look};
 
 /// The longest link, which every browser takes.
 pub const MOST_CHARACTERS: usize = 32_768;
@@ -18,14 +18,14 @@ const MOST_BYTES: usize = 4 << 20;
 pub const TOO_LARGE: &str = "too-large";
 
 /// `None` if the look is too large to read back. The text may still be too long to share.
-pub fn write(setup: &Setup) -> Option<String> {
-    let json = setup.look.to_json().ok().filter(|json| json.len() <= MOST_BYTES)?;
+pub fn write(Setup { look, stage }: &Setup) -> Option<String> {
+    let json = look.to_json().ok().filter(|json| json.len() <= MOST_BYTES)?;
     // A large table is packed again on every edit, so it gets the fastest level.
     let level = if json.len() > 8 * MOST_CHARACTERS { 1 } else { 9 };
     let look = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), level));
-    let (scaling, render) = (choice("scaling", setup.scaling), choice("render", setup.render_scale));
-    let dirt = if setup.has_dirt { "&dirt=on" } else { "" };
-    Some(format!("scene={}{scaling}{render}{dirt}&look={look}", scene_name(setup.scene)))
+    let (scaling, render) = (choice("scaling", stage.scaling), choice("render", stage.render_scale));
+    let dirt = if stage.has_dirt { "&dirt=on" } else { "" };
+    Some(format!("scene={}{scaling}{render}{dirt}&look={look}", scene_name(stage.scene)))
 }
 
 /// A field, or nothing for its default.
@@ -49,13 +49,13 @@ pub fn read_any_length(text: &str) -> Result<Setup> {
     let field = |name| text.split('&').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
     let look = read_look(&unpack(field("look").context("it holds no look")?)?)?;
     let scene = match field("scene") {
-        None => Setup::default().scene,
+        None => Stage::default().scene,
         Some(name) => (Scene::ALL.into_iter().find(|scene| scene_name(*scene) == name))
             .context("it names a scene that this playground lacks")?,
     };
     let scaling = field("scaling").map_or(Ok(Scaling::Linear), str::parse)?;
     let render_scale = field("render").and_then(|word| Field::from_value(&word.into())).unwrap_or_default();
-    Ok(Setup { look, scene, scaling, render_scale, has_dirt: field("dirt") == Some("on") })
+    Ok(Setup { look, stage: Stage { scene, scaling, render_scale, has_dirt: field("dirt") == Some("on") } })
 }
 
 fn unpack(text: &str) -> Result<String> {
@@ -91,16 +91,29 @@ mod tests {
         let sent = "scene=castle&scaling=sharp&dirt=on&\
             look=eNqrVipLLSrOzM9TsjLUUUpNS0tNLilWsoquhrKVrJTKMtPzUktKUpV0lIpLilLz0ksylKwM9IxMa2NrAbIUFVs";
         let look = Look::default().with(Vignette { strength: 0.25, ..Vignette::default() });
-        let setup =
-            Setup { look, scene: Scene::Castle, scaling: Scaling::Sharp, has_dirt: true, ..Setup::default() };
+        let setup = Setup {
+            look,
+            stage: Stage {
+                scene: Scene::Castle,
+                scaling: Scaling::Sharp,
+                has_dirt: true,
+                ..Stage::default()
+            },
+        };
         assert_eq!(read(sent).unwrap(), setup);
         assert_eq!(read(&write(&setup).unwrap()).unwrap(), setup);
     }
 
     #[test]
     fn a_link_holds_the_scaling_and_the_render_scale() {
-        let setup =
-            Setup { scaling: Scaling::Lanczos, render_scale: RenderScale::TwoThirds, ..Setup::default() };
+        let setup = Setup {
+            stage: Stage {
+                scaling: Scaling::Lanczos,
+                render_scale: RenderScale::TwoThirds,
+                ..Stage::default()
+            },
+            ..Setup::default()
+        };
         let link = write(&setup).unwrap();
         assert!(link.starts_with("scene=harbour&scaling=lanczos&render=67&look="), "{link}");
         assert_eq!(read(&link).unwrap(), setup);
@@ -109,7 +122,7 @@ mod tests {
     #[test]
     fn every_scene_has_a_short_link() {
         for scene in Scene::ALL {
-            let setup = Setup { scene, ..Setup::default() };
+            let setup = Setup { stage: Stage { scene, ..Stage::default() }, ..Setup::default() };
             let link = write(&setup).unwrap();
             assert!(link.len() < 1000, "{link}");
             assert_eq!(read(&link).unwrap(), setup);

@@ -1,12 +1,13 @@
 // Downloads the playground, starts it, and starts it again if the GPU goes away.
 // `page` is what src/host/web.rs calls.
 
+import * as kept from "./kept.js";
+
 const MOST_RESTARTS_A_MINUTE = 3;
 
 const say = (text) => (document.getElementById("status").textContent = text);
 
 let compiled;
-let image;
 let running;
 const restarts = [];
 
@@ -26,7 +27,7 @@ async function download() {
 async function start(news) {
   let playground;
   try {
-    compiled ??= await download();
+    [compiled] = await Promise.all([compiled ?? download(), kept.loaded]);
     playground = await import(`./pkg/playground.js?${restarts.length}`);
     await playground.default({ module_or_path: compiled });
   } catch (error) {
@@ -56,7 +57,6 @@ async function start(news) {
   }
   if (own !== running) return;
   say("");
-  if (image) own.app.openFile(image.name, image.bytes);
   if (news) own.app.report(news);
 }
 
@@ -75,13 +75,9 @@ function restart(cause) {
     document.querySelector("[data-egui-embedded-view-container]")?.remove();
     restarts.push(Date.now());
     const recent = restarts.filter((time) => time > Date.now() - 60_000).length;
-    if (recent > MOST_RESTARTS_A_MINUTE)
-      return say(`${cause}, again. Your look is in the address: reload to try it.`);
+    if (recent > MOST_RESTARTS_A_MINUTE) return say(`${cause}, again. Reload to try once more.`);
     // A browser needs a moment to bring its GPU back.
-    setTimeout(
-      () => start(`${cause}, so the playground restarted with the look in the address.`),
-      500 * recent,
-    );
+    setTimeout(() => start(`${cause}, so the playground restarted where you were.`), 500 * recent);
   });
 }
 
@@ -96,30 +92,40 @@ async function open(files) {
   }
 }
 
+const reportUnkept = (what) => (error) =>
+  running?.app?.report(
+    `${what} will not outlast a reload, since the browser did not keep it: ${error.message}`,
+  );
+
 const page = {
   get link() {
     return location.hash.slice(1);
   },
-  get keptLink() {
-    return history.state?.link;
+  get keptRecord() {
+    return kept.record;
   },
+  get isRestart() {
+    return restarts.length > 0;
+  },
+  isForFingers: matchMedia("(pointer: coarse)").matches,
   prefersStill: matchMedia("(prefers-reduced-motion: reduce)").matches,
   // The browser tests define this.
   wantsControls: "controls" in window,
   listControls: (json) => (window.controls = JSON.parse(json)),
 
   addressOf: (link) => new URL(`#${link}`, location).href,
-  setAddress(shown, link) {
+  setAddress(link) {
     try {
-      history.replaceState({ link }, "", `#${shown}`);
+      history.replaceState(history.state, "", `#${link}`);
     } catch (error) {
-      running?.app?.report(`The browser did not keep this look in the address, so save it: ${error.message}`);
+      running?.app?.report(`The browser did not put this look in the address: ${error.message}`);
     }
   },
   // Outside HTTPS there is no clipboard, and this rejects too.
   copy: async (text) => navigator.clipboard.writeText(text),
-  // The bytes are a view of the instance's memory.
-  keepImage: (name, bytes) => (image = name && { name, bytes: bytes.slice() }),
+  keepRecord: (record, keys) => kept.keepRecord(record, keys).catch(reportUnkept("Your work")),
+  keepFile: (key, name, bytes) => kept.keepFile(key, bytes).catch(reportUnkept(name)),
+  keptFile: (key) => kept.files.get(key),
   pickFiles(accept) {
     const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
     input.onchange = () => open(input.files);
@@ -132,8 +138,10 @@ const page = {
   },
 };
 
-// Only a start reads a link from the tab's history.
-addEventListener("hashchange", () => (page.keptLink ? location.reload() : running?.app?.openLink(page.link)));
+// Only a start reads what was kept.
+addEventListener("hashchange", () =>
+  kept.entryHasWork() ? location.reload() : running?.app?.openLink(page.link),
+);
 
 // A panic cannot be caught inside WebAssembly. wgpu has one if the context goes in the middle of a
 // frame, and the EXR decoder on some damaged files.

@@ -1,4 +1,4 @@
-//! Files, the clipboard, the address and an HDR surface: all that differs between a desktop and a browser.
+//! Files, the clipboard, the address, storage and an HDR surface: all that differs between a desktop and a browser.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
@@ -31,6 +31,7 @@ fn wgpu_options() -> WgpuConfiguration {
 
 /// What to say once it is known whether the clipboard took some text.
 pub struct Outcomes {
-    pub copied: String,
-    pub refused: String,
+    pub copied: &'static str,
+    pub caveats: Vec<String>,
+    pub refused: &'static str,
 }

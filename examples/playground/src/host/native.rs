@@ -9,7 +9,7 @@ use wgpu_bloom::wgpu;
 
 use super::Outcomes;
 use crate::app::Playground;
-use crate::files::EXTENSIONS;
+use crate::files::{EXTENSIONS, File};
 use crate::inbox::{Event, Inbox};
 
 /// Each argument is a file to open, or a link.
@@ -59,11 +59,10 @@ impl Host {
         dialog.pick_files().iter().flatten().for_each(|path| self.open(path));
     }
 
-    /// `note` follows the news that it is saved.
-    pub fn save_file(&self, name: &str, bytes: &[u8], note: &str) {
+    pub fn save_file(&self, name: &str, bytes: &[u8], caveats: &[String]) {
         let Some(path) = rfd::FileDialog::new().set_file_name(name).save_file() else { return };
         match std::fs::write(&path, bytes) {
-            Ok(()) => self.inbox.done(format!("Saved {}.{note}", path.display())),
+            Ok(()) => self.inbox.done_but(&format!("Saved {}.", path.display()), caveats),
             Err(error) => self.inbox.failed(format!("Cannot save {}: {error}", path.display())),
         }
     }
@@ -71,7 +70,7 @@ impl Host {
     /// egui's own copy never tells whether it worked.
     pub fn copy(&self, text: String, outcomes: Outcomes) {
         match self.clipboard.borrow_mut().as_mut().map(|clipboard| clipboard.set_text(text)) {
-            Some(Ok(())) => self.inbox.done(outcomes.copied),
+            Some(Ok(())) => self.inbox.done_but(outcomes.copied, &outcomes.caveats),
             _ => self.inbox.failed(outcomes.refused),
         }
     }
@@ -80,9 +79,13 @@ impl Host {
         format!("#{link}")
     }
 
-    pub fn set_address(&self, _shown: &str, _kept: Option<&str>) {}
+    pub fn set_address(&self, _link: &str) {}
 
-    pub fn keep_image(&self, _file: Option<(&str, &[u8])>) {}
+    pub fn keep(&self, _record: &str, _files: &[&File]) {}
+
+    pub fn kept_file(&self, _key: &str) -> Option<Vec<u8>> {
+        None
+    }
 
     pub fn list_controls(&self, _: &egui::FullOutput) {}
 

@@ -7,18 +7,22 @@ use web_sys::HtmlCanvasElement;
 
 use super::{HdrCanvas, Outcomes};
 use crate::app::{Playground, Start};
-use crate::files::EXTENSIONS;
+use crate::files::{EXTENSIONS, File};
 use crate::inbox::{Event, Inbox};
 use crate::picture::Clock;
+use crate::ui::Pointer;
 
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone)]
     pub type Page;
 
-    /// A link from the tab's own history, which may be of any length.
-    #[wasm_bindgen(method, getter, js_name = keptLink)]
-    fn kept_link(this: &Page) -> Option<String>;
+    #[wasm_bindgen(method, getter, js_name = keptRecord)]
+    fn kept_record(this: &Page) -> Option<String>;
+    #[wasm_bindgen(method, getter, js_name = isRestart)]
+    fn is_restart(this: &Page) -> bool;
+    #[wasm_bindgen(method, getter, js_name = isForFingers)]
+    fn is_for_fingers(this: &Page) -> bool;
     #[wasm_bindgen(method, getter)]
     fn link(this: &Page) -> String;
     #[wasm_bindgen(method, getter, js_name = prefersStill)]
@@ -39,9 +43,13 @@ extern "C" {
     #[wasm_bindgen(method, js_name = addressOf)]
     fn address_of(this: &Page, link: &str) -> String;
     #[wasm_bindgen(method, js_name = setAddress)]
-    fn set_address(this: &Page, shown: &str, kept: Option<&str>);
-    #[wasm_bindgen(method, js_name = keepImage)]
-    fn keep_image(this: &Page, name: Option<&str>, bytes: &[u8]);
+    fn set_address(this: &Page, link: &str);
+    #[wasm_bindgen(method, js_name = keepFile)]
+    fn keep_file(this: &Page, key: &str, name: &str, bytes: &[u8]);
+    #[wasm_bindgen(method, js_name = keepRecord)]
+    fn keep_record(this: &Page, record: &str, keys: Vec<String>);
+    #[wasm_bindgen(method, js_name = keptFile)]
+    fn kept_file(this: &Page, key: &str) -> Option<Vec<u8>>;
     #[wasm_bindgen(method, js_name = listControls)]
     fn list_controls(this: &Page, json: &str);
 }
@@ -92,7 +100,14 @@ pub async fn start(canvas: HtmlCanvasElement, page: Page) -> Result<(), JsValue>
             context.egui_ctx.enable_accesskit();
         }
         let clock = if page.prefers_still() { Clock::Stopped } else { Clock::Running };
-        let start = Start { link: page.link(), kept_link: page.kept_link(), clock };
+        let pointer = if page.is_for_fingers() { Pointer::Finger } else { Pointer::Mouse };
+        let start = Start {
+            link: page.link(),
+            kept: page.kept_record(),
+            is_restart: page.is_restart(),
+            clock,
+            pointer,
+        };
         Ok(Box::new(Playground::new(context, Host { inbox, page }, events, start)?) as _)
     };
     runner.start(canvas, options, Box::new(create)).await
@@ -122,10 +137,9 @@ impl Host {
         self.page.pick_files(&EXTENSIONS.map(|extension| format!(".{extension}")).join(","));
     }
 
-    /// `note` follows the news that it is saved.
-    pub fn save_file(&self, name: &str, bytes: &[u8], note: &str) {
+    pub fn save_file(&self, name: &str, bytes: &[u8], caveats: &[String]) {
         self.page.save_file(name, bytes);
-        self.inbox.done(format!("Downloading {name}.{note}"));
+        self.inbox.done_but(&format!("Downloading {name}."), caveats);
     }
 
     /// egui's own copy never tells whether it worked.
@@ -133,7 +147,7 @@ impl Host {
         let (inbox, page) = (self.inbox.clone(), self.page.clone());
         spawn_local(async move {
             match page.copy(&text).await {
-                Ok(()) => inbox.done(outcomes.copied),
+                Ok(()) => inbox.done_but(outcomes.copied, &outcomes.caveats),
                 Err(_) => inbox.failed(outcomes.refused),
             }
         });
@@ -143,13 +157,18 @@ impl Host {
         self.page.address_of(link)
     }
 
-    pub fn set_address(&self, shown: &str, kept: Option<&str>) {
-        self.page.set_address(shown, kept);
+    pub fn set_address(&self, link: &str) {
+        self.page.set_address(link);
     }
 
-    /// The page opens it again if the playground has to restart.
-    pub fn keep_image(&self, file: Option<(&str, &[u8])>) {
-        self.page.keep_image(file.map(|(name, _)| name), file.map_or(&[], |(_, bytes)| bytes));
+    /// For a reload or a restart. The page passes over a file that it has already.
+    pub fn keep(&self, record: &str, files: &[&File]) {
+        files.iter().for_each(|file| self.page.keep_file(&file.key, &file.name, &file.bytes));
+        self.page.keep_record(record, files.iter().map(|file| file.key.clone()).collect());
+    }
+
+    pub fn kept_file(&self, key: &str) -> Option<Vec<u8>> {
+        self.page.kept_file(key)
     }
 
     /// A canvas has no elements, so the browser tests find each control in this list.
@@ -161,6 +180,7 @@ impl Host {
                 "role": format!("{:?}", node.role()),
                 "name": node.label().or(node.value())?,
                 "value": node.numeric_value(),
+                "text": node.value(),
                 "isOn": node.toggled() == Some(egui::accesskit::Toggled::True),
                 "box": { "x": bounds.x0, "y": bounds.y0, "width": bounds.width(), "height": bounds.height() },
             }))

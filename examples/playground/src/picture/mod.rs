@@ -7,6 +7,7 @@ mod renderer;
 mod screen;
 mod source;
 
+pub use meter::{Meter, Probe, Reading};
 pub use render_scale::RenderScale;
 pub use renderer::{Clock, Renderer, Shot};
 pub use screen::Screen;

@@ -18,6 +18,7 @@ pub enum Clock {
 #[derive(Clone, PartialEq)]
 pub struct Shot {
     pub scene: TextureView,
+    pub is_hdr_scene: bool,
     pub look: Look,
     pub scaling: Scaling,
     pub has_dirt: bool,
@@ -81,7 +82,8 @@ impl Renderer {
 
     fn set_chains(&mut self, shot: &Shot) {
         // An HDR scene is unreadable without its curve, so the bare side keeps that.
-        let curves = shot.look.effects.iter().filter(|effect| effect.get::<ToneMap>().is_some());
+        let curves =
+            shot.look.effects.iter().filter(|effect| shot.is_hdr_scene && effect.get::<ToneMap>().is_some());
         self.before.set_look(&Look { effects: curves.cloned().collect() });
         self.after.set_look(&shot.look);
         for chain in [&mut self.before, &mut self.after] {

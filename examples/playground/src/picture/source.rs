@@ -1,14 +1,12 @@
 //! What the look is shown on.
 
-use std::sync::{Arc, OnceLock};
-
-use anyhow::Result;
 use common::edges::SAMPLES_A_SIDE;
 use common::scenes::{FORMAT, Painter, Scene};
 use common::{Gpu, Picture, Range};
 use wgpu_bloom::wgpu::TextureView;
 
 use super::RenderScale;
+use crate::files::File;
 
 /// A radius counts the scene's pixels, so a scene that followed the window would change the look.
 const SIZE: [u32; 2] = [1920, 1080];
@@ -17,7 +15,8 @@ const LARGEST_HALF_FLOAT: f32 = 65504.0;
 
 pub struct Source {
     pub view: TextureView,
-    peak: Arc<OnceLock<f32>>,
+    /// How far past white its light is meant to go. It is 1 for a picture that was made for a screen.
+    pub peak: f32,
     kind: Kind,
 }
 
@@ -29,7 +28,7 @@ enum Kind {
         sharpness: u32,
     },
     Image {
-        name: String,
+        file: File,
     },
 }
 
@@ -38,28 +37,24 @@ impl Source {
         scene == Scene::Castle
     }
 
-    pub fn from_scene(gpu: &Gpu, scene: Scene) -> Result<Self> {
+    pub fn from_scene(gpu: &Gpu, scene: Scene) -> Self {
         let view = gpu.target(if Self::is_pixel_art(scene) { PIXEL_ART_SIZE } else { SIZE }, FORMAT);
         let kind = Kind::Scene { painter: Painter::new(&gpu.device, scene), time: 0.0, sharpness: 1 };
-        let mut source = Self { view, peak: Arc::default(), kind };
+        let peak = if scene.range() == Range::Hdr { LARGEST_HALF_FLOAT } else { 1.0 };
+        let mut source = Self { view, peak, kind };
         source.advance(gpu, 0.0);
-        match scene.range() {
-            Range::Display => super::meter::measure(gpu, &source.view, source.peak.clone())?,
-            // Its first frame may be a dark room, with the sun still to come.
-            Range::Hdr => source.peak = Arc::new(LARGEST_HALF_FLOAT.into()),
-        }
-        Ok(source)
+        source
     }
 
     /// The image is shown over black.
-    pub fn from_image(gpu: &Gpu, name: &str, mut picture: Picture) -> Self {
+    pub fn from_image(gpu: &Gpu, file: File, mut picture: Picture, range: Range) -> Self {
         let mut peak = 0.0_f32;
         for pixel in &mut picture.pixels {
             *pixel = pixel.map(|light| light.clamp(-LARGEST_HALF_FLOAT, LARGEST_HALF_FLOAT)).with_w(1.0);
             peak = peak.max(pixel.truncate().max_element());
         }
-        let kind = Kind::Image { name: name.into() };
-        Self { view: gpu.upload(&picture, FORMAT), peak: Arc::new(peak.into()), kind }
+        let peak = if range == Range::Hdr { peak } else { 1.0 };
+        Self { view: gpu.upload(&picture, FORMAT), peak, kind: Kind::Image { file } }
     }
 
     pub fn advance(&mut self, gpu: &Gpu, seconds: f32) {
@@ -99,19 +94,14 @@ impl Source {
         }
     }
 
-    pub fn image_name(&self) -> Option<&str> {
+    pub fn image(&self) -> Option<&File> {
         match &self.kind {
             Kind::Scene { .. } => None,
-            Kind::Image { name } => Some(name),
+            Kind::Image { file } => Some(file),
         }
     }
 
     pub fn size(&self) -> [u32; 2] {
         [self.view.texture().width(), self.view.texture().height()]
-    }
-
-    /// Its brightest channel, where white is 1. `None` while the GPU is still measuring it.
-    pub fn peak(&self) -> Option<f32> {
-        self.peak.get().copied()
     }
 }

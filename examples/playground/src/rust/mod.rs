@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use heck::ToUpperCamelCase;
 use wgpu_bloom::{AnyEffect, Custom, Look, Lut, Parameter, Scaling, Value};
 
-use crate::document::{Setup, has_table};
 use crate::picture::dirt;
+use crate::setup::{Setup, has_table};
 
 /// A function that gives a chain this setup's picture, on a scene of this size.
 pub fn write(setup: &Setup, [width, height]: [u32; 2]) -> Result<String> {
@@ -19,11 +19,11 @@ pub fn write(setup: &Setup, [width, height]: [u32; 2]) -> Result<String> {
         look += &indent(&format!("\n.{with}{})", writer.effect(effect)?));
     }
     let mut body = format!("\nlet look = {look};\npost.set_look(&look);");
-    if setup.scaling != Scaling::Linear {
-        body += &format!("\npost.set_scaling(Scaling::{:?});", setup.scaling);
+    if setup.stage.scaling != Scaling::Linear {
+        body += &format!("\npost.set_scaling(Scaling::{:?});", setup.stage.scaling);
     }
     let (mut dirt_note, mut dirt_argument) = (String::new(), "");
-    if setup.has_dirt {
+    if setup.stage.has_dirt {
         dirt_note =
             format!("/// `dirt` is {} from the playground, in an Rgba8UnormSrgb texture.\n", dirt::FILE);
         dirt_argument = ", dirt: &wgpu_bloom::Layer";

@@ -9,6 +9,7 @@ use wgpu_bloom::*;
 
 use super::*;
 use crate::picture::{Clock, Renderer, Shot};
+use crate::setup::Stage;
 
 /// As in `tests/pasted.rs`.
 const SCENE_SIZE: [u32; 2] = [160, 90];
@@ -52,16 +53,17 @@ fn awkward() -> Look {
 
 #[test]
 fn the_copied_rust_compiles_and_gives_the_picture() {
-    let plain = |look| Setup { look, ..Setup::default() };
+    let plain = Setup::from;
     let mut setups: Vec<_> = crate::ui::READY_MADE.iter().map(|(_, look, _)| plain(look())).collect();
     setups.extend([plain(Look::default()), plain(all_changed())]);
-    setups.push(Setup { scaling: Scaling::Sharp, has_dirt: true, ..plain(awkward()) });
+    let stage = Stage { scaling: Scaling::Sharp, has_dirt: true, ..Stage::default() };
+    setups.push(Setup { look: awkward(), stage });
 
     let folder = tempfile::tempdir().unwrap();
     let (mut modules, mut calls) = (String::new(), String::new());
     for (index, setup) in setups.iter().enumerate() {
         modules += &format!("mod look_{index} {{\n{}}}\n", write(setup, SCENE_SIZE).unwrap());
-        let dirt = if setup.has_dirt { ", dirt" } else { "" };
+        let dirt = if setup.stage.has_dirt { ", dirt" } else { "" };
         calls += &format!("{index} => look_{index}::set_look(post{dirt}),\n");
     }
     let program = format!(
@@ -84,9 +86,10 @@ fn the_copied_rust_compiles_and_gives_the_picture() {
     let (scene, output) = (Scene::Harbour.still(&gpu, SCENE_SIZE), gpu.target(SIZE, format));
     let mut renderer = Renderer::new(&gpu, format.into()).unwrap();
     let mut pictures = Vec::new();
-    for (index, Setup { look, scaling, has_dirt, .. }) in setups.into_iter().enumerate() {
+    for (index, Setup { look, stage: Stage { scaling, has_dirt, .. } }) in setups.into_iter().enumerate() {
         let (scene, display, clock) = (scene.clone(), HdrDisplay::default(), Clock::Stopped);
-        let shot = Shot { scene, look, scaling, has_dirt, display, clock, size: SIZE, wipe: 0 };
+        let shot =
+            Shot { scene, is_hdr_scene: true, look, scaling, has_dirt, display, clock, size: SIZE, wipe: 0 };
         renderer.draw(&shot, 0.0, &output).unwrap();
         let channels = gpu.download(&output).unwrap().pixels.into_iter().flat_map(|pixel| pixel.to_array());
         let shown: Vec<_> = channels.map(|channel| (channel * 255.0).round() as u8).collect();

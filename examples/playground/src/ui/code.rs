@@ -3,9 +3,10 @@
 use eframe::egui::{self, Label, Modal, RichText, ScrollArea};
 
 use super::style;
-use crate::document::{Document, Setup};
+use crate::document::{Card, Work};
 use crate::host::{Host, Outcomes};
 use crate::picture::dirt;
+use crate::setup::Setup;
 
 /// A LUT's table runs to megabytes.
 const MOST_SHOWN: usize = 8000;
@@ -18,18 +19,19 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn copy(document: &Document, scene_size: [u32; 2], host: &Host) -> Option<Self> {
-        let setup = Setup { look: document.shown(), ..document.setup };
+    pub fn copy(work: &Work, scene_size: [u32; 2], host: &Host) -> Option<Self> {
+        let setup = Setup { look: work.shown(), stage: work.stage };
         let text = crate::rust::write(&setup, scene_size);
         let text =
             text.inspect_err(|error| host.inbox.failed(format!("Cannot write the code: {error}"))).ok()?;
         let outcomes = Outcomes {
-            copied: "Copied the code.".into(),
-            refused: "The clipboard refused the code. Save it as a file instead.".into(),
+            copied: "Copied the code.",
+            caveats: work.shown_cards().filter_map(Card::caveat).collect(),
+            refused: "The clipboard refused the code. Save it as a file instead.",
         };
         host.copy(text.clone(), outcomes);
-        let waiting = document.setup.look.effects.len() - setup.look.effects.len();
-        Some(Self { text, has_dirt: setup.has_dirt, waiting })
+        let waiting = work.cards.len() - setup.look.effects.len();
+        Some(Self { text, has_dirt: work.stage.has_dirt, waiting })
     }
 }
 
@@ -52,11 +54,11 @@ pub fn show(context: &egui::Context, open: &mut Option<Code>, host: &Host) {
         });
         ui.horizontal_wrapped(|ui| {
             if ui.button("Save look.rs").clicked() {
-                host.save_file("look.rs", code.text.as_bytes(), "");
+                host.save_file("look.rs", code.text.as_bytes(), &[]);
             }
             if code.has_dirt && ui.button(format!("Save {}", dirt::FILE)).clicked() {
                 match dirt::png() {
-                    Ok(png) => host.save_file(dirt::FILE, &png, ""),
+                    Ok(png) => host.save_file(dirt::FILE, &png, &[]),
                     Err(error) => host.inbox.failed(format!("Cannot save {}: {error}", dirt::FILE)),
                 }
             }

@@ -1,52 +1,53 @@
 //! One effect's controls, made from its own lists of presets and parameters.
 
 use eframe::egui::Ui;
-use wgpu_bloom::{AnyEffect, Custom, Lut};
+use wgpu_bloom::Lut;
 
 use super::{hints, parameter, style};
 use crate::app::Playground;
-use crate::document::{Wait, has_table};
+use crate::document::{Card, Origin, Wait};
+use crate::host::Host;
 
 /// A custom effect may declare thousands.
 const MOST_PARAMETERS: usize = 64;
 
 pub fn show(ui: &mut Ui, app: &mut Playground, index: usize) {
-    let mut effect = app.document.setup.look.effects[index].clone();
-    presets(ui, &mut effect);
-    if let Some(peak) = hints::unreached_peak(app, index) {
-        hints::for_threshold(ui, &mut effect, peak);
-    }
-    let wait = app.document.wait(&effect);
-    if let Some(lut) = effect.get::<Lut>() {
-        table(ui, app, lut, wait.as_ref());
-    }
-    if let Some(custom) = effect.get_mut::<Custom>() {
-        if let Some(Wait::File(file)) = &wait {
-            let text = style::shortened(&format!("It is left out until you open {file}."), 200);
-            if hints::hint(ui, &text, Some("Open it")) {
-                app.host.pick_files();
-            }
-            return;
+    let (card, host) = (&mut app.document.work.cards[index], &app.host);
+    if let Some(Wait::File(file)) = card.wait() {
+        let text = style::shortened(&format!("It is left out until you open {file}."), 200);
+        if hints::hint(ui, &text, Some("Open it")) {
+            host.pick_files();
         }
-        app.ui.editor.show(ui, custom, &mut app.document, wait.as_ref());
+        return;
     }
-    for parameter in effect.parameters().to_vec().iter().take(MOST_PARAMETERS) {
-        ui.push_id((effect.kind(), &parameter.name), |ui| parameter::show(ui, &mut effect, parameter));
+    if card.effect.get::<Lut>().is_some() {
+        table(ui, card, host);
+    }
+    // The editor goes first, since typing there changes what follows.
+    app.ui.editor.show(ui, card);
+    presets(ui, card);
+    for parameter in card.effect.parameters().to_vec().iter().take(MOST_PARAMETERS) {
+        style::anchored(ui, ("parameter", &parameter.name), |ui| {
+            parameter::show(ui, card, parameter, &host.inbox)
+        });
+        // Under the threshold, so that its slider stays where it is.
+        if let Some(peak) = app.thresholds.unreached_peak(card.id).filter(|_| parameter.name == "threshold") {
+            hints::for_threshold(ui, &mut card.effect, peak);
+        }
     }
     // Only a look that was saved in the middle of a blend has one.
-    if effect.weight < 1.0 {
+    if card.effect.weight < 1.0 {
         ui.horizontal(|ui| {
-            ui.label(format!("Faded to {:.0}%", 100.0 * effect.weight));
+            ui.label(format!("Faded to {:.0}%", 100.0 * card.effect.weight));
             if ui.button("Fade in").clicked() {
-                effect.weight = 1.0;
+                card.effect.weight = 1.0;
             }
         });
     }
-    app.document.setup.look.effects[index] = effect;
 }
 
 /// A preset shows as chosen for as long as every value is the preset's.
-fn presets(ui: &mut Ui, effect: &mut AnyEffect) {
+fn presets(ui: &mut Ui, Card { effect, origin, .. }: &mut Card) {
     let preset = |word: &'static str| {
         let mut preset = effect.clone();
         preset.set("preset", word).ok().map(|()| (style::title(word), preset))
@@ -68,28 +69,18 @@ fn presets(ui: &mut Ui, effect: &mut AnyEffect) {
         for (name, preset) in presets {
             let chip = style::chip(ui, *effect == preset, &name).accessible_name(format!("{name} preset"));
             if chip.on_hover_text("Sets every value below.").clicked() {
-                *effect = preset;
+                (*origin, *effect) = (Origin::of(&preset), preset);
             }
         }
     });
 }
 
-fn table(ui: &mut Ui, app: &Playground, lut: &Lut, wait: Option<&Wait>) {
-    let row = |ui: &mut Ui, text: &str| {
-        ui.label(style::shortened(text, 200));
-        if ui.button("Open a table").clicked() {
-            app.host.pick_files();
-        }
-    };
-    match (wait, &lut.file) {
-        (Some(Wait::File(file)), _) => {
-            style::banner(ui, style::HINT, |ui| {
-                ui.set_width(ui.available_width());
-                row(ui, &format!("It is left out until you open {file}."));
-            });
-        }
-        (_, Some(file)) => row(ui, &format!("The table is from {file}, which goes beside the saved look.")),
-        _ if has_table(lut) => row(ui, "The table is saved inside the look."),
-        _ => row(ui, "It has no table yet, so it changes nothing."),
+fn table(ui: &mut Ui, card: &Card, host: &Host) {
+    ui.label(match card.table {
+        Some(_) => "The table is saved inside the look.",
+        None => "It has no table yet, so it changes nothing.",
+    });
+    if ui.button("Open a table").clicked() {
+        host.pick_files();
     }
 }

@@ -1,20 +1,21 @@
 //! The list of effects: adding, switching, moving and removing them.
 
-use eframe::egui::{Align, Atom, Button, Checkbox, Frame, Layout, Margin, RichText, Sides, Ui};
+use eframe::egui::{Align, Atom, Button, Checkbox, Frame, Layout, Margin, RichText, ScrollArea, Sides, Ui};
 use wgpu_bloom::AnyEffect;
 
 use super::icon::Icon;
 use super::{effect, hints, style, wgsl};
 use crate::app::Playground;
+use crate::document::{Card, CardId, Consent};
 
 enum Edit {
-    Select(Option<usize>),
+    Open(Option<CardId>),
     Swap(usize, usize),
     Remove(usize),
 }
 
 pub fn show(ui: &mut Ui, app: &mut Playground) {
-    let title = match app.document.setup.look.effects.len() {
+    let title = match app.document.work.cards.len() {
         0 => "No effects".into(),
         1 => "1 effect".into(),
         count => format!("{count} effects, in order"),
@@ -26,10 +27,11 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
     hints::for_look(ui, app);
 
     let mut edit = None;
-    for index in 0..app.document.setup.look.effects.len() {
-        let is_open = app.document.selected == Some(index);
+    for index in 0..app.document.work.cards.len() {
+        let id = app.document.work.cards[index].id;
+        let is_open = app.document.open == Some(id);
         let card = Frame::new().fill(style::CARD).corner_radius(4).inner_margin(Margin::symmetric(6, 2));
-        let card = ui.push_id(index, |ui| {
+        let card = style::anchored(ui, id, |ui| {
             card.show(ui, |ui| {
                 edit = header(ui, app, index).or(edit.take());
                 if is_open {
@@ -38,64 +40,71 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
                 }
             })
         });
-        if is_open && std::mem::take(&mut app.document.is_selection_new) {
+        if is_open && std::mem::take(&mut app.document.is_newly_open) {
             card.response.scroll_to_me(None);
         }
         ui.add_space(-1.0);
     }
 
-    let (effects, selected) = (&mut app.document.setup.look.effects, &mut app.document.selected);
     match edit {
         None => return,
-        Some(Edit::Select(index)) => app.document.select(index),
-        Some(Edit::Swap(a, b)) => {
-            effects.swap(a, b);
-            *selected = selected.map(|open| if open == a || open == b { a + b - open } else { open });
-        }
-        Some(Edit::Remove(index)) => {
-            effects.remove(index);
-            *selected = selected.filter(|open| *open != index).map(|open| open - usize::from(open > index));
-        }
+        Some(Edit::Open(id)) => app.document.open(id),
+        Some(Edit::Swap(a, b)) => app.document.work.cards.swap(a, b),
+        Some(Edit::Remove(index)) => _ = app.document.work.cards.remove(index),
     }
     ui.ctx().request_repaint();
 }
 
+/// For an effect of the playground's own.
 pub fn add(app: &mut Playground, effect: AnyEffect) {
-    if let Some(custom) = effect.get::<wgpu_bloom::Custom>() {
-        app.document.allow(custom.wgsl());
-    }
-    if let Err(error) = app.document.add(effect) {
+    if let Err(error) = app.document.add(Card { consent: Consent::Given, ..Card::new(effect) }) {
         app.host.inbox.failed(format!("Cannot add it: {error}"));
     }
 }
 
-/// In two columns, so that a small window shows all of it.
 fn add_menu(ui: &mut Ui) -> Option<AnyEffect> {
-    let mut chosen = None;
-    ui.menu_button("+ Add effect", |ui| {
-        let effects: Vec<_> = AnyEffect::built_in().into_iter().chain(wgsl::starter()).collect();
-        let rows = effects.len().div_ceil(2);
+    let most = 0.7 * ui.ctx().content_rect().height();
+    let list = |ui: &mut Ui| {
         ui.set_width(230.0);
-        ui.columns(2, |columns| {
-            for (place, effect) in effects.into_iter().enumerate() {
-                let name =
-                    style::title(if effect.kind() == "custom" { "custom-wgsl" } else { effect.kind() });
-                if columns[place / rows].button(&name).accessible_name(format!("Add {name}")).clicked() {
-                    chosen = Some(effect);
-                }
+        ScrollArea::vertical().max_height(most).min_scrolled_height(most).show(ui, choices).inner
+    };
+    ui.menu_button("+ Add effect", list).inner.flatten()
+}
+
+/// In two columns, so that most windows show all of them.
+fn choices(ui: &mut Ui) -> Option<AnyEffect> {
+    let effects: Vec<_> = AnyEffect::built_in().into_iter().chain(wgsl::starter().map(Into::into)).collect();
+    let (rows, mut chosen) = (effects.len().div_ceil(2), None);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.columns(2, |columns| {
+        for (place, effect) in effects.into_iter().enumerate() {
+            let name = style::title(if effect.kind() == "custom" { "custom-wgsl" } else { effect.kind() });
+            if columns[place / rows].button(&name).accessible_name(format!("Add {name}")).clicked() {
+                chosen = Some(effect);
             }
-        });
+        }
     });
     chosen
 }
 
+/// A card goes by its file, where it has one.
+fn title(card: &Card) -> String {
+    let kind = style::title(card.effect.name());
+    let title = match &card.file_name {
+        Some(file) if card.effect.kind() == "lut" => format!("{kind}: {file}"),
+        Some(file) => file.clone(),
+        None => kind,
+    };
+    style::shortened(&title, 40)
+}
+
 fn header(ui: &mut Ui, app: &mut Playground, index: usize) -> Option<Edit> {
-    let (document, count) = (&app.document, app.document.setup.look.effects.len());
-    let is_open = document.selected == Some(index);
-    let needs_care = document.wait(&document.setup.look.effects[index]).is_some()
-        || hints::unreached_peak(app, index).is_some();
-    let effect = &mut app.document.setup.look.effects[index];
-    let name = style::shortened(&style::title(effect.name()), 40);
+    let count = app.document.work.cards.len();
+    let card = &mut app.document.work.cards[index];
+    let (id, name, is_open) = (card.id, title(card), app.document.open == Some(card.id));
+    let needs_care =
+        card.wait().is_some() || card.fault().is_some() || app.thresholds.unreached_peak(id).is_some();
+    let effect = &mut card.effect;
 
     let mut edit = None;
     ui.horizontal(|ui| {
@@ -124,7 +133,7 @@ fn header(ui: &mut Ui, app: &mut Playground, index: usize) -> Option<Edit> {
                 let button =
                     Button::new((fold.atom(), text)).right_text(mark).frame_when_inactive(false).truncate();
                 if ui.add(button.min_size(ui.available_size())).accessible_name(&name).clicked() {
-                    edit = Some(Edit::Select(Some(index).filter(|_| !is_open)));
+                    edit = Some(Edit::Open(Some(id).filter(|_| !is_open)));
                 }
             });
         });

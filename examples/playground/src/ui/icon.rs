@@ -4,7 +4,10 @@ use std::f32::consts::PI;
 
 use eframe::egui::{Atom, Button, Response, Shape, Ui, Vec2, vec2};
 
-pub const BUTTON_WIDTH: f32 = 24.0;
+/// It grows with a row's height, to fit a finger.
+pub fn button_width(ui: &Ui) -> f32 {
+    ui.spacing().interact_size.y.max(24.0)
+}
 
 #[derive(Clone, Copy)]
 pub enum Icon {
@@ -21,7 +24,7 @@ pub enum Icon {
 impl Icon {
     /// Its name is its tooltip.
     pub fn button(self, ui: &mut Ui, is_enabled: bool, name: &str) -> Response {
-        let size = vec2(BUTTON_WIDTH, ui.spacing().interact_size.y);
+        let size = vec2(button_width(ui), ui.spacing().interact_size.y);
         let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(5.0, 0.0));
         let response =
             ui.add_enabled(is_enabled, Button::new(self.atom()).frame_when_inactive(false).min_size(size));

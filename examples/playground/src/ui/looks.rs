@@ -18,10 +18,11 @@ pub const READY_MADE: [ReadyMade; 4] = [
 
 pub fn show(ui: &mut Ui, document: &mut Document) {
     style::heading(ui, "Start from");
+    let present = document.work.look();
     ui.horizontal_wrapped(|ui| {
         let empty: ReadyMade = ("Empty", Look::default, "No effects.");
         for (name, look, help) in READY_MADE.into_iter().chain([empty]) {
-            let chip = style::chip(ui, document.setup.look == look(), name);
+            let chip = style::chip(ui, present == look(), name);
             if chip.accessible_name(format!("{name} look")).on_hover_text(help).clicked() {
                 document.set_look(look());
             }

@@ -1,4 +1,5 @@
-//! Messages at the foot of the window. Good news goes by itself, and a failure stays until it is closed.
+//! Messages at the foot of the window. Good news goes by itself, a caveat stays until the next message,
+//! and a failure stays until it is closed.
 
 use eframe::egui::{self, Align2, Area, Label, Order, vec2};
 
@@ -25,12 +26,13 @@ impl Notices {
             return;
         }
         let now = context.input(|input| input.time);
-        let width = (context.content_rect().width() - 70.0).clamp(50.0, 480.0);
+        let width = (context.content_rect().width() - 90.0).clamp(50.0, 480.0);
         let area = Area::new(egui::Id::unique("notices")).order(Order::Tooltip).fade_in(false);
         area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0)).show(context, |ui| {
             self.0.retain_mut(|(notice, since)| {
                 let (fill, text, seconds) = match notice {
                     Notice::Done(text) => (style::SUCCESS, text, SECONDS_SHOWN),
+                    Notice::DoneInPart(text) => (style::HINT, text, f64::INFINITY),
                     Notice::Failed(text) => (style::ERROR, text, f64::INFINITY),
                 };
                 let row = |ui: &mut egui::Ui| {

@@ -20,6 +20,7 @@ impl Default for Wipe {
 }
 
 pub fn show(ui: &mut Ui, app: &mut Playground) {
+    app.update_source();
     // On whole pixels, so that egui copies the picture and does not resample it.
     let (space, density) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
     let (corner, limit) = ((space.min * density).ceil(), app.gpu.device.limits().max_texture_dimension_2d);
@@ -32,7 +33,7 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
     let [origin, size] = [placement.origin, placement.size].map(|[x, y]| vec2(x as f32, y as f32));
     let rect = Rect::from_min_size(corner + origin, size) / density;
 
-    app.source.scale(&app.gpu, app.document.setup.render_scale, placement.size);
+    app.source.scale(&app.gpu, app.document.work.stage.render_scale, placement.size);
     let mut seconds = 0.0;
     if app.clock == Clock::Running {
         // A tab that was hidden comes back where it left off.
@@ -44,12 +45,13 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
     let layer = Area::new(egui::Id::unique("wipe")).fixed_pos(rect.min).constrain(false).fade_in(false);
     layer.show(ui.ctx(), |ui| overlay(ui, rect, app));
 
-    let (setup, wipe) = (&app.document.setup, &app.ui.wipe);
+    let (stage, wipe) = (app.document.work.stage, &app.ui.wipe);
     let shot = Shot {
         scene: app.source.view.clone(),
-        look: app.document.shown(),
-        scaling: setup.scaling,
-        has_dirt: setup.has_dirt,
+        is_hdr_scene: app.source.peak > 1.0,
+        look: app.document.work.shown(),
+        scaling: stage.scaling,
+        has_dirt: stage.has_dirt,
         display: app.screen.display,
         clock: app.clock,
         size: placement.size,

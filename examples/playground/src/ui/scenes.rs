@@ -1,41 +1,45 @@
 //! What the look is shown on, and how.
 
 use common::scenes::Scene;
-use eframe::egui::{ComboBox, DragValue, Ui};
+use eframe::egui::{ComboBox, Ui};
 use wgpu_bloom::Scaling;
 
+use super::number::Number;
+use super::scale::Scale;
 use super::style;
 use crate::app::Playground;
 use crate::picture::{Clock, RenderScale};
+
+const MOST_NITS: f32 = 4000.0;
 
 pub fn show(ui: &mut Ui, app: &mut Playground) {
     style::heading(ui, "Picture");
     ui.horizontal_wrapped(|ui| {
         for scene in Scene::ALL {
             if style::chip(ui, app.source.scene() == Some(scene), &format!("{scene:?}")).clicked() {
-                app.show_scene(scene);
+                app.document.work.show_scene(scene);
             }
         }
-        let name = app.source.image_name();
+        let name = app.source.image().map(|file| file.name.as_str());
         let chip = style::chip(ui, name.is_some(), &style::shortened(name.unwrap_or("Your image…"), 24));
         if chip.on_hover_text("A PNG, JPEG, HDR or EXR. You can also drop one here.").clicked() {
             app.host.pick_files();
         }
     });
     ui.horizontal_wrapped(|ui| {
-        let setup = &mut app.document.setup;
+        let stage = &mut app.document.work.stage;
         let help = "Runs the clock, for the scene, the grain and auto exposure.";
         switch(ui, &mut app.clock, [Clock::Stopped, Clock::Running], "Animate", help);
         let help = "Shows the picture without the look, left of a line that you can drag.";
         switch(ui, &mut app.ui.wipe.is_shown, [false, true], "Compare", help);
         let help = "Specks on the lens, which a bloom lights up by its dirt amount.";
-        switch(ui, &mut setup.has_dirt, [false, true], "Dirty lens", help);
+        switch(ui, &mut stage.has_dirt, [false, true], "Dirty lens", help);
     });
     ui.horizontal_wrapped(|ui| {
-        let setup = &mut app.document.setup;
+        let stage = &mut app.document.work.stage;
         let help = "How the picture is enlarged: Sharp for pixel art, and Lanczos for a render scale.";
         let scalings = [Scaling::Linear, Scaling::Lanczos, Scaling::Sharp, Scaling::Nearest];
-        menu(ui, &mut setup.scaling, scalings.map(|it| (it, format!("{it:?}"))), "Scaling", help);
+        menu(ui, &mut stage.scaling, scalings.map(|it| (it, format!("{it:?}"))), "Scaling", help);
         if app.source.is_scalable() {
             let help = "Draws the scene at a share of its size on screen, with a game's jagged edges.";
             let text = |scale: RenderScale| {
@@ -43,7 +47,7 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
             };
             menu(
                 ui,
-                &mut setup.render_scale,
+                &mut stage.render_scale,
                 RenderScale::ALL.map(|it| (it, text(it))),
                 "Render scale",
                 help,
@@ -54,12 +58,16 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
         ui.horizontal(|ui| {
             let screen = &mut app.screen;
             switch(ui, &mut screen.wants_hdr, [false, true], "HDR", "Lets highlights go past white.");
-            let (peak, range) = (&mut screen.display.peak, screen.display.paper_white..=4000.0);
-            let peak = DragValue::new(peak).range(range).speed(5).fixed_decimals(0).suffix(" nits");
-            ui.label("Peak");
-            ui.add_enabled(screen.wants_hdr, peak.update_while_editing(false))
-                .accessible_name("Peak number")
-                .on_hover_text("A browser does not tell this. Raise it until highlights lose their detail.");
+            let (display, inbox) = (&mut screen.display, &app.host.inbox);
+            let peak = Number { name: "Peak", scale: Scale::straight(display.paper_white, MOST_NITS), inbox };
+            ui.label("Peak, in nits");
+            ui.add_enabled_ui(screen.wants_hdr, |ui| {
+                let help = "A browser does not tell this. Raise it until highlights lose their detail.";
+                // The first digits of a number are out of range, so it is held to that only afterwards.
+                if !peak.field(ui, &mut display.peak, "", 52.0).on_hover_text(help).has_focus() {
+                    display.peak = display.peak.clamp(display.paper_white, MOST_NITS);
+                }
+            });
         });
     }
     ui.add_space(6.0);

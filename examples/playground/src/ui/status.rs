@@ -8,6 +8,8 @@ use wgpu_bloom::wgpu::Backend;
 use crate::app::Playground;
 
 pub fn show(ui: &mut Ui, app: &Playground) {
+    // It is mostly read, so it stays thin even for a finger.
+    ui.spacing_mut().interact_size.y = 22.0;
     let (cost, [width, height]) = (app.screen.cost(), app.source.size());
     // The last draw is in the playground's own pass, so the chain does not list it.
     let count = cost.passes.len() + 1;

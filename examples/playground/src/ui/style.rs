@@ -9,12 +9,23 @@ pub const ERROR: Color32 = Color32::from_rgb(150, 28, 28);
 pub const SUCCESS: Color32 = Color32::from_rgb(26, 96, 58);
 pub const HINT: Color32 = Color32::from_rgb(78, 60, 16);
 
-pub fn set_style(context: &egui::Context) {
+/// What the controls are sized for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Pointer {
+    #[default]
+    Mouse,
+    Finger,
+}
+
+pub fn set_style(context: &egui::Context, pointer: Pointer) {
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         style.spacing.item_spacing = vec2(5.0, 5.0);
         style.spacing.button_padding = vec2(7.0, 3.0);
-        style.spacing.interact_size.y = 22.0;
+        (style.spacing.interact_size.y, style.spacing.icon_width) = match pointer {
+            Pointer::Mouse => (22.0, 14.0),
+            Pointer::Finger => (44.0, 20.0),
+        };
         style.spacing.slider_rail_height = 5.0;
         // A scroll bar that always shows tells that there is more below.
         style.spacing.scroll = egui::style::ScrollStyle::thin();
@@ -28,6 +39,12 @@ pub fn set_style(context: &egui::Context) {
         style.visuals.error_fg_color = Color32::from_rgb(255, 130, 120);
         style.visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.55 };
     });
+}
+
+/// egui tells widgets apart by their order, so one loses its drag or its keyboard when another appears before it.
+/// Those in here go by `name` instead.
+pub fn anchored<T>(ui: &mut Ui, name: impl egui::AsIdSalt, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.scope_builder(egui::UiBuilder::new().scope_id(ui.scope_id().with(name)), contents).inner
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

@@ -5,61 +5,95 @@ use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 use super::code::Code;
 use super::icon::Icon;
 use crate::app::Playground;
+use crate::document::Document;
 use crate::host::{Host, Outcomes};
-use crate::link;
 
-pub fn show(ui: &mut Ui, app: &mut Playground) {
-    // A text field has an undo of its own. Ctrl+Z would match with Shift too, so redo goes first.
-    let is_typing = ui.ctx().text_edit_focused();
-    let pressed = |modifiers, key| {
-        !is_typing && ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)))
-    };
-    let redo = pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y);
-    let [undo, open, save] = [Key::Z, Key::O, Key::S].map(|key| pressed(Modifiers::COMMAND, key));
+/// It is run after all the controls, so that it has what was typed in the same frame.
+#[derive(Clone, Copy)]
+pub enum Command {
+    Open,
+    Save,
+    CopyLink,
+    CopyRust,
+    Undo,
+    Redo,
+}
 
+pub fn show(ui: &mut Ui, document: &Document) -> Option<Command> {
+    let mut chosen = shortcut(ui);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 5.0;
-        let button = |ui: &mut Ui, text, help| ui.add(Button::new(text)).on_hover_text(help).clicked();
-        if button(ui, "Open", "An image, a look, a table or a .wgsl. You can also drop one here.") || open {
-            app.host.pick_files();
+        for (command, text, help) in [
+            (Command::Open, "Open", "An image, a look, a table or a .wgsl. You can also drop one here."),
+            (Command::Save, "Save", "The look as a file, for a game to load."),
+            (Command::CopyLink, "Copy link", "An address that opens this look."),
+            (Command::CopyRust, "Copy as Rust", "The look as a function, to paste into a game."),
+        ] {
+            let is_offered = Host::HAS_ADDRESS || !matches!(command, Command::CopyLink);
+            if is_offered && ui.add(Button::new(text)).on_hover_text(help).clicked() {
+                chosen = Some(command);
+            }
         }
-        if button(ui, "Save", "The look as a file, for a game to load.") || save {
-            save_look(app);
+        if Icon::Undo.button(ui, document.can_undo(), "Undo").clicked() {
+            chosen = Some(Command::Undo);
         }
-        if Host::HAS_ADDRESS && button(ui, "Copy link", "An address that opens this look.") {
-            copy_link(app);
-        }
-        if button(ui, "Copy as Rust", "The look as a function, to paste into a game.") {
-            app.ui.code = Code::copy(&app.document, app.source.size(), &app.host);
-        }
-        if Icon::Undo.button(ui, app.document.can_undo(), "Undo").clicked() || undo {
-            app.document.undo();
-        }
-        if Icon::Redo.button(ui, app.document.can_redo(), "Redo").clicked() || redo {
-            app.document.redo();
+        if Icon::Redo.button(ui, document.can_redo(), "Redo").clicked() {
+            chosen = Some(Command::Redo);
         }
     });
+    chosen
+}
+
+fn shortcut(ui: &Ui) -> Option<Command> {
+    // Ctrl+Z would match with Shift too, so redo goes first.
+    let shortcuts = [
+        (Modifiers::NONE, Key::O, Command::Open),
+        (Modifiers::NONE, Key::S, Command::Save),
+        (Modifiers::SHIFT, Key::Z, Command::Redo),
+        (Modifiers::NONE, Key::Y, Command::Redo),
+        (Modifiers::NONE, Key::Z, Command::Undo),
+    ];
+    // A text field has an undo of its own.
+    let is_typing = ui.ctx().text_edit_focused();
+    shortcuts.into_iter().find_map(|(modifiers, key, command)| {
+        let keys = KeyboardShortcut::new(Modifiers::COMMAND | modifiers, key);
+        let is_the_fields = is_typing && matches!(command, Command::Undo | Command::Redo);
+        (!is_the_fields && ui.input_mut(|input| input.consume_shortcut(&keys))).then_some(command)
+    })
+}
+
+impl Command {
+    pub fn run(self, app: &mut Playground) {
+        app.document.end_step();
+        match self {
+            Self::Open => app.host.pick_files(),
+            Self::Save => save_look(app),
+            Self::CopyLink => copy_link(app),
+            Self::CopyRust => app.ui.code = Code::copy(&app.document.work, app.source.size(), &app.host),
+            Self::Undo => app.document.undo(),
+            Self::Redo => app.document.redo(),
+        }
+    }
 }
 
 fn save_look(app: &Playground) {
-    let setup = &app.document.setup;
-    let note = if setup.has_dirt { " A look holds no lens dirt: Copy as Rust gives that." } else { "" };
-    match setup.look.to_json() {
-        Ok(json) => app.host.save_file("look.json", json.as_bytes(), note),
+    let work = &app.document.work;
+    let mut caveats = work.caveats();
+    caveats.extend(work.stage.has_dirt.then(|| "A look holds no lens dirt: Copy as Rust gives that.".into()));
+    match work.look().to_json() {
+        Ok(json) => app.host.save_file("look.json", json.as_bytes(), &caveats),
         Err(error) => app.host.inbox.failed(format!("Cannot save: {error}")),
     }
 }
 
-fn copy_link(app: &Playground) {
-    let Some(link) = link::write(&app.document.setup).filter(|link| link.len() <= link::MOST_CHARACTERS)
-    else {
+fn copy_link(app: &mut Playground) {
+    let work = &app.document.work;
+    let Some(link) = app.address.link(work) else {
         return app.host.inbox.failed("This look is too large for a link. Save it, and send the file.");
     };
-    let note = if app.source.scene().is_some() { "" } else { " It holds the look, but not your image." };
-    let outcomes = Outcomes {
-        copied: format!("Copied the link.{note}"),
-        refused: "The clipboard refused the link. Copy it from the address bar.".into(),
-    };
-    app.host.copy(app.host.address_of(&link), outcomes);
+    let mut caveats = work.caveats();
+    caveats.extend(work.image.is_some().then(|| "It holds the look, but not your image.".into()));
+    let refused = "The clipboard refused the link. Copy it from the address bar.";
+    app.host.copy(app.host.address_of(&link), Outcomes { copied: "Copied the link.", caveats, refused });
 }

@@ -1,79 +1,127 @@
 //! The live editor for a custom effect's WGSL.
 
-use eframe::egui::{RichText, ScrollArea, TextEdit, Ui};
-use wgpu_bloom::{AnyEffect, Custom};
+use eframe::egui::accesskit::Role;
+use eframe::egui::text_edit::TextEditOutput;
+use eframe::egui::{
+    self, Align, Align2, Margin, Rect, RichText, ScrollArea, Sense, TextEdit, TextStyle, Ui, WidgetInfo, pos2,
+};
+use wgpu_bloom::Custom;
 
 use super::{hints, style};
-use crate::document::{Document, Wait};
+use crate::document::{Card, CardId, Consent, Document, Fault};
 
 /// Compiling on every key would stall the typing.
 const SECONDS_OF_QUIET: f64 = 0.4;
+const HEIGHT: f32 = 280.0;
+/// For the line numbers.
+const GUTTER: i8 = 32;
 
 const STARTER: &str = "\
 // Each member gets a control.
 struct Params { tint: vec3f, amount: f32 }
-const DEFAULTS = Params(vec3f(1, 0.8, 0.5), 0.8);
+const DEFAULTS =
+  Params(vec3f(1, 0.8, 0.5), 0.8);
 
 // input(uv) is the picture, in linear light.
 fn effect(uv: vec2f, p: Params) -> vec4f {
   let c = input(uv);
   let toned = luminance(c.rgb) * p.tint;
-  return vec4f(mix(c.rgb, toned, p.amount), c.a);
+  let rgb = mix(c.rgb, toned, p.amount);
+  return vec4f(rgb, c.a);
 }
 ";
 
-pub fn starter() -> Option<AnyEffect> {
-    Custom::new("custom", STARTER).ok().map(AnyEffect::from)
+pub fn starter() -> Option<Custom> {
+    Custom::new("custom", STARTER).ok()
 }
 
-/// While the text has an error, the effect keeps the last WGSL that had none.
+/// The text itself is the card's.
 #[derive(Default)]
 pub struct Editor {
-    /// The effect's WGSL, when the text was last taken from it or given to it.
-    running: String,
-    text: String,
     typed_at: Option<f64>,
-    error: Option<String>,
+    /// The fault that has been scrolled into view.
+    seen: Option<(CardId, Fault)>,
 }
 
 impl Editor {
-    pub fn show(&mut self, ui: &mut Ui, custom: &mut Custom, document: &mut Document, wait: Option<&Wait>) {
-        // It is another effect, or an undo has changed this one.
-        if self.running != custom.wgsl() {
-            *self = Self { running: custom.wgsl().into(), text: custom.wgsl().into(), ..Self::default() };
-        }
-        let is_held = wait == Some(&Wait::Consent);
-        let warning =
-            "This WGSL came from outside, and is not running. Read it first: a shader can hang your GPU.";
-        if is_held && hints::hint(ui, warning, Some("Run this WGSL")) {
-            document.allow(custom.wgsl());
-            ui.ctx().request_repaint();
-        }
-
-        let now = ui.input(|input| input.time);
-        ScrollArea::vertical().max_height(280.0).min_scrolled_height(280.0).show(ui, |ui| {
-            let edit = TextEdit::multiline(&mut self.text).code_editor().desired_width(f32::INFINITY);
-            if ui.add(edit.interactive(!is_held)).accessible_name("WGSL").changed() {
-                self.typed_at = Some(now);
-            }
-        });
-        let is_due = self.typed_at.take_if(|time| now >= *time + SECONDS_OF_QUIET).is_some();
-        if is_due {
-            self.error = custom.reload(&self.text).err().map(|error| error.to_string());
-            self.running = custom.wgsl().into();
-            document.allow(custom.wgsl());
+    pub fn check_when_quiet(&mut self, context: &egui::Context, document: &mut Document) {
+        let now = context.input(|input| input.time);
+        if self.typed_at.take_if(|time| now >= *time + SECONDS_OF_QUIET).is_some() {
+            document.check_drafts();
         } else if self.typed_at.is_some() {
-            ui.ctx().request_repaint_after_secs(SECONDS_OF_QUIET as f32 / 2.0);
+            context.request_repaint_after_secs(SECONDS_OF_QUIET as f32 / 2.0);
         }
-        if let Some(error) = &self.error {
-            let text = RichText::new(style::shortened(error.trim_end(), 1000)).monospace();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, card: &mut Card) {
+        let Some(mut text) = card.text().map(String::from) else { return };
+        ask_for_consent(ui, card);
+        let fault = card.fault().cloned().map(|fault| (card.id, fault));
+        let is_fault_new = std::mem::replace(&mut self.seen, fault.clone()) != fault;
+
+        // The warning above comes and goes, which must not take the keyboard from the text.
+        style::anchored(ui, "editor", |ui| {
+            ScrollArea::vertical().max_height(HEIGHT).min_scrolled_height(HEIGHT).show(ui, |ui| {
+                let edit = TextEdit::multiline(&mut text).code_editor().desired_width(f32::INFINITY);
+                let edit = edit.margin(Margin { left: GUTTER, ..Margin::symmetric(4, 2) }).show(ui);
+                let response = edit.response.response.clone().accessible_name("WGSL");
+                let marked = number_lines(ui, &edit, card.fault().and_then(|fault| fault.line));
+                if let Some(rect) = marked.filter(|_| is_fault_new && !response.has_focus()) {
+                    ui.scroll_to_rect(rect, Some(Align::Center));
+                }
+                if response.changed() {
+                    card.set_text(text);
+                    self.typed_at = Some(ui.input(|input| input.time));
+                }
+            });
+        });
+        if let Some((_, fault)) = fault {
             style::banner(ui, style::ERROR, |ui| {
                 ui.set_width(ui.available_width());
-                ui.label(text);
+                ui.label(RichText::new(style::shortened(fault.message.trim_end(), 1000)).monospace());
             });
-            if is_due {
+            if is_fault_new {
                 ui.scroll_to_cursor(None);
             }
         }
     }
+}
+
+fn ask_for_consent(ui: &mut Ui, card: &mut Card) {
+    let warning = match card.consent {
+        Consent::Given => return,
+        Consent::Awaited if card.has_hidden_wgsl() => {
+            "This WGSL came from outside, and cross-fades with more that is not shown. A shader can hang your GPU."
+        }
+        Consent::Awaited => {
+            "This WGSL came from outside, and is not running. Read it first: a shader can hang your GPU."
+        }
+        Consent::Withdrawn => "This WGSL was running when the playground had to restart, so it is stopped.",
+    };
+    if hints::hint(ui, warning, Some("Run this WGSL")) {
+        card.consent = Consent::Given;
+    }
+}
+
+/// Also marks the line at fault, and gives its place. A long line wraps into several rows.
+fn number_lines(ui: &Ui, edit: &TextEditOutput, faulty: Option<u32>) -> Option<Rect> {
+    let (font, origin) = (TextStyle::Monospace.resolve(ui.style()), edit.galley_pos);
+    let mut marked = None;
+    for (line, rows) in (1..).zip(edit.galley.rows.split_inclusive(|row| row.ends_with_newline)) {
+        let heights = origin.y + rows[0].rect().top()..=origin.y + rows[rows.len() - 1].rect().bottom();
+        let rect = Rect::from_x_y_ranges(edit.response.response.rect.x_range(), heights);
+        let mut color = ui.visuals().weak_text_color();
+        if Some(line) == faulty {
+            (color, marked) = (ui.visuals().error_fg_color, Some(rect));
+            ui.painter().rect_filled(rect, 0, color.gamma_multiply(0.3));
+            let mark = ui.interact(rect, ui.scope_id().with("mark"), Sense::hover());
+            mark.widget_info(|| {
+                WidgetInfo::labeled(Role::Label, true, format!("The error is on line {line}"))
+            });
+        }
+        if ui.is_rect_visible(rect) {
+            ui.painter().text(pos2(origin.x - 6.0, rect.top()), Align2::RIGHT_TOP, line, font.clone(), color);
+        }
+    }
+    marked
 }

@@ -1,29 +1,51 @@
-// Headless Chromium on each backend, and the playground's files on a local server.
-// CHROMIUM names the browser, if it is not `chromium` on the PATH.
+// A browser on each backend, and the playground's files on a local server.
+// It is headless Chromium, which CHROMIUM names if it is not `chromium` on the PATH. Where FIREFOX names
+// a Firefox, it is that instead.
 
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { PNG } from "pngjs";
 import sirv from "sirv";
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const WEB = fileURLToPath(new URL("..", import.meta.url));
-const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
+const { CHROMIUM = "chromium", FIREFOX } = process.env;
+const executablePath = execFileSync("which", [FIREFOX ?? CHROMIUM])
+  .toString()
+  .trim();
+
+// For a test that needs Chromium's flags or its protocol.
+export const IN_CHROMIUM = { skip: Boolean(FIREFOX) };
+
+// Firefox has no WebGL without a display. Playwright can drive a stock one only up to its version 1.64:
+// later ones send a command that Firefox ESR lacks.
+const launch = (args) =>
+  FIREFOX
+    ? firefox.launch({
+        executablePath,
+        channel: "moz-firefox",
+        headless: false,
+        firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+      })
+    : chromium.launch({ executablePath, args });
 
 // Without these flags a headless browser has no WebGPU, and wgpu falls back to WebGL2.
+export const WEBGPU = [
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
+];
+
+// Firefox ESR has no WebGPU on Linux.
 export const BACKENDS = {
   Gl: [],
-  BrowserWebGpu: [
-    "--enable-unsafe-webgpu",
-    "--enable-features=Vulkan",
-    "--use-vulkan=swiftshader",
-    "--use-angle=swiftshader",
-  ],
+  ...(!FIREFOX && { BrowserWebGpu: WEBGPU }),
 };
 
 // One browser for the enclosing `describe`. It gives a function that opens a tab.
@@ -32,7 +54,7 @@ export function useBrowser(args) {
   before(async () => {
     server = createServer(sirv(WEB)).listen(0, "127.0.0.1");
     await once(server, "listening");
-    browser = await chromium.launch({ executablePath, args });
+    browser = await launch(args);
   });
   after(async () => {
     await browser?.close();
@@ -74,6 +96,8 @@ export function encode(width, height, pixel) {
     png.data.set([...pixel(i % width, Math.floor(i / width)), 255], 4 * i);
   return PNG.sync.write(png, { filterType: 0, deflateLevel: 1 });
 }
+
+export const flat = (codes) => encode(96, 54, () => codes);
 
 export function assertNear(codes, expected, tolerance, what = "") {
   const isNear = codes.every((code, i) => Math.abs(code - expected[i]) <= tolerance);

@@ -5,15 +5,23 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync, inflateSync } from "node:zlib";
-import { ROOT, decode } from "./browser.js";
+import { ROOT, assertNear, decode } from "./browser.js";
 
 // A link as the manual describes it.
 export const linkTo = (effects, scene = "castle") =>
   `#scene=${scene}&look=${deflateSync(JSON.stringify({ version: 1, effects })).toString("base64url")}`;
 
+export function effectsOf(address) {
+  const look = new URLSearchParams(new URL(address).hash.slice(1)).get("look");
+  return JSON.parse(inflateSync(Buffer.from(look, "base64url"))).effects;
+}
+
+// WGSL that paints everything in one colour.
+export const painter = (color) => `fn effect(uv: vec2f) -> vec4f {\n  return vec4f(${color}, 1.0);\n}`;
+
 // Tries until `check` stops throwing, since a frame can take seconds without a GPU.
 export async function eventually(check) {
-  for (const end = Date.now() + 90_000; ; await sleep(100)) {
+  for (const end = Date.now() + Number(process.env.PATIENCE ?? 90_000); ; await sleep(100)) {
     try {
       return await check();
     } catch (error) {
@@ -57,8 +65,12 @@ class Driver {
     });
   }
 
-  // Scrolls to it if need be, and clicks at `across` of its width.
-  async click(name, across = 0.5) {
+  async isAbsent(name) {
+    await eventually(async () => assert.deepEqual(await this.all(name), []));
+  }
+
+  // Scrolls to it if need be, and gives the point at `across` of its width.
+  async reach(name, across = 0.5) {
     const { height } = this.page.viewportSize();
     const box = await eventually(async () => {
       const { box } = await this.find(name);
@@ -70,19 +82,82 @@ class Driver {
       await this.page.mouse.wheel(0, box.y - 0.75 * height);
       assert.fail(`${name} is out of sight`);
     });
-    await this.page.mouse.move(box.x + across * box.width, box.y + Math.min(box.height / 2, 12));
+    return [box.x + across * box.width, box.y + Math.min(box.height / 2, 12)];
+  }
+
+  async click(name, across) {
+    await this.page.mouse.move(...(await this.reach(name, across)));
     await this.frames();
     await this.page.mouse.down();
     await this.page.mouse.up();
     await this.frames();
   }
 
+  // With a frame between the clicks, in which the first can change what lies under the second.
+  async clickTwice(name) {
+    await this.click(name);
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+    await this.frames();
+    // After this long, a click in the same place is a new one.
+    await sleep(600);
+  }
+
+  // Drags the mouse from `across` of its width through each of `offsets`, and calls `onStep` at each.
+  async drag(name, across, offsets, onStep) {
+    const [x, y] = await this.reach(name, across);
+    await this.page.mouse.move(x, y);
+    await this.frames();
+    await this.page.mouse.down();
+    for (const offset of offsets) {
+      await this.page.mouse.move(x + offset, y);
+      await this.frames();
+      await onStep?.();
+    }
+    await this.page.mouse.up();
+    await this.frames();
+  }
+
+  // A finger that rests at the end, so that nothing flies on. With no distance, it is a tap.
+  async swipe(name, [right, down] = [0, 0]) {
+    const [x, y] = await this.reach(name);
+    const session = await this.page.context().newCDPSession(this.page);
+    const touch = async (type, ...touchPoints) => {
+      await session.send("Input.dispatchTouchEvent", { type, touchPoints });
+      await this.frames();
+    };
+    await touch("touchStart", { x, y });
+    if (right || down) {
+      for (const share of [0.03, 0.25, 0.5, 1])
+        await touch("touchMove", { x: x + share * right, y: y + share * down });
+      await sleep(200);
+    }
+    await touch("touchEnd");
+  }
+
+  async number(name) {
+    const { value, text } = await this.find(`${name} number`);
+    return value ?? Number(text);
+  }
+
+  async text(name) {
+    return (await this.find(name)).text;
+  }
+
   async type(name, text) {
     await this.click(name);
     await this.page.keyboard.press("ControlOrMeta+A");
     await this.frames();
-    await this.page.keyboard.insertText(text);
+    await this.write(text);
     await this.frames();
+  }
+
+  // The text goes through an element of one line, so each line's end is a key.
+  async write(text) {
+    for (const [place, line] of text.split("\n").entries()) {
+      if (place > 0) await this.page.keyboard.press("Enter");
+      await this.page.keyboard.type(line);
+    }
   }
 
   async setNumber(name, text) {
@@ -105,16 +180,40 @@ class Driver {
     );
   }
 
-  async download(button) {
+  // `start` is a button's name, or a function.
+  async download(start) {
     const download = this.page.waitForEvent("download");
-    await this.click(button);
+    await (typeof start === "string" ? this.click(start) : start());
     return readFileSync(await (await download).path());
+  }
+
+  async saved(start = "Save") {
+    return JSON.parse(await this.download(start)).effects;
+  }
+
+  async open(name, contents) {
+    await this.drop(name, contents);
+    await this.find(`Opened ${name}.`);
+  }
+
+  async reload() {
+    // The browser asks first while a file is still being stored, so this stays, and tries again.
+    await eventually(() => this.page.reload({ timeout: 20_000 }));
+    await this.find("The picture");
   }
 
   // The effects of the look in the address.
   async effects() {
-    const look = new URLSearchParams(await this.page.evaluate(() => location.hash.slice(1))).get("look");
-    return JSON.parse(inflateSync(Buffer.from(look, "base64url"))).effects;
+    return effectsOf(await this.page.evaluate(() => location.href));
+  }
+
+  async kinds() {
+    return (await this.effects()).map((it) => it.effect).join(" ");
+  }
+
+  // Fails unless the picture comes to have these codes, on the look's side of the wipe.
+  shows(codes, tolerance = 1) {
+    return eventually(async () => assertNear(await this.pixel(0.7, 0.3), codes, tolerance));
   }
 
   async picture() {

@@ -2,10 +2,8 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, assertNear, encode, useBrowser } from "./browser.js";
-import { eventually, linkTo, openPlayground } from "./driver.js";
-
-const flat = (codes) => encode(96, 54, () => codes);
+import { BACKENDS, IN_CHROMIUM, WEBGPU, assertNear, flat, useBrowser } from "./browser.js";
+import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 for (const [backend, args] of Object.entries(BACKENDS)) {
   describe(`the page on ${backend}`, () => {
@@ -53,6 +51,30 @@ describe("the page", () => {
     await eventually(async () => assertNear(await app.pixel(0.7, 0.3), [0, 255, 0], 1));
   });
 
+  test("WGSL that was running at a restart is stopped, since it may be the cause", async (t) => {
+    const app = await openPlayground(
+      newTab,
+      t,
+      linkTo([{ effect: "custom", wgsl: painter("0.0, 1.0, 0.0") }]),
+    );
+    await app.open("red.png", flat([100, 0, 0]));
+    await app.click("Run this WGSL");
+    await app.shows([0, 255, 0]);
+    await app.page.evaluate(() =>
+      document
+        .getElementById("playground")
+        .getContext("webgl2")
+        .getExtension("WEBGL_lose_context")
+        .loseContext(),
+    );
+    await app.find(/was running when the playground had to restart/);
+    app.errors.length = 0;
+    await app.shows([100, 0, 0]);
+    await app.reload();
+    await app.click("Run this WGSL");
+    await app.shows([0, 255, 0]);
+  });
+
   test("a slow or failed download is a line of text", async (t) => {
     const { page, errors } = await newTab(t);
     const route = new Promise((resolve) => page.route("**/*.wasm", resolve));
@@ -64,7 +86,7 @@ describe("the page", () => {
   });
 });
 
-describe("the playground with no GPU", () => {
+describe("the playground with no GPU", IN_CHROMIUM, () => {
   const newTab = useBrowser(["--disable-3d-apis"]);
 
   test("it says what it needs", async (t) => {
@@ -76,8 +98,8 @@ describe("the playground with no GPU", () => {
   });
 });
 
-describe("the playground on an HDR display", () => {
-  const newTab = useBrowser([...BACKENDS.BrowserWebGpu, "--force-color-profile=scrgb-linear"]);
+describe("the playground on an HDR display", IN_CHROMIUM, () => {
+  const newTab = useBrowser([...WEBGPU, "--force-color-profile=scrgb-linear"]);
 
   test("highlights rise to the peak, on a canvas of extended range", async (t) => {
     const white = [

@@ -6,8 +6,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { BACKENDS, ROOT, assertNear, cube, decode, encode, useBrowser } from "./browser.js";
-import { eventually, linkTo, openPlayground } from "./driver.js";
+import { BACKENDS, IN_CHROMIUM, ROOT, assertNear, cube, decode, encode, useBrowser } from "./browser.js";
+import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const GLOW = { effect: "bloom", kernel: "gaussian", radius: 12, strength: 0 };
 // A white bar down the middle of a dark, tinted picture.
@@ -69,7 +69,6 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
 
 describe("the playground's controls", () => {
   const newTab = useBrowser(BACKENDS.Gl);
-  const kinds = async (app) => (await app.effects()).map((it) => it.effect).join(" ");
 
   test("it starts on the cinema look", async (t) => {
     const app = await openPlayground(newTab, t, "", { viewport: { width: 1280, height: 720 } });
@@ -87,7 +86,7 @@ describe("the playground's controls", () => {
     await app.click("+ Add effect");
     await app.click("Add Vignette");
     await app.click("Move Vignette earlier");
-    await eventually(async () => assert.equal(await kinds(app), "vignette bloom"));
+    await eventually(async () => assert.equal(await app.kinds(), "vignette bloom"));
     const tuned = await app.effects();
     assert.deepEqual([tuned[1].strength, tuned[1].radius], [2, 12]);
 
@@ -95,7 +94,7 @@ describe("the playground's controls", () => {
     await app.find("Opened bar.png.");
     await app.click("Castle");
     await app.click("Remove Bloom");
-    await eventually(async () => assert.equal(await kinds(app), "vignette"));
+    await eventually(async () => assert.equal(await app.kinds(), "vignette"));
     await app.click("Undo");
     await eventually(async () => assert.deepEqual(await app.effects(), tuned));
     const before = await app.picture();
@@ -104,7 +103,7 @@ describe("the playground's controls", () => {
   });
 
   // An emulated density does not reach a canvas's size in pixels, so this needs a browser of its own.
-  describe("on a dense display", () => {
+  describe("on a dense display", IN_CHROMIUM, () => {
     const newDenseTab = useBrowser(["--force-device-scale-factor=2"]);
 
     test("the glow is the same, though the window is another size", async (t) => {
@@ -144,7 +143,7 @@ describe("the playground's controls", () => {
     const app = await openPlayground(newTab, t, linkTo([GLOW]));
     await app.click("Emissive preset");
     assert.ok((await app.find("Emissive preset")).isOn);
-    await app.find(/brightest light is 1\.\d/);
+    await app.find(/brightest light here is [01]\.\d/);
     await app.drop("bar.png", BAR);
     await app.click("Anamorphic preset");
     await eventually(async () => assertNear(await app.pixel(...BESIDE_BAR), [20, 51, 44], 1));
@@ -154,7 +153,6 @@ describe("the playground's controls", () => {
   });
 
   test("a link's WGSL runs only when asked, and can be edited live", async (t) => {
-    const wgsl = (color) => `fn effect(uv: vec2f) -> vec4f {\n  return vec4f(${color}, 1.0);\n}`;
     const prepare = (page) =>
       page.addInitScript(() => {
         const { shaderSource } = WebGL2RenderingContext.prototype;
@@ -164,7 +162,7 @@ describe("the playground's controls", () => {
           shaderSource.call(this, shader, source);
         };
       });
-    const link = linkTo([{ effect: "custom", wgsl: wgsl("0.0, 1.0, 0.0000321") }]);
+    const link = linkTo([{ effect: "custom", wgsl: painter("0.0, 1.0, 0.0000321") }]);
     const app = await openPlayground(newTab, t, link, { prepare });
     const isCompiled = () => app.page.evaluate(() => /3\.21e-5/.test(compiled));
     await app.find(/came from outside/);
@@ -175,11 +173,11 @@ describe("the playground's controls", () => {
     await eventually(async () => assertNear(await app.pixel(0.7, 0.3), [0, 255, 0], 1));
     assert.ok(await isCompiled());
 
-    await app.type("WGSL", wgsl("nonsense"));
+    await app.type("WGSL", painter("nonsense"));
     await app.find(/nonsense[^]*unknown|unknown[^]*nonsense/);
     await app.screenshot("wgsl-error");
     assertNear(await app.pixel(0.7, 0.3), [0, 255, 0], 1, "the last good one stays");
-    await app.type("WGSL", wgsl("1.0, 0.0, 1.0"));
+    await app.type("WGSL", painter("1.0, 0.0, 1.0"));
     await eventually(async () => assertNear(await app.pixel(0.7, 0.3), [255, 0, 255], 0));
   });
 
@@ -228,6 +226,9 @@ describe("the playground's controls", () => {
     const { at, height } = await app.screenshot("error");
     assert.ok(box.y + box.height < height);
     assertNear(at(Math.round(box.x) - 3, Math.round(box.y) + 3), [150, 28, 28], 2);
+
+    await app.drop("notes.png", "milk, eggs");
+    assert.doesNotMatch((await app.find(/^Cannot open notes\.png: it is not an image/)).name, /Radiance/);
 
     await app.drop(
       "photo.png",
