@@ -5,7 +5,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
@@ -14,25 +17,26 @@ import sirv from "sirv";
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const WEB = fileURLToPath(new URL("..", import.meta.url));
-const { CHROMIUM = "chromium", FIREFOX } = process.env;
+export const { CHROMIUM = "chromium", FIREFOX } = process.env;
 const executablePath = execFileSync("which", [FIREFOX ?? CHROMIUM])
   .toString()
   .trim();
 
-// For a test that needs Chromium's flags or its protocol.
+// For a test that needs Chromium's flags, permissions or protocol.
 export const IN_CHROMIUM = { skip: Boolean(FIREFOX) };
 
 // Firefox has no WebGL without a display. Playwright can drive a stock one only up to its version 1.64:
 // later ones send a command that Firefox ESR lacks.
-const launch = (args) =>
+const launch = (args, downloadsPath) =>
   FIREFOX
     ? firefox.launch({
         executablePath,
+        downloadsPath,
         channel: "moz-firefox",
         headless: false,
         firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
       })
-    : chromium.launch({ executablePath, args });
+    : chromium.launch({ executablePath, downloadsPath, args });
 
 // Without these flags a headless browser has no WebGPU, and wgpu falls back to WebGL2.
 export const WEBGPU = [
@@ -50,20 +54,22 @@ export const BACKENDS = {
 
 // One browser for the enclosing `describe`. It gives a function that opens a tab.
 export function useBrowser(args) {
-  let server, browser;
+  let server, browser, downloads;
   before(async () => {
     server = createServer(sirv(WEB)).listen(0, "127.0.0.1");
     await once(server, "listening");
-    browser = await launch(args);
+    downloads = mkdtempSync(join(tmpdir(), "playground-downloads-"));
+    browser = await launch(args, downloads);
   });
   after(async () => {
     await browser?.close();
     server.close();
+    rmSync(downloads, { recursive: true, force: true });
   });
   // The test fails if the console has an error, unless it has taken that out of `errors`.
   return async (t, options) => {
     const page = await browser.newPage({ baseURL: `http://127.0.0.1:${server.address().port}`, ...options });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => {
@@ -74,7 +80,7 @@ export function useBrowser(args) {
       await page.close();
       assert.deepEqual(errors, []);
     });
-    return { page, errors };
+    return { page, errors, downloads };
   };
 }
 

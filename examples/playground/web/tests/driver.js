@@ -2,10 +2,11 @@
 // playground keeps in `window.controls`.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync, inflateSync } from "node:zlib";
-import { ROOT, assertNear, decode } from "./browser.js";
+import { FIREFOX, ROOT, assertNear, decode } from "./browser.js";
 
 // A link as the manual describes it.
 export const linkTo = (effects, scene = "castle") =>
@@ -38,6 +39,7 @@ export async function openPlayground(newTab, t, link, { prepare, ...options } = 
     ...options,
   });
   await tab.page.addInitScript(() => (window.controls = []));
+  tab.page.on("dialog", (dialog) => dialog.dismiss());
   await prepare?.(tab.page);
   await tab.page.goto(`/${link}`);
   const driver = Object.assign(new Driver(), tab);
@@ -180,11 +182,17 @@ class Driver {
     );
   }
 
-  // `start` is a button's name, or a function.
+  // `start` is a button's name, or a function. Playwright has no event for a stock Firefox's download,
+  // so this waits for the file.
   async download(start) {
-    const download = this.page.waitForEvent("download");
+    const earlier = readdirSync(this.downloads);
     await (typeof start === "string" ? this.click(start) : start());
-    return readFileSync(await (await download).path());
+    return eventually(() => {
+      const names = readdirSync(this.downloads).filter((name) => !earlier.includes(name));
+      assert.ok(names.length === 1 && !/\.(crdownload|part)$/.test(names[0]), `downloaded: ${names}`);
+      const bytes = readFileSync(join(this.downloads, names[0]));
+      return bytes.length > 0 ? bytes : assert.fail("the file is empty");
+    });
   }
 
   async saved(start = "Save") {
@@ -230,6 +238,8 @@ class Driver {
 
   async screenshot(name) {
     await this.frames();
-    return decode(await this.page.screenshot({ path: `${ROOT}out/playground-${name}.png` }));
+    return decode(
+      await this.page.screenshot({ path: `${ROOT}out/${FIREFOX ? "firefox" : "playground"}-${name}.png` }),
+    );
   }
 }

@@ -10,9 +10,11 @@ const BLOOM = { effect: "bloom" };
 describe("editing", () => {
   const newTab = useBrowser(BACKENDS.Gl);
 
-  // It notes what is copied. The clipboard itself has a test of its own.
+  // It notes what is copied. A tab's first, blank page may have no clipboard.
   const prepare = (page) =>
-    page.addInitScript(() => (Clipboard.prototype.writeText = async (text) => void (window.copied = text)));
+    page.addInitScript(() => {
+      if (navigator.clipboard) navigator.clipboard.writeText = async (text) => void (window.copied = text);
+    });
   const copied = (app) => app.page.evaluate(() => window.copied);
 
   test("a number typed with no Enter is in what is saved and copied", async (t) => {
@@ -27,6 +29,17 @@ describe("editing", () => {
     await app.page.keyboard.type("25");
     await app.click("Copy as Rust");
     assert.match(await copied(app), /strength: 0\.525,/);
+  });
+
+  test("a copied link can be pasted", async (t) => {
+    const app = await openPlayground(newTab, t, linkTo([]));
+    await app.click("+ Add effect");
+    await app.click("Add Custom WGSL");
+    await app.click("Copy link");
+    await app.find("Copied the link.");
+    await app.type("WGSL", "");
+    await app.page.keyboard.press("ControlOrMeta+V");
+    await eventually(async () => assert.equal(effectsOf(await app.text("WGSL"))[0].effect, "custom"));
   });
 
   test("typing is one step, Escape takes it back, and what is no number is named", async (t) => {
@@ -91,6 +104,7 @@ describe("editing", () => {
     const app = await openPlayground(newTab, t, linkTo([{ effect: "exposure" }, BLOOM]));
     await app.setNumber("Tint G", "0.5");
     await app.click("Exposure");
+    await app.screenshot("pairs");
     const [caption, slider] = [(await app.find("Into dark")).box, (await app.find("Speed Into dark")).box];
     assert.ok(Math.abs(caption.y + caption.height - slider.y) < 6 && caption.x === slider.x);
     await app.click("Speed Into dark", 0.999);

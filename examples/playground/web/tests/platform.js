@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, IN_CHROMIUM, WEBGPU, assertNear, flat, useBrowser } from "./browser.js";
+import { BACKENDS, FIREFOX, IN_CHROMIUM, WEBGPU, assertNear, flat, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 for (const [backend, args] of Object.entries(BACKENDS)) {
@@ -82,7 +82,7 @@ describe("the page", () => {
     await page.getByText("Loading the playground").waitFor();
     await (await route).abort();
     await page.getByText("could not be downloaded").waitFor();
-    assert.match(errors.splice(0).join(), /Failed to load resource/);
+    assert.match(errors.splice(0).join(), FIREFOX ? /^Error$/ : /Failed to load resource/);
   });
 });
 

@@ -240,7 +240,7 @@ describe("the playground's controls", () => {
     assert.ok(row.filter((code) => code < 100).length >= 2 && row.filter((code) => code < 254).length <= 5);
   });
 
-  test("copying tells the truth", async (t) => {
+  test("copying tells the truth", IN_CHROMIUM, async (t) => {
     const permissions = ["clipboard-read", "clipboard-write"];
     const app = await openPlayground(newTab, t, linkTo([GLOW]), { permissions });
     const clipboard = () => app.page.evaluate(() => navigator.clipboard.readText());
