@@ -92,7 +92,7 @@ impl Rig {
         Ok(Scene(view))
     }
 
-    /// Draws through a look, to a canvas of `size`. An effect may declare a `depth` and a `table`.
+    /// Draws through a look, to a canvas of `size`. An effect may declare a `depth`, a `table` and a `velocity`.
     pub fn draw(
         &self,
         look: &str,
@@ -134,7 +134,14 @@ impl Rig {
         post.set_scaling(scaling);
         post.set_display(HdrDisplay { paper_white: 200.0, peak: 800.0 });
         post.set_dither(false);
-        for (name, view) in [("depth", self.depth_ramp(size)), ("table", self.table())] {
+        // A perspective from 1 to 20 metres, with a right angle of view.
+        let [x, y, z, w] = [0, 1, 2, 3].map(|axis| std::array::from_fn(|row| f32::from(row == axis)));
+        post.set_camera([x, y, z, w], [x, y, [0.0, 0.0, -1.0 / 0.95, -1.0], [0.0, 0.0, -1.0 / 0.95, 0.0]]);
+        let depth = self.depth_ramp(size);
+        post.set_depth(Some(Layer::new(&depth, TextureFormat::Depth32Float)));
+        let velocity = self.gpu.upload(&Picture::flat([1, 1], [0.25, 0.0, 0.0, 0.0].into()), SCENE);
+        post.advance(0.01);
+        for (name, view) in [("depth", depth), ("table", self.table()), ("velocity", velocity)] {
             for id in post.ids().collect::<Vec<_>>() {
                 // Most effects have no texture of that name.
                 _ = post.set_texture(id, name, Some(Layer::new(&view, view.texture().format())));

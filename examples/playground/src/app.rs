@@ -9,6 +9,7 @@ use eframe::egui::{self, Ui};
 use crate::address::Address;
 use crate::document::Document;
 use crate::files::{self, Expected, File, Opened};
+use crate::focus::Focuser;
 use crate::host::Host;
 use crate::inbox::Event;
 use crate::kept::{self, Keeper};
@@ -37,6 +38,7 @@ pub struct Playground {
     pub source: Source,
     pub screen: Screen,
     pub thresholds: Thresholds,
+    pub focuser: Focuser,
     pub clock: Clock,
     pub ui: ui::State,
     keeper: Keeper,
@@ -74,6 +76,7 @@ impl Playground {
             source: Source::from_scene(&gpu, document.work.stage.scene),
             screen: Screen::new(&gpu, state, host.hdr_canvas(context))?,
             thresholds: Thresholds::new(&gpu)?,
+            focuser: Focuser::new(&gpu)?,
             clock: start.clock,
             ui: ui::State::new(&context.egui_ctx, start.pointer),
             document,

@@ -54,7 +54,12 @@ impl Thresholds {
         let (mut earlier, mut unreached) = (Look::default(), HashMap::new());
         for Card { id, effect, .. } in work.shown_cards().filter(|card| card.effect.enabled) {
             if let Some(gate) = gate(effect) {
-                let probe = Probe { scene: source.view.clone(), look: earlier.clone(), metric: gate.metric };
+                let probe = Probe {
+                    scene: source.view.clone(),
+                    depth: None,
+                    look: earlier.clone(),
+                    metric: gate.metric,
+                };
                 let measured = self.measured.get(id);
                 let peak = measured.and_then(|it| it.peak).filter(|peak| !passes(gate, *peak));
                 unreached.extend(peak.map(|peak| (*id, peak)));

@@ -128,9 +128,20 @@ impl Painter {
         self.plotter.draw(&mut pass, &self.scene.art(time), size.into());
     }
 
-    /// Draws the villa, and its depth to a view of [`DEPTH_FORMAT`] and of the same size. The other scenes are flat,
-    /// so they leave the depth alone and give no viewpoint.
+    /// Draws the villa, and its depth as [`draw_depth`](Self::draw_depth) does.
     pub fn draw_with_depth(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        views: [&wgpu::TextureView; 2],
+        time: f32,
+    ) {
+        self.draw_depth(encoder, views, time);
+        self.draw(encoder, views[0], time);
+    }
+
+    /// Draws the villa's depth to a view of [`DEPTH_FORMAT`], and clears the colour view that goes with it. The other
+    /// scenes are flat, so they leave both alone and give no viewpoint.
+    pub fn draw_depth(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         [view, depth]: [&wgpu::TextureView; 2],
@@ -151,7 +162,6 @@ impl Painter {
             let size = UVec2::new(view.texture().width(), view.texture().height());
             self.cover(&mut crate::begin_pass(encoder, view, None, Some(depth)), pipeline, size, time);
         }
-        self.draw(encoder, view, time);
         viewpoint
     }
 

@@ -9,6 +9,8 @@ use half::f16;
 use wgpu_bloom::wgpu::{self, BufferUsages, TextureFormat, TextureView};
 use wgpu_bloom::{Look, Metric, PostChain};
 
+use super::Depth;
+
 const TILE_SIDE: u32 = 16;
 const TILE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
@@ -16,6 +18,7 @@ const TILE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 #[derive(Clone, PartialEq)]
 pub struct Probe {
     pub scene: TextureView,
+    pub depth: Option<Depth>,
     pub look: Look,
     pub metric: Metric,
 }
@@ -56,6 +59,7 @@ impl Meter {
     fn draw_tiles(&mut self, probe: &Probe) -> Result<wgpu::Buffer> {
         let Self { gpu, chain, pipeline } = self;
         chain.set_look(&probe.look);
+        Depth::give_to(probe.depth.as_ref(), chain);
         // An auto exposure then starts where it would settle.
         chain.reset();
         let size = [probe.scene.texture().width(), probe.scene.texture().height()];

@@ -1,5 +1,6 @@
 //! The picture: a scene or an image, through the look, onto the screen.
 
+mod depth;
 pub mod dirt;
 mod meter;
 mod render_scale;
@@ -7,6 +8,7 @@ mod renderer;
 mod screen;
 mod source;
 
+pub use depth::Depth;
 pub use meter::{Meter, Probe, Reading};
 pub use render_scale::RenderScale;
 pub use renderer::{Clock, Renderer, Shot};

@@ -6,6 +6,8 @@ use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::TextureView;
 use wgpu_bloom::{Bloom, Cost, HdrDisplay, Layer, Look, PostChain, Scaling, Target, ToneMap};
 
+use super::Depth;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Clock {
     #[default]
@@ -18,6 +20,7 @@ pub enum Clock {
 #[derive(Clone, PartialEq)]
 pub struct Shot {
     pub scene: TextureView,
+    pub depth: Option<Depth>,
     pub is_hdr_scene: bool,
     pub look: Look,
     pub scaling: Scaling,
@@ -86,6 +89,7 @@ impl Renderer {
             shot.look.effects.iter().filter(|effect| shot.is_hdr_scene && effect.get::<ToneMap>().is_some());
         self.before.set_look(&Look { effects: curves.cloned().collect() });
         self.after.set_look(&shot.look);
+        Depth::give_to(shot.depth.as_ref(), &mut self.after);
         for chain in [&mut self.before, &mut self.after] {
             chain.set_scaling(shot.scaling);
             chain.set_display(shot.display);

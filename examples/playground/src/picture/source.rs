@@ -1,11 +1,11 @@
 //! What the look is shown on.
 
 use common::edges::SAMPLES_A_SIDE;
-use common::scenes::{FORMAT, Painter, Scene};
+use common::scenes::{DEPTH_FORMAT, FORMAT, Painter, Scene};
 use common::{Gpu, Picture, Range};
 use wgpu_bloom::wgpu::TextureView;
 
-use super::RenderScale;
+use super::{Depth, RenderScale};
 use crate::files::File;
 
 /// A radius counts the scene's pixels, so a scene that followed the window would change the look.
@@ -15,6 +15,7 @@ const LARGEST_HALF_FLOAT: f32 = 65504.0;
 
 pub struct Source {
     pub view: TextureView,
+    pub depth: Option<Depth>,
     /// How far past white its light is meant to go. It is 1 for a picture that was made for a screen.
     pub peak: f32,
     kind: Kind,
@@ -41,7 +42,7 @@ impl Source {
         let view = gpu.target(if Self::is_pixel_art(scene) { PIXEL_ART_SIZE } else { SIZE }, FORMAT);
         let kind = Kind::Scene { painter: Painter::new(&gpu.device, scene), time: 0.0, sharpness: 1 };
         let peak = if scene.range() == Range::Hdr { LARGEST_HALF_FLOAT } else { 1.0 };
-        let mut source = Self { view, peak, kind };
+        let mut source = Self { view, depth: None, peak, kind };
         source.advance(gpu, 0.0);
         source
     }
@@ -54,12 +55,19 @@ impl Source {
             peak = peak.max(pixel.truncate().max_element());
         }
         let peak = if range == Range::Hdr { peak } else { 1.0 };
-        Self { view: gpu.upload(&picture, FORMAT), peak, kind: Kind::Image { file } }
+        Self { view: gpu.upload(&picture, FORMAT), depth: None, peak, kind: Kind::Image { file } }
     }
 
     pub fn advance(&mut self, gpu: &Gpu, seconds: f32) {
+        let size = self.size();
         if let Kind::Scene { painter, time, sharpness } = &mut self.kind {
             *time += seconds;
+            if painter.scene == Scene::Villa {
+                let view =
+                    self.depth.take().map_or_else(|| gpu.target(size, DEPTH_FORMAT), |depth| depth.view);
+                let viewpoint = gpu.submit(|encoder| painter.draw_depth(encoder, [&self.view, &view], *time));
+                self.depth = viewpoint.map(|viewpoint| Depth { view, viewpoint });
+            }
             gpu.submit(|encoder| painter.draw_sharper(encoder, &self.view, *time, *sharpness));
         }
     }
@@ -77,7 +85,7 @@ impl Source {
             && is_scalable
             && wanted != (size, *sharpness)
         {
-            (self.view, *sharpness) = (gpu.target(wanted.0, FORMAT), wanted.1);
+            (self.view, self.depth, *sharpness) = (gpu.target(wanted.0, FORMAT), None, wanted.1);
             self.advance(gpu, 0.0);
         }
     }

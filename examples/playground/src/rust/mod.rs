@@ -30,8 +30,11 @@ pub fn write(setup: &Setup, [width, height]: [u32; 2]) -> Result<String> {
         body += "\nfor bloom in post.ids().filter_map(|id| id.handle()).collect::<Vec<_>>() {\
                  \n    post.set_lens_dirt(bloom, Some(dirt.clone()));\n}";
     }
+    let needs_depth =
+        setup.look.effects.iter().any(|effect| effect.enabled && crate::focus::needs_depth(effect));
+    let depth_note = if needs_depth { "/// Call `post.set_depth` and `post.set_camera` too.\n" } else { "" };
     Ok(format!(
-        "/// Tuned on a scene of {width}×{height}. Call `post.advance(seconds)` on each frame.\n{dirt_note}\
+        "/// Tuned on a scene of {width}×{height}. Call `post.advance(seconds)` on each frame.\n{depth_note}{dirt_note}\
          pub fn set_look(post: &mut wgpu_bloom::PostChain{dirt_argument}) -> Result<(), wgpu_bloom::Error> {{\n    \
          use wgpu_bloom::*;\n{}\n    Ok(())\n}}\n{}",
         indent(&body),

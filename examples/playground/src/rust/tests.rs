@@ -54,7 +54,9 @@ fn awkward() -> Look {
 #[test]
 fn the_copied_rust_compiles_and_gives_the_picture() {
     let plain = Setup::from;
-    let mut setups: Vec<_> = crate::ui::READY_MADE.iter().map(|(_, look, _)| plain(look())).collect();
+    // A still picture has no trails, so the vector look would only repeat the arcade one.
+    let ready_made = crate::ui::READY_MADE.iter().filter(|(name, ..)| *name != "Vector");
+    let mut setups: Vec<_> = ready_made.map(|(_, look, _)| plain(look())).collect();
     setups.extend([plain(Look::default()), plain(all_changed())]);
     let stage = Stage { scaling: Scaling::Sharp, has_dirt: true, ..Stage::default() };
     setups.push(Setup { look: awkward(), stage });
@@ -88,8 +90,18 @@ fn the_copied_rust_compiles_and_gives_the_picture() {
     let mut pictures = Vec::new();
     for (index, Setup { look, stage: Stage { scaling, has_dirt, .. } }) in setups.into_iter().enumerate() {
         let (scene, display, clock) = (scene.clone(), HdrDisplay::default(), Clock::Stopped);
-        let shot =
-            Shot { scene, is_hdr_scene: true, look, scaling, has_dirt, display, clock, size: SIZE, wipe: 0 };
+        let shot = Shot {
+            scene,
+            depth: None,
+            is_hdr_scene: true,
+            look,
+            scaling,
+            has_dirt,
+            display,
+            clock,
+            size: SIZE,
+            wipe: 0,
+        };
         renderer.draw(&shot, 0.0, &output).unwrap();
         let channels = gpu.download(&output).unwrap().pixels.into_iter().flat_map(|pixel| pixel.to_array());
         let shown: Vec<_> = channels.map(|channel| (channel * 255.0).round() as u8).collect();

@@ -1,10 +1,12 @@
 //! Says why a look does not suit the picture, and offers the usual cure. Nothing changes unasked.
 
+use common::scenes::Scene;
 use eframe::egui::Ui;
 use wgpu_bloom::{AnyEffect, ToneMap};
 
 use super::{effects, style};
 use crate::app::Playground;
+use crate::focus;
 
 /// A little past white may be meant to clip.
 const CLEARLY_HDR: f32 = 8.0;
@@ -15,6 +17,14 @@ pub fn for_look(ui: &mut Ui, app: &mut Playground) {
         let text = "This picture goes far past white. Without a tone map its highlights clip.";
         if hint(ui, text, Some("Add a tone map")) {
             effects::add(app, ToneMap::default().into());
+        }
+    }
+    let needs_depth =
+        app.document.work.cards.iter().any(|card| card.effect.enabled && focus::needs_depth(&card.effect));
+    if needs_depth && app.source.depth.is_none() {
+        let text = "Depth of field and motion blur need depth, which only the villa has. A click on it focuses there.";
+        if hint(ui, text, Some("Show the villa")) {
+            app.document.work.show_scene(Scene::Villa);
         }
     }
     if app.address.is_too_large {

@@ -5,6 +5,7 @@ use wgpu_bloom::Fit;
 
 use super::style;
 use crate::app::Playground;
+use crate::focus;
 use crate::picture::{Clock, Shot};
 
 pub struct Wipe {
@@ -44,10 +45,12 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
     // A layer of its own, since over an HDR canvas only those get the pointer.
     let layer = Area::new(egui::Id::unique("wipe")).fixed_pos(rect.min).constrain(false).fade_in(false);
     layer.show(ui.ctx(), |ui| overlay(ui, rect, app));
+    app.focuser.follow(ui.ctx(), &mut app.document);
 
     let (stage, wipe) = (app.document.work.stage, &app.ui.wipe);
     let shot = Shot {
         scene: app.source.view.clone(),
+        depth: app.source.depth.clone(),
         is_hdr_scene: app.source.peak > 1.0,
         look: app.document.work.shown(),
         scaling: stage.scaling,
@@ -62,6 +65,14 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
 
 fn overlay(ui: &mut Ui, rect: Rect, app: &mut Playground) {
     let response = ui.allocate_rect(rect, Sense::click_and_drag()).accessible_name("The picture");
+    // With a lens to focus, a click does that, and only a drag moves the wipe.
+    let depth = app.source.depth.as_ref().filter(|_| focus::has_lens(&app.document.work));
+    if let Some((depth, pointer)) = depth.zip(response.interact_pointer_pos()).filter(|_| response.clicked())
+        && let Err(error) = app.focuser.aim(depth, ((pointer - rect.min) / rect.size()).into())
+    {
+        app.host.inbox.failed(format!("Cannot focus: {error}"));
+    }
+    let moves_wipe = depth.is_none() || (response.dragged() && !response.clicked());
     let (painter, wipe) = (ui.painter().with_clip_rect(rect), &mut app.ui.wipe);
     if let Some(fault) = &app.screen.fault {
         let mut inside = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(8.0)));
@@ -72,8 +83,10 @@ fn overlay(ui: &mut Ui, rect: Rect, app: &mut Playground) {
         painter.rect_filled(rect, 0, Color32::from_black_alpha(140));
         tag(&painter, rect.center(), Align2::CENTER_CENTER, "Drop an image, a look, a .cube or a .wgsl");
     } else if wipe.is_shown {
-        if let Some(pointer) =
-            response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal).interact_pointer_pos()
+        if let Some(pointer) = response
+            .on_hover_cursor(egui::CursorIcon::ResizeHorizontal)
+            .interact_pointer_pos()
+            .filter(|_| moves_wipe)
         {
             wipe.place = ((pointer.x - rect.left()) / rect.width()).clamp(0.0, 1.0);
         }

@@ -27,18 +27,37 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
 
     test("the depth fog gives its formula", async (t) => {
       const { draw } = await start(t);
-      // A perspective from 1 to 20 metres, with a right angle of view.
-      const inverse_projection = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, -0.95, 0, 0, -1, 1];
-      const picture = await draw(
-        [custom(example("fog"), { color: 0, inverse_projection })],
-        [16, 4],
-        flat(1),
-      );
+      const picture = await draw([custom(example("fog"), { color: 0 })], [16, 4], flat(1));
       eachPixel(picture, (pixel, x, y) => {
         const [u, v] = [(x + 0.5) / 16, (y + 0.5) / 4];
         const distance = Math.hypot(2 * u - 1, 1 - 2 * v, 1) / (1 - 0.95 * u);
         assertNear(pixel, grey(Math.exp(-0.1 * distance)), 1, `at ${x}, ${y}`);
       });
+    });
+
+    test("an effect may read a depth texture of its own", async (t) => {
+      const { draw } = await start(t);
+      const wgsl = `var depth: texture_depth_2d;
+        fn effect(uv: vec2f) -> vec4f { return vec4f(vec3f(textureLoad(depth, vec2i(uv * vec2f(16, 4)), 0)), 1.0); }`;
+      eachPixel(await draw([custom(wgsl)], [16, 4], flat(1)), (pixel, x) =>
+        assertNear(pixel, grey((x + 0.5) / 16), 1, `at ${x}`),
+      );
+    });
+
+    test("a lens blurs stripes but at its focus, a shutter blurs them all, and trails leave them", async (t) => {
+      const { draw } = await start(t);
+      const stripes = (x) => flat(x % 2)();
+      // The wall runs from 1 metre on the left to 20 on the right, and column 33 is at 1 / 0.503.
+      const lens = { effect: "depth-of-field", focus: 1.989, blur: 20, reference_height: "none" };
+      for (const [effect, atFocus, elsewhere] of [
+        [lens, 1, 0.5],
+        [{ effect: "motion-blur", shutter: 1 }, 0.5, 0.5],
+        [{ effect: "trails" }, 1, 1],
+      ]) {
+        const { at } = await draw([effect], [64, 48], stripes);
+        assertNear(at(33, 24), grey(atFocus), 3, effect.effect);
+        for (const x of [19, 47]) assertNear(at(x, 24), grey(elsewhere), 3, `${effect.effect} at ${x}`);
+      }
     });
 
     test("the 3D lookup gives its formula", async (t) => {
