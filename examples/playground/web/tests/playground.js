@@ -98,7 +98,7 @@ describe("the playground's controls", () => {
     await app.click("Undo");
     await eventually(async () => assert.deepEqual(await app.effects(), tuned));
     const before = await app.picture();
-    await app.page.reload();
+    await app.reload();
     await eventually(async () => assert.ok((await app.picture()).data.equals(before.data)));
   });
 
@@ -203,7 +203,7 @@ describe("the playground's controls", () => {
       cube(33, (red, green, blue) => [1, Math.sin(red + 3 * green + 7 * blue) / 999, 0]),
     );
     await app.find(/too large for a link/);
-    await app.page.reload();
+    await app.reload();
     await eventually(async () => assertNear(await app.pixel(0.7, 0.3), [255, 0, 0], 1));
     assert.ok(app.page.url().endsWith("#too-large"));
   });
