@@ -48,7 +48,7 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
       const { draw } = await start(t);
       const stripes = (x) => flat(x % 2)();
       // The wall runs from 1 metre on the left to 20 on the right, and column 33 is at 1 / 0.503.
-      const lens = { effect: "depth-of-field", focus: 1.989, blur: 20, reference_height: "none" };
+      const lens = { effect: "depth-of-field", focus: 1.989, blur: 10, reference_height: "none" };
       for (const [effect, atFocus, elsewhere] of [
         [lens, 1, 0.5],
         [{ effect: "motion-blur", shutter: 1 }, 0.5, 0.5],
