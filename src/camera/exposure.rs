@@ -19,7 +19,7 @@ built_in! {
     /// To leave out a sky or a cockpit, give [`set_texture`](crate::PostChain::set_texture) a `"mask"`. It is
     /// stretched over the picture, and its red channel, as linear light, says how much each place counts.
     ///
-    /// Put it first. Thresholds then see exposed light, and it costs no full-size pass.
+    /// Put it before the glows, so that their thresholds see exposed light. As the first effect, it costs no full-size pass.
     pub struct Exposure = "exposure" {
         /// Each stop doubles the light, on top of any adaptation.
         pub stops: f32 = 0.0, -8.0..=8.0;

@@ -35,8 +35,8 @@ use crate::{Fit, HdrDisplay, Quality, Scaling, wgpu};
 /// Bloom, tone mapping and looks, in any order.
 ///
 /// Effects run in the order given, and share one full-size draw wherever they can. Pipelines depend
-/// only on that order and the target: changing a parameter, or switching an effect off or on, never
-/// compiles.
+/// on that order, the formats, `Lanczos` and multisampling: changing a parameter other than `Bloom::alpha`, or
+/// switching an effect off or on, never compiles.
 ///
 /// It records into the host's encoder, and never submits, polls or blocks. It follows the size of
 /// the views that it is given. A render uses the parameters that were set when it was recorded.

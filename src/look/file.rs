@@ -47,7 +47,7 @@ fn read(json: Json) -> Parsed<Look> {
     }
     let start = take::<String>(&mut file, "from")?.map(|name| {
         Look::ready_made(&name)
-            .ok_or(format!("`from` is `{name}`, and takes one of: arcade, natural, cinema, retro"))
+            .ok_or(format!("`from` is `{name}`, and takes one of: arcade, vector, natural, cinema, retro"))
     });
     let (start, effects) = (start.transpose()?, file.remove("effects"));
     if let Some(name) = file.keys().next() {

@@ -130,8 +130,10 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
             return refuse(variables.get_span(uniform), "put every uniform in one struct, `Params`");
         }
     }
+    // Passes alone share no draw, so they may fill a whole uniform.
+    let most_bytes = if effect.is_some() { MAX_PARAMS_BYTES } else { MAX_TYPE_BYTES };
     Ok(Interface {
-        layout: params.map_or(Ok(Layout::default()), |params| layout(module, params))?,
+        layout: params.map_or(Ok(Layout::default()), |params| layout(module, params, most_bytes))?,
         globals: globals.iter().map(|handle| global(module, &variables[*handle])).collect(),
         function,
         passes,
@@ -225,19 +227,19 @@ fn reads_depth(module: &Module, function: &FunctionInfo) -> bool {
     depth.is_some_and(|depth| !function[depth].is_empty())
 }
 
-fn layout(module: &Module, params: Handle<Type>) -> Result<Layout, Fault> {
+fn layout(module: &Module, params: Handle<Type>, most_bytes: u32) -> Result<Layout, Fault> {
     let defaults =
         module.constants.iter().find(|(_, constant)| authors_name(&constant.name) == Some("DEFAULTS"));
     if let Some((handle, _)) = defaults.filter(|(_, constant)| constant.ty != params) {
         return refuse(module.constants.get_span(handle), "`DEFAULTS` must be of the type of `params`");
     }
-    if module.types[params].inner.size(module.to_ctx()) <= MAX_PARAMS_BYTES
+    if module.types[params].inner.size(module.to_ctx()) <= most_bytes
         && let Some(layout) = Layout::new(module, params, defaults.map(|(_, constant)| constant.init))
     {
         return Ok(layout);
     }
     let kinds = "f32, i32, u32, and vectors, matrices, arrays and structs of them";
-    let message = format!("`params` must be a struct of {kinds}, up to {MAX_PARAMS_BYTES} bytes");
+    let message = format!("`params` must be a struct of {kinds}, up to {most_bytes} bytes");
     refuse(module.types.get_span(params), message)
 }
 

@@ -138,9 +138,9 @@ const page = {
   },
 };
 
-// Only a start reads what was kept.
+// Only a start reads what was kept. One that is still under way has read the earlier address.
 addEventListener("hashchange", () =>
-  kept.entryHasWork() ? location.reload() : running?.app?.openLink(page.link),
+  kept.entryHasWork() || !running?.app ? location.reload() : running.app.openLink(page.link),
 );
 
 // A panic cannot be caught inside WebAssembly. wgpu has one if the context goes in the middle of a

@@ -52,20 +52,22 @@ impl Work {
     }
 
     pub fn show_scene(&mut self, scene: Scene) {
-        (self.stage.scene, self.image) = (scene, None);
         self.suit_scaling(Source::is_pixel_art(scene));
+        (self.stage.scene, self.image) = (scene, None);
     }
 
     pub fn show_image(&mut self, file: File) {
-        self.image = Some(file);
         self.suit_scaling(false);
+        self.image = Some(file);
     }
 
-    fn suit_scaling(&mut self, is_pixel_art: bool) {
-        self.stage.scaling = match self.stage.scaling {
-            _ if is_pixel_art => Scaling::Sharp,
-            Scaling::Lanczos => Scaling::Lanczos,
-            _ => Scaling::Linear,
+    /// Only going to or from the pixel art changes the scaling, since otherwise that is the user's choice.
+    fn suit_scaling(&mut self, will_be_pixel_art: bool) {
+        let is_pixel_art = self.image.is_none() && Source::is_pixel_art(self.stage.scene);
+        self.stage.scaling = match (is_pixel_art, will_be_pixel_art, self.stage.scaling) {
+            (false, true, _) => Scaling::Sharp,
+            (true, false, Scaling::Sharp) => Scaling::Linear,
+            (.., chosen) => chosen,
         };
     }
 }
@@ -76,6 +78,8 @@ pub struct Document {
     pub open: Option<CardId>,
     /// Whether those controls have yet to be scrolled into view.
     pub is_newly_open: bool,
+    /// The card whose own button has opened the file picker.
+    pub asks_for_table: Option<CardId>,
     history: History,
     /// The WGSL that has run with consent, which need not be asked for again.
     allowed: HashSet<String>,
@@ -97,6 +101,7 @@ impl Document {
             work,
             open,
             is_newly_open: open.is_some(),
+            asks_for_table: None,
             history,
             allowed: HashSet::new(),
             parts: HashMap::new(),
@@ -170,12 +175,17 @@ impl Document {
         Ok(())
     }
 
-    /// Gives the name to the open LUT, an empty one or a new one.
+    /// Gives the name to the LUT that asked for a table, an empty one, the look's only one if that has no name, or a new one.
     fn make_room_for_table(&mut self, name: &str) -> Result<()> {
-        let luts = self.work.cards.iter_mut().filter(|card| card.effect.get::<Lut>().is_some());
-        let is_open = |card: &Card| Some(card.id) == self.open;
-        let free = luts.filter(|card| is_open(card) || card.file_name.is_none() && card.table.is_none());
-        let Some(card) = free.min_by_key(|card| !is_open(card)) else {
+        let asker = self.asks_for_table.take();
+        let luts: Vec<_> =
+            self.work.cards.iter_mut().filter(|card| card.effect.get::<Lut>().is_some()).collect();
+        let (is_only_one, has_asked) = (luts.len() == 1, |card: &Card| Some(card.id) == asker);
+        let is_free = |card: &Card| {
+            has_asked(card) || card.file_name.is_none() && (card.table.is_none() || is_only_one)
+        };
+        let Some(card) = luts.into_iter().filter(|card| is_free(card)).min_by_key(|card| !has_asked(card))
+        else {
             return self.add(Card { file_name: Some(name.into()), ..Card::new(Lut::default().into()) });
         };
         card.file_name = Some(name.into());

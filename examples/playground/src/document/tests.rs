@@ -139,3 +139,27 @@ fn numbers_that_are_not_finite_do_not_fill_the_history() {
     document.end_step();
     assert!(!document.can_undo());
 }
+
+#[test]
+fn a_table_of_another_name_replaces_only_one_that_asked_for_it_or_has_no_name() {
+    let names = |document: &Document| -> Vec<_> {
+        document.work.cards.iter().filter_map(|card| card.file_name.clone()).collect()
+    };
+    let mut document = Document::new(Look::default().with(negative(1.0).lut).into());
+    for name in ["a.cube", "b.cube"] {
+        document.add_part(name, Part::Table(negative(0.5))).unwrap();
+    }
+    assert_eq!((names(&document), document.work.cards.len()), (vec!["a.cube".into(), "b.cube".into()], 2));
+    document.asks_for_table = Some(document.work.cards[0].id);
+    document.add_part("c.cube", Part::Table(negative(0.2))).unwrap();
+    assert_eq!(names(&document), ["c.cube", "b.cube"]);
+}
+
+#[test]
+fn a_chosen_scaling_outlasts_a_new_picture() {
+    let mut work = Work::default();
+    work.stage.scaling = Scaling::Sharp;
+    work.show_image(File::new("sprite.png", Vec::new()));
+    work.show_scene(Scene::Meadow);
+    assert_eq!(work.stage.scaling, Scaling::Sharp);
+}

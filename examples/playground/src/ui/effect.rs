@@ -6,7 +6,6 @@ use wgpu_bloom::Lut;
 use super::{hints, parameter, style};
 use crate::app::Playground;
 use crate::document::{Card, Origin, Wait};
-use crate::host::Host;
 
 /// A custom effect may declare thousands.
 const MOST_PARAMETERS: usize = 64;
@@ -20,8 +19,9 @@ pub fn show(ui: &mut Ui, app: &mut Playground, index: usize) {
         }
         return;
     }
-    if card.effect.get::<Lut>().is_some() {
-        table(ui, card, host);
+    if card.effect.get::<Lut>().is_some() && asks_for_table(ui, card) {
+        app.document.asks_for_table = Some(card.id);
+        host.pick_files();
     }
     // The editor goes first, since typing there changes what follows.
     app.ui.editor.show(ui, card);
@@ -75,12 +75,10 @@ fn presets(ui: &mut Ui, Card { effect, origin, .. }: &mut Card) {
     });
 }
 
-fn table(ui: &mut Ui, card: &Card, host: &Host) {
+fn asks_for_table(ui: &mut Ui, card: &Card) -> bool {
     ui.label(match card.table {
         Some(_) => "The table is saved inside the look.",
         None => "It has no table yet, so it changes nothing.",
     });
-    if ui.button("Open a table").clicked() {
-        host.pick_files();
-    }
+    ui.button("Open a table").clicked()
 }

@@ -93,6 +93,12 @@ impl Number<'_> {
 
 /// A comma is a decimal point, as half the world writes it. A look file holds only finite numbers.
 fn parse(text: &str) -> Option<f32> {
+    // "1,080" is about one in half of the world, and about a thousand in the rest.
+    let is_ambiguous =
+        |(whole, rest): (&str, &str)| rest.len() == 3 && whole.parse::<i16>().is_ok_and(|it| it != 0);
+    if text.trim().split_once(',').is_some_and(is_ambiguous) {
+        return None;
+    }
     let text = text.split_whitespace().collect::<String>().replace(',', ".").replace('−', "-");
     text.parse().ok().filter(|number: &f32| number.is_finite())
 }
@@ -112,11 +118,12 @@ mod tests {
 
     #[test]
     fn a_number_is_read_as_people_write_it() {
-        for (typed, number) in [("0,5", 0.5), (" 3.25 ", 3.25), ("−2", -2.0), ("1 080", 1080.0), (",5", 0.5)]
+        for (typed, number) in
+            [("0,5", 0.5), (" 3.25 ", 3.25), ("−2", -2.0), ("1 080", 1080.0), (",5", 0.5), ("0,125", 0.125)]
         {
             assert_eq!(parse(typed), Some(number));
         }
-        for typed in ["", "-", "inf", "NaN", "1e99", "1,000.5", "2x"] {
+        for typed in ["", "-", "inf", "NaN", "1e99", "1,000.5", "1,080", "2x"] {
             assert_eq!(parse(typed), None, "{typed}");
         }
     }

@@ -1,6 +1,7 @@
 //! Opening, saving, sharing and undoing.
 
 use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
+use wgpu_bloom::Scaling;
 
 use super::code::Code;
 use super::icon::Icon;
@@ -81,6 +82,8 @@ fn save_look(app: &Playground) {
     let work = &app.document.work;
     let mut caveats = work.caveats();
     caveats.extend(work.stage.has_dirt.then(|| "A look holds no lens dirt: Copy as Rust gives that.".into()));
+    let is_by_lanczos = work.stage.scaling == Scaling::Lanczos;
+    caveats.extend(is_by_lanczos.then(|| "A look holds no scaling: Copy as Rust gives that.".into()));
     match work.look().to_json() {
         Ok(json) => app.host.save_file("look.json", json.as_bytes(), &caveats),
         Err(error) => app.host.inbox.failed(format!("Cannot save: {error}")),

@@ -98,7 +98,10 @@ fn ask_for_consent(ui: &mut Ui, card: &mut Card) {
         }
         Consent::Withdrawn => "This WGSL was running when the playground had to restart, so it is stopped.",
     };
-    if hints::hint(ui, warning, Some("Run this WGSL")) {
+    // The effect still holds an earlier text, and nobody should agree to one that is not shown.
+    if card.draft.is_some() {
+        hints::hint(ui, "This WGSL is not running. Once it has no error, you can run it.", None);
+    } else if hints::hint(ui, warning, Some("Run this WGSL")) {
         card.consent = Consent::Given;
     }
 }
