@@ -23,7 +23,7 @@ pub fn run(studio: &Studio) -> Result<()> {
 
 /// A corner of the vector game, enlarged so that the glow's texels show.
 fn default_bloom(studio: &Studio) -> Result<()> {
-    const CORNER: [u32; 2] = [44, 204];
+    const CORNER: [u32; 2] = [52, 220];
     const CROP: [u32; 2] = [120, 90];
     let gpu = &studio.gpu;
     let crop = gpu.download(&studio.scene(Scene::Vectors, HALF_HD))?.crop(CORNER, CROP);

@@ -25,10 +25,16 @@ fn draw_sizes(post: &PostChain) -> Vec<[u32; 2]> {
     post.cost().passes.iter().filter(|pass| pass.label == "composite").map(|pass| pass.size).collect()
 }
 
+/// Compiling takes most of the time, and both halves put effects in the same orders. So they share one chain's pipelines.
 #[test]
-fn an_effect_with_nothing_to_do_is_as_good_as_gone() {
+fn an_effect_that_is_idle_or_has_barely_faded_in_changes_nothing() {
     let gpu = gpu();
     let empty = chain_of(&gpu, [HALF, Rgba8Unorm], &[]);
+    an_effect_with_nothing_to_do_is_as_good_as_gone(&gpu, &empty);
+    no_effect_jumps_as_it_fades_in_on_a_scaled_scene(&gpu, empty);
+}
+
+fn an_effect_with_nothing_to_do_is_as_good_as_gone(gpu: &Gpu, empty: &PostChain) {
     let neutral = (Look::default().with(Aberration { strength: 0.0 }).with(Distortion { strength: 0.0 }))
         .with(Vignette { strength: 0.0, ..Vignette::default() })
         .with(Grade::default())
@@ -38,10 +44,10 @@ fn an_effect_with_nothing_to_do_is_as_good_as_gone() {
         .with(Starburst { strength: 0.0, ..Starburst::default() });
     for size in [SCENE, LARGER, SMALLER] {
         let mut without = empty.clone();
-        let right = shown(&gpu, &mut without, &Look::natural(), size);
+        let right = shown(gpu, &mut without, &Look::natural(), size);
         for (effect, place) in neutral.effects.iter().flat_map(|effect| (0..3).map(move |at| (effect, at))) {
             let (mut post, context) = (empty.clone(), format!("{} at {place}, to {size:?}", effect.kind()));
-            assert!(shown(&gpu, &mut post, &natural_with(effect, place), size) == right, "{context}");
+            assert!(shown(gpu, &mut post, &natural_with(effect, place), size) == right, "{context}");
             assert_eq!(post.cost().passes, without.cost().passes, "{context}");
             // A glow keeps the texture that it will read once its strength rises.
             let is_glow = ["bloom", "starburst"].contains(&effect.kind());
@@ -50,10 +56,7 @@ fn an_effect_with_nothing_to_do_is_as_good_as_gone() {
     }
 }
 
-#[test]
-fn no_effect_jumps_as_it_fades_in_on_a_scaled_scene() {
-    let gpu = gpu();
-    let mut post = chain_of(&gpu, [HALF, Rgba8Unorm], &[]);
+fn no_effect_jumps_as_it_fades_in_on_a_scaled_scene(gpu: &Gpu, mut post: PostChain) {
     post.set_dither(false);
     for effect in every_effect() {
         for place in 0..3 {
@@ -64,7 +67,7 @@ fn no_effect_jumps_as_it_fades_in_on_a_scaled_scene() {
                 let [off, faint] = [0.0, 1e-7].map(|weight| {
                     let mut look = natural_with(&effect, place);
                     look.effects[place].weight = weight;
-                    shown(&gpu, &mut post, &look, size)
+                    shown(gpu, &mut post, &look, size)
                 });
                 near!(code_difference(&off, &faint), 0, 2.0, "{} at {place}, {scaling:?}", effect.kind());
             }
