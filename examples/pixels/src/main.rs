@@ -9,7 +9,7 @@ use anyhow::Result;
 use pixels::{Pixels, SurfaceTexture};
 use wgpu_bloom::{Fit, Look, PostChain};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
@@ -19,6 +19,7 @@ use art::{HEIGHT, WIDTH};
 struct Screen {
     window: Arc<Window>,
     pixels: Pixels<'static>,
+    surface_size: PhysicalSize<u32>,
     post: PostChain,
     start: Instant,
 }
@@ -37,11 +38,24 @@ impl Screen {
             PostChain::new(pixels.device(), pixels.texture().format(), pixels.render_texture_format())?;
         post.set_look(&Look::retro());
         post.set_fit(Fit::Integer);
-        Ok(Self { window, pixels, post, start: Instant::now() })
+        Ok(Self { window, pixels, surface_size: size, post, start: Instant::now() })
+    }
+
+    /// Asks the window for its size, because the `Resized` event can come a frame late. On X11, `pixels` 0.17
+    /// stalls for as long as its surface's size is not the window's.
+    fn fit_surface_to_window(&mut self) -> Result<()> {
+        // Resizing a surface is slow enough for the window to have changed again.
+        while self.surface_size != self.window.inner_size() {
+            self.surface_size = self.window.inner_size();
+            // A minimised window reports zero, which no surface can be.
+            self.pixels.resize_surface(self.surface_size.width.max(1), self.surface_size.height.max(1))?;
+        }
+        Ok(())
     }
 
     fn draw(&mut self) -> Result<()> {
         art::paint(self.pixels.frame_mut(), self.start.elapsed().as_secs_f32());
+        self.fit_surface_to_window()?;
         self.pixels.render_with(|encoder, output, context| {
             let scene = context.texture.create_view(&Default::default());
             Ok(self.post.render(encoder, &scene, output)?)
@@ -53,10 +67,6 @@ impl Screen {
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => self.draw()?,
-            // A minimised window reports zero, which no surface can be.
-            WindowEvent::Resized(size) => {
-                self.pixels.resize_surface(size.width.max(1), size.height.max(1))?
-            }
             WindowEvent::CloseRequested => event_loop.exit(),
             _ => {}
         }
