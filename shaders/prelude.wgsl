@@ -87,7 +87,12 @@ fn distance_at(uv: vec2f) -> f32 {
 
 // How far the camera's own motion has moved the pixel since the last frame, in UV. It was at `uv - motion_at(uv)`.
 fn motion_at(uv: vec2f) -> vec2f {
-    let last = frame.to_last_frame * vec4f(uv, depth_at(uv), 1.0);
+    return motion_from(uv, depth_at(uv));
+}
+
+// The same, from a depth that has already been read.
+fn motion_from(uv: vec2f, depth: f32) -> vec2f {
+    let last = frame.to_last_frame * vec4f(uv, depth, 1.0);
     // A point that was behind the camera has come from far outside the picture.
     return (uv * last.w - last.xy) / max(last.w, 1e-3);
 }

@@ -11,89 +11,89 @@
 // Where it falls short: streaks are straight, and the ground behind a moving object is made up from that beside it.
 
 struct Params {
-    // From the picture's UV to a position in `motion`, and a texel's side in pixels.
-    texels_per_uv: vec2f,
-    block: f32,
+    grid: Grid,
+    // The picture's, in pixels.
+    size: vec2f,
     // Not 0 if alpha is coverage, and so is blurred too.
     has_coverage: u32,
 }
 
+// One image under two names, since on OpenGL a name is read by only one kind of tap. Among several surfaces, a tap
+// reads one whole pixel. Between two pixels it could take light from both.
 var smeared: texture_2d<f32>;
+var smeared_pixels: texture_2d<f32>;
 
 // Between these reaches, in pixels, the blur takes over from the picture's own pixel.
 const STILL = vec2f(0.05, 0.25);
 // Ground at the end of a streak counts for so many halvings less than ground at its middle.
 const GROUND_FALLOFF = 10.0;
 // Two streaks are as good as the same if they differ by this share of their length.
-const ALIKE = 0.15;
+const SAME_STREAK = 0.15;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let position = uv * params.texels_per_uv;
-    let tile = tile_at(position);
-    if all(abs(tile.longest) * params.block <= vec2f(STILL.x / 2.0)) {
+    let grid = params.grid;
+    let tile = tile_at(uv, grid);
+    if max(abs(tile.longest.x), abs(tile.longest.y)) * grid.block <= STILL.x / 2.0 {
         return color;
     }
-    let own = point_at(position);
-    let moving = saturate((length(own.reach) * params.block - STILL.x) * (1.0 / (STILL.y - STILL.x)));
+    let own = point_at(uv, grid);
+    let moving = saturate((length(own.reach) * grid.block - STILL.x) * (1.0 / (STILL.y - STILL.x)));
     var blurred = color;
-    if tile.unevenness == 0.0 {
-        blurred = mix(color, mean_along(uv, own.reach / params.texels_per_uv), moving);
+    if is_even(tile) {
+        blurred = mix(color, mean_along(uv, own.reach * grid.texel_size), moving);
     } else {
         // Taps that all fell at the same places would show an object's outline eight times.
-        let noise = fract(dot(floor(position * params.block), vec2f(0.7548776662, 0.5698402910))) - 0.5;
-        let jitter = tile.unevenness * noise;
+        let noise = fract(dot(floor(uv * params.size), vec2f(0.7548776662, 0.5698402910))) - 0.5;
+        let jitter = unevenness(tile) * noise * (2.0 / TAPS);
         if moving > 0.0 {
-            blurred = mix(color, along_own_streak(position, own, tile, jitter, params), moving);
+            blurred = mix(color, along_own_streak(uv, own, tile, jitter, grid), moving);
         }
         // Nothing passes before a pixel that has the tile's longest streak itself.
-        if distance(own.reach, tile.longest) > ALIKE * length(tile.longest) {
-            let passing = passing_in_front(position, own, tile, jitter, params);
+        if distance(own.reach, tile.longest) > SAME_STREAK * length(tile.longest) {
+            let passing = passing_in_front(uv, own, tile, jitter, grid);
             blurred = mix(blurred, passing.color, passing.time);
         }
     }
-    return vec4f(blurred.rgb, select(color.a, blurred.a, params.has_coverage != 0u));
+    // Only an opaque picture is drawn without the rare options, so there the compiler drops the fourth channel.
+    return vec4f(blurred.rgb, select(color.a, blurred.a, compiles_rare_options && params.has_coverage != 0u));
 }
 
+// Where a tap falls along a streak, from -1 to 1.
+fn place_of(tap: f32) -> f32 {
+    return (tap + 0.5) * (2.0 / TAPS) - 1.0;
+}
+
+// `reach` is in UV.
 fn mean_along(uv: vec2f, reach: vec2f) -> vec4f {
     var sum = vec4f(0.0);
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
-        sum += textureSampleLevel(smeared, bilinear, uv + reach * place_of(tap, 0.0), 0.0);
+        sum += textureSampleLevel(smeared, bilinear, uv + reach * place_of(tap), 0.0);
     }
     return sum / TAPS;
 }
 
-// Among several surfaces, a tap reads one whole pixel. Between two pixels it could take light from both.
-fn smeared_at(position: vec2f, params: Params) -> vec4f {
-    let pixel_size = 1.0 / (params.block * params.texels_per_uv);
-    return textureSampleLevel(smeared, bilinear, (floor(position * params.block) + 0.5) * pixel_size, 0.0);
-}
-
-// Where a tap falls along a streak, from -1 to 1.
-fn place_of(tap: f32, jitter: f32) -> f32 {
-    return (tap + 0.5 + jitter) * (2.0 / TAPS) - 1.0;
-}
-
-fn along_own_streak(position: vec2f, own: Point, tile: Tile, jitter: f32, params: Params) -> vec4f {
+fn along_own_streak(uv: vec2f, own: Point, tile: Tile, jitter: f32, grid: Grid) -> vec4f {
+    let reach = own.reach * grid.texel_size;
+    let middle = uv + reach * jitter;
     // The pixel's own colour counts only if all of its streak is hidden.
     var total_weight = 1e-3;
-    var sum = total_weight * smeared_at(position, params);
+    var sum = total_weight * tap_nearest(smeared_pixels, uv);
     // For part of the time, the pixel shows the ground behind its surface. The closest ground is the best guess at that.
     var ground = vec4f(0.0);
     var closeness = 1e-24;
     var time_uncovered = 0.0;
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
-        let place = place_of(tap, jitter);
-        let at = position + own.reach * place;
-        let color = smeared_at(at, params);
+        let at = middle + reach * place_of(tap);
+        let color = tap_nearest(smeared_pixels, at);
         // What stands in front of the streak counts for nothing here.
-        let order = precedence(point_at(at), own, tile);
+        let order = precedence(point_at(at, grid), own, tile);
         sum += (1.0 - abs(order)) * color;
         total_weight += 1.0 - abs(order);
         if order < 0.0 {
             // A lamp beside the surface must not be painted behind it as well, so it counts for next to nothing.
             let glare = brightest(color.rgb) * (1.0 / BRIGHTEST_GROUND);
-            let weight = -order * exp2(-GROUND_FALLOFF * abs(place_of(tap, 0.0))) / (1.0 + (glare * glare) * (glare * glare));
+            let weight = -order * exp2(-GROUND_FALLOFF * abs(place_of(tap))) / (1.0 + (glare * glare) * (glare * glare));
             ground += weight * color;
             closeness += weight;
             time_uncovered -= order;
@@ -108,20 +108,24 @@ struct Passing {
     time: f32,
 }
 
-fn passing_in_front(position: vec2f, own: Point, tile: Tile, jitter: f32, params: Params) -> Passing {
+fn passing_in_front(uv: vec2f, own: Point, tile: Tile, jitter: f32, grid: Grid) -> Passing {
+    let longest = tile.longest * grid.texel_size;
     let to_share = tile.longest / dot(tile.longest, tile.longest);
     var sum = vec4f(0.0);
     var time = 0.0;
     for (var tap = 0.0; tap < TAPS; tap += 1.0) {
-        let place = place_of(tap, jitter);
-        let at = position + tile.longest * place;
-        let other = point_at(at);
-        // Its reach along this walk, as a share of the longest. A slower thing stays over the pixel for longer.
-        let reach = abs(dot(other.reach, to_share));
-        let arrives = saturate((reach - abs(place)) * TAPS + 1.0) * saturate(reach * TAPS);
-        let weight = max(precedence(other, own, tile), 0.0) * arrives / max(reach * TAPS, 1.0);
-        sum += weight * smeared_at(at, params);
-        time += weight;
+        let place = place_of(tap) + jitter;
+        let at = uv + longest * place;
+        let other = point_at(at, grid);
+        let order = precedence(other, own, tile);
+        if order > 0.0 {
+            // Its reach along this walk, as a share of the longest. A slower thing stays over the pixel for longer.
+            let reach = abs(dot(other.reach, to_share));
+            let arrives = saturate((reach - abs(place)) * TAPS + 1.0) * saturate(reach * TAPS);
+            let weight = order * arrives / max(reach * TAPS, 1.0);
+            sum += weight * tap_nearest(smeared_pixels, at);
+            time += weight;
+        }
     }
     return Passing(sum / max(time, 1e-6), saturate(time));
 }

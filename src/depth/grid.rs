@@ -32,6 +32,11 @@ impl Grid {
         (self.pixels.as_vec2() / self.block as f32).into()
     }
 
+    /// The size of the tiles all together, in texels. The last ones may reach past the grid.
+    pub fn texels_under_tiles(self) -> UVec2 {
+        self.size.map(|side| side.next_multiple_of(TILE))
+    }
+
     /// Lists the passes that find, for each tile, the widest blur that reaches it from up to `reach` texels away.
     /// The `shader` has `tiles.wgsl` in it, and `texels` is an image of this grid, inside a `border` of so many texels.
     pub fn draw_tiles(
@@ -42,7 +47,7 @@ impl Grid {
         border: u32,
         reach: u32,
     ) -> Result<Image> {
-        let (shaders, size) = ([shader], self.size.map(|side| side.div_ceil(TILE)).into());
+        let (shaders, size) = ([shader], (self.texels_under_tiles() / TILE).into());
         let args = Args::new().image("source", texels).reads(TILE * TILE).value("border", border);
         let own = frame.pass_from(&shaders, "widest_in_tile", size, args)?;
 

@@ -1,5 +1,7 @@
 //! Motion blur. `shaders/depth/motion_blur.wgsl` explains the passes.
 
+use glam::{UVec2, Vec2};
+
 use super::grid::Grid;
 use crate::effect::{Args, CameraMotion, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
@@ -67,17 +69,26 @@ impl Effect for MotionBlur {
         }
         let picture = frame.picture();
         let grid = Grid::of(&picture);
-        let on_grid = Args::new().value("texels_per_uv", grid.texels_per_uv()).value("block", grid.block);
+        let texels_per_uv = Vec2::from(grid.texels_per_uv());
+        let size = UVec2::from(picture.size()).as_vec2();
+        let on_grid = (Args::new().value("grid.block", grid.block))
+            .value("grid.texel_size", texels_per_uv.recip().to_array())
+            .value("grid.to_motion", (texels_per_uv / grid.size.as_vec2()).to_array())
+            .value("grid.to_tiles", (texels_per_uv / grid.texels_under_tiles().as_vec2()).to_array());
 
-        let args = (on_grid.clone().image(VELOCITY, &velocity).reads(6))
-            .value("shutter", frame.weight() * self.shutter)
+        let args = (on_grid.clone().image(VELOCITY, &velocity).reads(5))
+            .value("to_corner", ((grid.block - 1) as f32 / 2.0 / size).to_array())
+            .value("to_reach", (frame.weight() * self.shutter / 2.0 * texels_per_uv).to_array())
             .value("has_velocity", u32::from(velocity.is_some()));
         let motion = frame.pass("find_motion", grid.size.into(), args)?;
         let tiles = grid.draw_tiles(frame, tiles_shader(), &motion, 0, LONGEST_REACH)?;
         let on_grid = on_grid.image("motion", &motion).image("tiles", &tiles);
-        let smeared =
-            frame.pass("smear", picture.size(), on_grid.clone().image("picture", &picture).reads(5))?;
-        let args = on_grid.image("smeared", &smeared).reads(2 + TAPS);
-        Ok(Some(args.value("has_coverage", u32::from(frame.info.is_transparent)).fading_itself()))
+
+        let args = on_grid.clone().image("picture", &picture).value("pixel_size", size.recip().to_array());
+        let smeared = frame.pass("smear", picture.size(), args.reads(5))?;
+        let args = (on_grid.image("smeared", &smeared).image("smeared_pixels", &smeared).reads(2 + TAPS))
+            .value("size", size.to_array())
+            .value("has_coverage", u32::from(frame.info.is_transparent));
+        Ok(Some(args.fading_itself()))
     }
 }

@@ -3,9 +3,11 @@
 
 struct Params {
     velocity: View,
-    texels_per_uv: vec2f,
-    block: f32,
-    shutter: f32,
+    grid: Grid,
+    // From a texel's centre to those of its corner pixels, in the picture's UV.
+    to_corner: vec2f,
+    // From a frame's motion in UV to a streak's reach.
+    to_reach: vec2f,
     has_velocity: u32,
 }
 
@@ -14,22 +16,30 @@ var velocity: texture_2d<f32>;
 
 @fragment
 fn find_motion(in: Fragment) -> @location(0) vec4f {
-    var uv = min(in.position.xy / params.texels_per_uv, vec2f(1.0));
-    var nearest = frame.far_depth;
-    for (var corner = 0; corner < 4; corner++) {
-        let to_pixel = (vec2f(vec2i(corner % 2, corner / 2)) - 0.5) * (1.0 - 1.0 / params.block);
-        let at = min((in.position.xy + to_pixel) / params.texels_per_uv, vec2f(1.0));
-        let depth = depth_at(at);
-        if corner == 0 || is_nearer(depth, nearest) {
-            uv = at;
-            nearest = depth;
-        }
+    let centre = in.position.xy * params.grid.texel_size;
+    let low = centre - params.to_corner;
+    let high = min(centre + params.to_corner, vec2f(1.0));
+    var nearest = Sample(low, depth_at(low));
+    nearest = nearer(nearest, vec2f(high.x, low.y));
+    nearest = nearer(nearest, vec2f(low.x, high.y));
+    nearest = nearer(nearest, high);
+
+    var moved = motion_from(nearest.uv, nearest.depth);
+    if params.has_velocity != 0u && nearest.depth != frame.far_depth {
+        moved = load(velocity, params.velocity, vec2i(nearest.uv * vec2f(params.velocity.size))).xy;
     }
-    var moved = motion_at(uv);
-    if params.has_velocity != 0u && nearest != frame.far_depth {
-        moved = load(velocity, params.velocity, vec2i(uv * vec2f(params.velocity.size))).xy;
-    }
-    let reach = clamp(moved * params.shutter, vec2f(-1e6), vec2f(1e6)) * params.texels_per_uv / 2.0;
-    let shortened = reach * (LONGEST_REACH / max(length(reach), LONGEST_REACH));
-    return vec4f(shortened, to_log_distance(position_from(uv, nearest).z), 0.0);
+    let reach = clamp(moved * params.to_reach, vec2f(-1e9), vec2f(1e9));
+    let shortened = reach * min(LONGEST_REACH * inverseSqrt(dot(reach, reach) + 1e-12), 1.0);
+    return vec4f(shortened, to_log_distance(position_from(nearest.uv, nearest.depth).z), 0.0);
+}
+
+struct Sample {
+    uv: vec2f,
+    depth: f32,
+}
+
+fn nearer(so_far: Sample, uv: vec2f) -> Sample {
+    let depth = depth_at(uv);
+    let wins = is_nearer(depth, so_far.depth);
+    return Sample(select(so_far.uv, uv, wins), select(so_far.depth, depth, wins));
 }
