@@ -15,9 +15,11 @@
 
 struct Params {
     lens: Lens,
-    // From the picture's UV to a position in a layer, and a layer's size.
-    texels_per_uv: vec2f,
-    grid_size: vec2f,
+    // From the picture's UV to that of a layer, and to that of `tiles`.
+    to_layer: vec2f,
+    to_tiles: vec2f,
+    // In a layer's UV.
+    texel_size: vec2f,
     // Not 0 if alpha is coverage, and so is blurred too.
     has_coverage: u32,
 }
@@ -25,18 +27,22 @@ struct Params {
 // Beside a sharp edge, only part of a bilinear tap falls on the far layer. It is made up for by this much at most.
 const MOST_FAR_GAIN = 4.0;
 
+var tiles: texture_2d<f32>;
 var layers: texture_2d<f32>;
 var layers_of_alpha: texture_2d<f32>;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let sharp = input(uv);
-    let position = uv * params.texels_per_uv;
-    let near = tap_layer(layers, NEAR, position, params.grid_size);
+    if is_sharp(tap_nearest(tiles, uv * params.to_tiles)) {
+        return sharp;
+    }
+    let in_layer = uv * params.to_layer;
+    let near = tap_layer(layers, NEAR, in_layer, params.texel_size);
     let softness = blurriness(abs(radius_at(distance_at(uv), params.lens)));
     if near.a + softness == 0.0 {
         return sharp;
     }
-    let far = tap_layer(layers, FAR, position, params.grid_size);
+    let far = tap_layer(layers, FAR, in_layer, params.texel_size);
 
     // The far layer's alpha is 0 where it has nothing to show. What it would have shown is left to the others, and the
     // picture's own pixel shows only as a last resort: a trace of a sharp lamp would outshine that lamp's whole disc.
@@ -46,9 +52,10 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let total = near.a + far_weight * far.a + sharp_weight;
 
     var blurred = vec4f(near.rgb + far_weight * far.rgb, sharp.a * (total - sharp_weight));
-    if params.has_coverage != 0u {
-        blurred.a = tap_layer(layers_of_alpha, NEAR, position, params.grid_size).r
-            + far_weight * tap_layer(layers_of_alpha, FAR, position, params.grid_size).r;
+    // Only an opaque picture is drawn without the rare options.
+    if compiles_rare_options && params.has_coverage != 0u {
+        blurred.a = tap_layer(layers_of_alpha, NEAR, in_layer, params.texel_size).r
+            + far_weight * tap_layer(layers_of_alpha, FAR, in_layer, params.texel_size).r;
     }
     return (blurred + sharp_weight * sharp) / total;
 }

@@ -119,9 +119,12 @@ impl Effect for DepthOfField {
         let color = draw_layers(frame, grid, &lens, aperture, Channels::Color)?;
         let alpha =
             frame.info.is_transparent.then(|| draw_layers(frame, grid, &lens, aperture, Channels::Alpha));
-        let args = (lens.image("layers", &color).image("layers_of_alpha", &alpha.transpose()?).reads(4))
-            .value("texels_per_uv", grid.texels_per_uv())
-            .value("grid_size", grid.size.as_vec2().to_array())
+        let alpha = alpha.transpose()?.map(|alpha| alpha.layers);
+        let args = (lens.image("tiles", &color.tiles).image("layers", &color.layers).reads(4))
+            .image("layers_of_alpha", &alpha)
+            .value("to_layer", grid.uv_to_texels())
+            .value("to_tiles", grid.uv_to_tiles())
+            .value("texel_size", grid.size.as_vec2().recip().to_array())
             .value("has_coverage", u32::from(frame.info.is_transparent));
         Ok(Some(args.fading_itself()))
     }
@@ -145,14 +148,19 @@ impl DepthOfField {
     }
 }
 
-/// The blurred picture: what is nearer than the focus, and beside that what is behind it.
+struct Blurred {
+    /// What is nearer than the focus, and beside that what is behind it.
+    layers: Image,
+    tiles: Image,
+}
+
 fn draw_layers(
     frame: &mut Frame<'_, '_>,
     grid: Grid,
     lens: &Args,
     aperture: &Aperture,
     channels: Channels,
-) -> Result<Image> {
+) -> Result<Blurred> {
     let with_border = |size: UVec2| (size + 2 * BORDER).into();
     let coarse_size = grid.size.map(|side| side.div_ceil(2));
 
@@ -174,5 +182,6 @@ fn draw_layers(
         frame.pass("gather", [2 * size.x, size.y], args)
     };
     let coarse_layers = gather(Level::Coarse, coarse_size, &coarse, None)?;
-    gather(Level::Fine, grid.size, &fine, Some(&coarse_layers))
+    let layers = gather(Level::Fine, grid.size, &fine, Some(&coarse_layers))?;
+    Ok(Blurred { layers, tiles })
 }

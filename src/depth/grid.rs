@@ -1,6 +1,6 @@
 //! The grids that both blurs work on: texels of a few pixels each, and tiles of a few texels. `tiles.wgsl` explains the tiles.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use crate::effect::{Args, Frame, Image, Shader};
 use crate::error::Result;
@@ -28,13 +28,23 @@ impl Grid {
     }
 
     /// From the picture's UV to a position in texels.
-    pub fn texels_per_uv(self) -> [f32; 2] {
-        (self.pixels.as_vec2() / self.block as f32).into()
+    pub fn texels_per_uv(self) -> Vec2 {
+        self.pixels.as_vec2() / self.block as f32
     }
 
-    /// The size of the tiles all together, in texels. The last ones may reach past the grid.
-    pub fn texels_under_tiles(self) -> UVec2 {
-        self.size.map(|side| side.next_multiple_of(TILE))
+    /// From the picture's UV to that of an image of these texels.
+    pub fn uv_to_texels(self) -> [f32; 2] {
+        (self.texels_per_uv() / self.size.as_vec2()).into()
+    }
+
+    /// From the picture's UV to that of an image of tiles.
+    pub fn uv_to_tiles(self) -> [f32; 2] {
+        (self.texels_per_uv() / (TILE * self.tiles()).as_vec2()).into()
+    }
+
+    /// The last ones may reach past the grid.
+    fn tiles(self) -> UVec2 {
+        self.size.map(|side| side.div_ceil(TILE))
     }
 
     /// Lists the passes that find, for each tile, the widest blur that reaches it from up to `reach` texels away.
@@ -47,7 +57,7 @@ impl Grid {
         border: u32,
         reach: u32,
     ) -> Result<Image> {
-        let (shaders, size) = ([shader], (self.texels_under_tiles() / TILE).into());
+        let (shaders, size) = ([shader], self.tiles().into());
         let args = Args::new().image("source", texels).reads(TILE * TILE).value("border", border);
         let own = frame.pass_from(&shaders, "widest_in_tile", size, args)?;
 

@@ -1,6 +1,6 @@
 //! Motion blur. `shaders/depth/motion_blur.wgsl` explains the passes.
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use super::grid::Grid;
 use crate::effect::{Args, CameraMotion, Effect, Frame, Image, Reads, Shader, built_in, shader};
@@ -69,12 +69,12 @@ impl Effect for MotionBlur {
         }
         let picture = frame.picture();
         let grid = Grid::of(&picture);
-        let texels_per_uv = Vec2::from(grid.texels_per_uv());
+        let texels_per_uv = grid.texels_per_uv();
         let size = UVec2::from(picture.size()).as_vec2();
         let on_grid = (Args::new().value("grid.block", grid.block))
             .value("grid.texel_size", texels_per_uv.recip().to_array())
-            .value("grid.to_motion", (texels_per_uv / grid.size.as_vec2()).to_array())
-            .value("grid.to_tiles", (texels_per_uv / grid.texels_under_tiles().as_vec2()).to_array());
+            .value("grid.to_motion", grid.uv_to_texels())
+            .value("grid.to_tiles", grid.uv_to_tiles());
 
         let args = (on_grid.clone().image(VELOCITY, &velocity).reads(5))
             .value("to_corner", ((grid.block - 1) as f32 / 2.0 / size).to_array())

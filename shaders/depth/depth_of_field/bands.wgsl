@@ -31,6 +31,11 @@ fn farthest_near_radius(tile: vec4f) -> f32 {
     return WIDEST * (min(tile.y / NO_BLUR, 1.0) - 1.0);
 }
 
+// Whether no blur reaches a tile.
+fn is_sharp(tile: vec4f) -> bool {
+    return max(brightest(tile.xyz), tile.w) <= NO_BLUR;
+}
+
 // A layer that covers less than this is as good as empty.
 const TRACE = 0.01;
 
@@ -42,8 +47,9 @@ fn blurriness(radius: f32) -> f32 {
     return ramp(SHARP, radius);
 }
 
-// `position` and `size` are in the layer's texels.
-fn tap_layer(image: texture_2d<f32>, side: f32, position: vec2f, size: vec2f) -> vec4f {
-    let in_layer = clamp(position, vec2f(0.5), size - 0.5) / size;
-    return textureSampleLevel(image, bilinear, vec2f(in_layer.x / 2.0 + select(0.0, 0.5, side == FAR), in_layer.y), 0.0);
+// `uv` and `texel_size` are in one layer's own UV.
+fn tap_layer(image: texture_2d<f32>, side: f32, uv: vec2f, texel_size: vec2f) -> vec4f {
+    // A tap must not reach into the other layer.
+    let x = clamp(uv.x, texel_size.x / 2.0, 1.0 - texel_size.x / 2.0);
+    return textureSampleLevel(image, bilinear, vec2f(x / 2.0 + select(0.0, 0.5, side == FAR), uv.y), 0.0);
 }

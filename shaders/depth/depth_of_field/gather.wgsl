@@ -55,7 +55,7 @@ fn gather(in: Fragment) -> @location(0) vec4f {
     let is_fine = params.level == FINE;
     let texel_size = select(2.0, 1.0, is_fine);
     let tile = textureLoad(tiles, vec2i(position * texel_size / TILE), 0);
-    if all(tile <= vec4f(NO_BLUR)) {
+    if is_sharp(tile) {
         return vec4f(0.0);
     }
 
@@ -142,12 +142,12 @@ fn enlarge_coarse(side: f32, fine_position: vec2f, widest: f32) -> vec4f {
     if widest == 0.0 {
         return vec4f(0.0);
     }
-    let position = fine_position / 2.0;
-    let size = ceil(params.size / 2.0);
-    return (tap_layer(coarser, side, position + vec2f(-APART, -APART), size)
-        + tap_layer(coarser, side, position + vec2f(APART, -APART), size)
-        + tap_layer(coarser, side, position + vec2f(-APART, APART), size)
-        + tap_layer(coarser, side, position + vec2f(APART, APART), size)) / 4.0;
+    let texel_size = 1.0 / ceil(params.size / 2.0);
+    let uv = fine_position / 2.0 * texel_size;
+    return (tap_layer(coarser, side, uv + vec2f(-APART, -APART) * texel_size, texel_size)
+        + tap_layer(coarser, side, uv + vec2f(APART, -APART) * texel_size, texel_size)
+        + tap_layer(coarser, side, uv + vec2f(-APART, APART) * texel_size, texel_size)
+        + tap_layer(coarser, side, uv + vec2f(APART, APART) * texel_size, texel_size)) / 4.0;
 }
 
 struct Discs {

@@ -41,7 +41,7 @@ fn point_at(uv: vec2f, grid: Grid) -> Point {
 // Two motions are alike while the square of their difference is under this share of that of the tile's longest,
 // plus a constant for what is too small to see. At twice as much, they are wholly apart.
 const ALIKE_SHARE = 0.08;
-const ALIKE_ANYWAY = 1e-6;
+const ALIKE_ANYWAY = 0.125;
 
 struct Tile {
     longest: vec2f,
