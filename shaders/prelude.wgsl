@@ -46,7 +46,8 @@ fn time() -> f32 { return frame.time; }
 fn headroom() -> f32 { return frame.headroom; }
 
 // False in a draw that leaves out rarely used code, for a software rasteriser's sake. An effect that
-// puts code behind this must tell `Args::rare_options` when a frame needs that code.
+// puts code behind this must tell `Args::rare_options` when a frame needs that code. Code that only a
+// transparent output needs is the exception, since this is always true there.
 var<private> compiles_rare_options = true;
 
 // ---- Depth and motion

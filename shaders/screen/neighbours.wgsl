@@ -9,12 +9,35 @@
 
 var picture: texture_2d<f32>;
 
-// A pixel's light. Where the picture holds sRGB codes, their squares stand in for it, which saves a curve for each read.
-fn light_at(uv: vec2f, params: Params) -> vec4f {
-    let stored = tap_nearest(picture, uv);
+// Where the picture holds sRGB codes, their squares stand in for its light, which saves a curve for each read.
+fn to_light(stored: vec4f, params: Params) -> vec4f {
     let light = select(stored.rgb, stored.rgb * abs(stored.rgb), is_encoded(params));
-    // Only an opaque picture is drawn without the rare options, so there the compiler drops the fourth channel.
+    // Without the rare options, the compiler drops the fourth channel.
     return vec4f(light, select(0.0, stored.a * params.alpha_weight, compiles_rare_options));
+}
+
+fn light_at(uv: vec2f, params: Params) -> vec4f {
+    return to_light(tap_nearest(picture, uv), params);
+}
+
+// The light of a pixel, and of the four beside it.
+struct Cross {
+    centre: vec4f,
+    north: vec4f,
+    south: vec4f,
+    west: vec4f,
+    east: vec4f,
+}
+
+fn cross_at(uv: vec2f, params: Params) -> Cross {
+    let step = params.pixel_size;
+    return Cross(
+        light_at(uv, params),
+        light_at(uv - vec2f(0.0, step.y), params),
+        light_at(uv + vec2f(0.0, step.y), params),
+        light_at(uv - vec2f(step.x, 0.0), params),
+        light_at(uv + vec2f(step.x, 0.0), params),
+    );
 }
 
 // From a mix of such reads to true light. `alpha` is the pixel's own, which stays unless it is coverage.

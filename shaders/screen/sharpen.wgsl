@@ -11,17 +11,11 @@ struct Params {
 const SHARE_OF_ROOM = 0.25;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
-    let step = params.pixel_size;
-    let centre = light_at(uv, params);
-    let north = light_at(uv + vec2f(0.0, -step.y), params);
-    let south = light_at(uv + vec2f(0.0, step.y), params);
-    let west = light_at(uv + vec2f(-step.x, 0.0), params);
-    let east = light_at(uv + vec2f(step.x, 0.0), params);
-
-    let low = min(centre, min(min(north, south), min(west, east)));
-    let high = max(centre, max(max(north, south), max(west, east)));
+    let pixels = cross_at(uv, params);
+    let low = min(pixels.centre, min(min(pixels.north, pixels.south), min(pixels.west, pixels.east)));
+    let high = max(pixels.centre, max(max(pixels.north, pixels.south), max(pixels.west, pixels.east)));
     let white = vec4f(vec3f(headroom()), 1.0);
     let room = SHARE_OF_ROOM * max(min(low, white - high), vec4f(0.0));
-    let detail = centre - ((north + south) + (west + east)) / 4.0;
-    return to_result(clamp(centre + params.gain * detail, low - room, high + room), input(uv).a, params);
+    let detail = pixels.centre - ((pixels.north + pixels.south) + (pixels.west + pixels.east)) / 4.0;
+    return to_result(clamp(pixels.centre + params.gain * detail, low - room, high + room), input(uv).a, params);
 }

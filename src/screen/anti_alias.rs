@@ -11,8 +11,8 @@ built_in! {
     pub struct AntiAlias = "anti-alias" {
         /// 0 is off.
         pub strength: f32 = 1.0;
-        /// The least contrast that counts as an edge. 0.04 is about 7 codes. A higher one keeps more of a fine texture.
-        pub threshold: f32 = 0.04, 0.01..=0.3;
+        /// The least contrast that counts as an edge. 0.08 is about 6 codes of grey. A higher one keeps more of a fine texture.
+        pub threshold: f32 = 0.08, 0.05..=0.3;
     }
 }
 
@@ -26,6 +26,7 @@ impl Effect for AntiAlias {
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let args = neighbours::args(frame)
+            .image("filtered_picture", &frame.picture())
             .value("strength", self.strength.min(1.0))
             .value("sensitivity", self.threshold.max(1e-3).powi(-2));
         Ok((self.strength > 0.0).then_some(args))

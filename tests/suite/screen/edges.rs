@@ -123,6 +123,55 @@ fn anti_aliasing_leaves_thin_outlines_and_lines_along_the_axes_as_they_are() {
 }
 
 #[test]
+fn a_sloping_line_one_pixel_wide_is_smoothed_and_keeps_its_light() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, AntiAlias::default());
+    for (run, (ink, paper)) in [4, 8, 16].into_iter().flat_map(|run| [(run, (1.0, 0.0)), (run, (0.1, 0.9))]) {
+        let scene = Picture::from_fn([96, 32], |x, y| grey(if y == 4 + x / run { ink } else { paper }));
+        let shown = through(&gpu, &mut post, &scene, [HALF; 2], scene.size());
+        for x in 32..64 {
+            let coverage = |y: u32| (shown[[x, y]].y - paper) / (ink - paper);
+            let width: f32 = (0..32).map(coverage).sum();
+            let middle = (0..32).map(|y| (y as f32 + 0.5) * coverage(y)).sum::<f32>() / width;
+            near!(width, 1, 0.1, "the width at {x}, with runs of {run}");
+            near!(middle, 4.0 + (x as f32 + 0.5) / run as f32, 0.15, "the middle at {x}, with runs of {run}");
+        }
+    }
+}
+
+#[test]
+fn anti_aliasing_leaves_a_wall_of_bricks_in_any_colours_as_it_is() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, AntiAlias::default());
+    let colors = noise([8, 8], 1.0, 3);
+    let scene = Picture::from_fn([160, 64], |x, y| colors[[(x + y / 8 % 2 * 13) / 26, y / 8]]);
+    let shown = through(&gpu, &mut post, &scene, [HALF; 2], scene.size());
+    let changed = shown.enumerate().filter(|&(x, y, pixel)| !pixel.abs_diff_eq(scene[[x, y]], 0.001));
+    let changed: Vec<_> = changed.map(|(x, y, _)| [x, y]).collect();
+    assert!(changed.is_empty(), "{changed:?}");
+}
+
+#[test]
+fn dither_does_not_break_a_faint_boxs_sides_into_runs() {
+    let gpu = gpu();
+    let curve = || Look::default().with(ToneMap::AGX);
+    let mut rng = fastrand::Rng::with_seed(2);
+    for format in [Rgba8Unorm, Rgba8UnormSrgb] {
+        let mut chains =
+            [curve(), curve().with(AntiAlias::default())].map(|look| chain(&gpu, [HALF, format], look));
+        for _ in 0..20 {
+            let ground = 0.02 + rng.f32();
+            let mut scene = Picture::flat([96, 96], grey(ground));
+            let size = [0; 2].map(|_| rng.u32(8..88));
+            scene.paste([4, 4], &Picture::flat(size, grey(ground * (1.5 + rng.f32()))));
+            let [plain, smoothed] =
+                chains.each_mut().map(|post| through(&gpu, post, &scene, [HALF, format], [96, 96]));
+            near!(code_difference(&smoothed, &plain), 0, 1.0, "a box of {size:?} on {ground}, in {format:?}");
+        }
+    }
+}
+
+#[test]
 fn anti_aliasing_smooths_coverage_too() {
     let gpu = gpu();
     let output = Target { transparency: Transparency::Premultiplied, ..HALF.into() };
