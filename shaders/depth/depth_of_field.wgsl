@@ -52,7 +52,6 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let total = near.a + far_weight * far.a + sharp_weight;
 
     var blurred = vec4f(near.rgb + far_weight * far.rgb, sharp.a * (total - sharp_weight));
-    // Only an opaque picture is drawn without the rare options.
     if compiles_rare_options && params.has_coverage != 0u {
         blurred.a = tap_layer(layers_of_alpha, NEAR, in_layer, params.texel_size).r
             + far_weight * tap_layer(layers_of_alpha, FAR, in_layer, params.texel_size).r;

@@ -55,7 +55,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
             blurred = mix(blurred, passing.color, passing.time);
         }
     }
-    // Only an opaque picture is drawn without the rare options, so there the compiler drops the fourth channel.
+    // Without the rare options, the compiler drops the fourth channel.
     return vec4f(blurred.rgb, select(color.a, blurred.a, compiles_rare_options && params.has_coverage != 0u));
 }
 

@@ -148,9 +148,11 @@ impl DepthOfField {
     }
 }
 
+/// The picture through the lens.
 struct Blurred {
     /// What is nearer than the focus, and beside that what is behind it.
     layers: Image,
+    /// The widest blur that reaches each tile.
     tiles: Image,
 }
 

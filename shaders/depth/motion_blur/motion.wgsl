@@ -19,10 +19,10 @@ fn find_motion(in: Fragment) -> @location(0) vec4f {
     let centre = in.position.xy * params.grid.texel_size;
     let low = centre - params.to_corner;
     let high = min(centre + params.to_corner, vec2f(1.0));
-    var nearest = Sample(low, depth_at(low));
-    nearest = nearer(nearest, vec2f(high.x, low.y));
-    nearest = nearer(nearest, vec2f(low.x, high.y));
-    nearest = nearer(nearest, high);
+    var nearest = Sample(low, depth_at(low), 0.0);
+    nearest = nearer(nearest, vec2f(high.x, low.y), 1.0);
+    nearest = nearer(nearest, vec2f(low.x, high.y), 2.0);
+    nearest = nearer(nearest, high, 3.0);
 
     var moved = motion_from(nearest.uv, nearest.depth);
     if params.has_velocity != 0u && nearest.depth != frame.far_depth {
@@ -30,16 +30,17 @@ fn find_motion(in: Fragment) -> @location(0) vec4f {
     }
     let reach = clamp(moved * params.to_reach, vec2f(-1e9), vec2f(1e9));
     let shortened = reach * min(LONGEST_REACH * inverseSqrt(dot(reach, reach) + 1e-12), 1.0);
-    return vec4f(shortened, to_log_distance(position_from(nearest.uv, nearest.depth).z), 0.0);
+    return vec4f(shortened, to_log_distance(position_from(nearest.uv, nearest.depth).z), nearest.corner);
 }
 
 struct Sample {
     uv: vec2f,
     depth: f32,
+    corner: f32,
 }
 
-fn nearer(so_far: Sample, uv: vec2f) -> Sample {
+fn nearer(so_far: Sample, uv: vec2f, corner: f32) -> Sample {
     let depth = depth_at(uv);
     let wins = is_nearer(depth, so_far.depth);
-    return Sample(select(so_far.uv, uv, wins), select(so_far.depth, depth, wins));
+    return Sample(select(so_far.uv, uv, wins), select(so_far.depth, depth, wins), select(so_far.corner, corner, wins));
 }

@@ -23,6 +23,8 @@ struct Point {
     // From the point to one end of its streak.
     reach: vec2f,
     log_distance: f32,
+    // Which of the texel's corner pixels it stands for: 1 for the right, plus 2 for the bottom.
+    corner: f32,
 }
 
 // A surface is in front of another if the logarithm of its distance is less by 1. That takes 2% of the distance.
@@ -35,11 +37,11 @@ fn to_log_distance(distance: f32) -> f32 {
 
 fn point_at(uv: vec2f, grid: Grid) -> Point {
     let texel = tap_nearest(motion, uv * grid.to_motion);
-    return Point(texel.xy, texel.z);
+    return Point(texel.xy, texel.z, texel.w);
 }
 
 // Two motions are alike while the square of their difference is under this share of that of the tile's longest,
-// plus a constant for what is too small to see. At twice as much, they are wholly apart.
+// plus the square of a third of a texel, which is too little to see. At twice as much, they are wholly apart.
 const ALIKE_SHARE = 0.08;
 const ALIKE_ANYWAY = 0.125;
 

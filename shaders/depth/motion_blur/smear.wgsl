@@ -12,6 +12,8 @@ var picture: texture_2d<f32>;
 
 // A surface is well behind another if the logarithm of its distance is more by this.
 const WELL_BEHIND = 8.0;
+// A lamp may be dragged this many pixels. At twice as many, it is wholly hidden.
+const HARMLESS_REACH = 2.0;
 
 @fragment
 fn smear(in: Fragment) -> @location(0) vec4f {
@@ -20,7 +22,7 @@ fn smear(in: Fragment) -> @location(0) vec4f {
     let tile = tile_at(in.uv, params.grid);
     var sum = load(picture, params.picture, vec2i(pixel));
     if !is_even(tile) {
-        sum = without_lamp_behind(sum, in.uv, own);
+        sum = without_lamp_behind(sum, pixel, own);
     }
     var total_weight = 1.0;
 
@@ -50,21 +52,30 @@ fn neighbour_at(pixel: vec2f, own: Point, tile: Tile) -> Neighbour {
         return Neighbour(color, 1.0);
     }
     // Another surface must not be smeared into this one.
-    let uv = pixel * params.pixel_size;
-    let other = point_at(uv, params.grid);
-    return Neighbour(without_lamp_behind(color, uv, other), 1.0 - abs(precedence(other, own, tile)));
+    let other = point_at(pixel * params.pixel_size, params.grid);
+    return Neighbour(without_lamp_behind(color, pixel, other), 1.0 - abs(precedence(other, own, tile)));
 }
 
-// A texel that lies across an edge moves with its nearest pixel. A lamp that only shows beside that one must not be
-// dragged along, so it counts as hidden.
-fn without_lamp_behind(color: vec4f, uv: vec2f, texel: Point) -> vec4f {
-    if brightest(color.rgb) <= BRIGHTEST_GROUND {
+// A texel that lies across an edge moves with its nearest pixel. A lamp that only shows beside that pixel must not be
+// dragged along, so that pixel's colour takes its place.
+fn without_lamp_behind(color: vec4f, pixel: vec2f, texel: Point) -> vec4f {
+    let is_lamp = saturate(brightest(color.rgb) / BRIGHTEST_GROUND - 1.0);
+    if is_lamp == 0.0 {
         return color;
     }
-    let is_behind = saturate((to_log_distance(distance_at(uv)) - texel.log_distance) / WELL_BEHIND - 1.0);
-    return vec4f(color.rgb * (1.0 - is_behind), color.a);
+    let log_distance = to_log_distance(distance_at(pixel * params.pixel_size));
+    let is_behind = saturate((log_distance - texel.log_distance) / WELL_BEHIND - 1.0);
+    let is_dragged = saturate(length(texel.reach) * params.grid.block / HARMLESS_REACH - 1.0);
+
+    let block = params.grid.block;
+    let corner = vec2f(texel.corner % 2.0, floor(texel.corner / 2.0));
+    let nearest = block * floor(max(pixel, vec2f(0.0)) / block) + corner * (block - 1.0);
+    let hidden = is_lamp * is_behind * is_dragged;
+    // Some GPUs' `mix` is a + t * (b - a), which would leave rounding errors of the lamp's size.
+    return (1.0 - hidden) * color + hidden * load(picture, params.picture, vec2i(nearest));
 }
 
+// This leaves out `nearest_half`. One truncation loses under 0.1% of the light.
 fn in_half_range(color: vec4f) -> vec4f {
     if max(brightest(abs(color.rgb)), abs(color.a)) <= BRIGHTEST_STORED {
         return color;

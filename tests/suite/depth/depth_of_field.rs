@@ -237,3 +237,28 @@ fn coverage_is_blurred_as_light_is() {
     assert!((0.1..0.4).contains(&shown[[35, 16]].w), "{}", shown[[35, 16]]);
     shown.pixels.iter().for_each(|pixel| near!(pixel.x, 0.5 * pixel.w, 0.003, "{pixel}"));
 }
+
+#[test]
+fn no_pixel_ends_darker_or_brighter_than_all_of_the_scene() {
+    let gpu = gpu();
+    let (mut post, handle) = with(&gpu, DepthOfField::default());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let leaves = noise([65, 47], 1.0, 1);
+    for _ in 0..24 {
+        let leaf_size = rng.u32(1..9);
+        let is_leaf = |x, y| leaves[[x / leaf_size, y / leaf_size]].x < 0.3;
+        set_distances(&gpu, &mut post, leaves.size(), |x, y| if is_leaf(x, y) { 2.0 } else { 20.0 });
+        let [leaf, sky] = [0; 2].map(|_| 10_f32.powf(4.0 * rng.f32() - 1.0));
+        let scene = Picture::from_fn(leaves.size(), |x, y| grey(if is_leaf(x, y) { leaf } else { sky }));
+        let (focus, blur) = (rng.choice([1.0, 2.0, 4.0, 20.0]).unwrap(), 30_f32.powf(rng.f32()));
+        *post.get_mut(handle).unwrap() =
+            DepthOfField { focus, blur, reference_height: None, ..Default::default() };
+        let range = 0.99 * leaf.min(sky)..=1.01 * leaf.max(sky);
+        for (x, y, pixel) in through(&gpu, &mut post, &scene, [HALF; 2], scene.size()).enumerate() {
+            assert!(
+                range.contains(&pixel.y),
+                "{pixel} at ({x}, {y}), from {leaf} before {sky}, at {focus} by {blur}"
+            );
+        }
+    }
+}

@@ -186,3 +186,42 @@ fn still_lamps_behind_a_passing_fence_draw_no_streaks() {
         assert!(pixel.y < 0.5, "{pixel} at ({x}, {y})");
     }
 }
+
+#[test]
+fn no_pixel_ends_darker_or_brighter_than_all_of_the_scene() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let mut rng = fastrand::Rng::with_seed(1);
+    let leaves = noise([65, 47], 1.0, 1);
+    let is_leaf = |x, y| leaves[[x, y]].x < 0.3;
+    set_distances(&gpu, &mut post, leaves.size(), |x, y| if is_leaf(x, y) { 32.0 } else { f32::INFINITY });
+    for _ in 0..24 {
+        let [leaf, sky] = [0; 2].map(|_| 10_f32.powf(4.0 * rng.f32() - 1.0));
+        let scene = Picture::from_fn(leaves.size(), |x, y| grey(if is_leaf(x, y) { leaf } else { sky }));
+        let step = 40_f32.powf(rng.f32()) * Vec2::from_angle(7.0 * rng.f32());
+        let range = 0.99 * leaf.min(sky)..=1.01 * leaf.max(sky);
+        for (x, y, pixel) in
+            after(&gpu, &mut post, &scene, Mat4::from_translation(step.extend(0.0))).enumerate()
+        {
+            assert!(
+                range.contains(&pixel.y),
+                "{pixel} at ({x}, {y}), from {leaf} before {sky}, moved by {step}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wide_still_lamp_is_not_dragged_along_a_railing() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let is_rail = |y: u32| y % 7 < 3;
+    set_distances(&gpu, &mut post, [128, 16], |_, y| if is_rail(y) { 64.0 } else { f32::INFINITY });
+    let is_lamp = |x: u32| (58..70).contains(&x);
+    let scene =
+        Picture::from_fn([128, 16], |x, y| grey(if is_lamp(x) && !is_rail(y) { 200.0 } else { 0.05 }));
+    let shown = after(&gpu, &mut post, &scene, Mat4::from_translation(40.0 * Vec3::X));
+    for (x, y, pixel) in shown.enumerate().filter(|(x, ..)| !is_lamp(*x)) {
+        assert!(pixel.y < 0.5, "{pixel} at ({x}, {y})");
+    }
+}
