@@ -42,7 +42,7 @@ impl Screen {
     }
 
     /// Asks the window for its size, because the `Resized` event can come a frame late. On X11, `pixels` 0.17
-    /// stalls for as long as its surface's size is not the window's.
+    /// stalls for as long as its surface's size is not the window's. Asking leaves only an instant for that to begin.
     fn fit_surface_to_window(&mut self) -> Result<()> {
         // Resizing a surface is slow enough for the window to have changed again.
         while self.surface_size != self.window.inner_size() {
