@@ -15,9 +15,14 @@ const SHOW_DISTANCE: &str = "
     fn effect(uv: vec2f, params: Params) -> vec4f { return vec4f(distance_at(params.at)); }";
 /// A click on the sky focuses here, in metres, which is as far as the lens's slider goes.
 const FARTHEST: f32 = 100.0;
+/// The chain skips WGSL that calls one of these while it has no depth.
+const DEPTH_FUNCTIONS: [&str; 5] = ["distance_at(", "position_at(", "motion_at(", "is_sky(", "depth_at("];
 
 pub fn needs_depth(effect: &AnyEffect) -> bool {
-    effect.get::<DepthOfField>().is_some() || effect.get::<MotionBlur>().is_some()
+    let reads_depth = |custom: &Custom| DEPTH_FUNCTIONS.iter().any(|name| custom.wgsl().contains(name));
+    effect.get::<DepthOfField>().is_some()
+        || effect.get::<MotionBlur>().is_some()
+        || effect.get::<Custom>().is_some_and(reads_depth)
 }
 
 pub fn has_lens(work: &Work) -> bool {

@@ -22,7 +22,7 @@ pub fn for_look(ui: &mut Ui, app: &mut Playground) {
     let needs_depth =
         app.document.work.cards.iter().any(|card| card.effect.enabled && focus::needs_depth(&card.effect));
     if needs_depth && app.source.depth.is_none() {
-        let text = "Depth of field and motion blur need depth, which only the villa has. A click on it focuses there.";
+        let text = "An effect here needs depth, which only the villa has. With a lens, a click on the villa focuses there.";
         if hint(ui, text, Some("Show the villa")) {
             app.document.work.show_scene(Scene::Villa);
         }

@@ -6,7 +6,7 @@ use eframe::egui::{DragValue, Key, Response, RichText, Slider, SliderClamping, S
 
 use super::gesture::Gesture;
 use super::scale::Scale;
-use super::style;
+use super::{style, toolbar};
 use crate::inbox::Inbox;
 
 /// Dragging a field this far does as much as the whole of its slider.
@@ -79,8 +79,8 @@ impl Number<'_> {
         if edited != *number && (gesture.may_move_values() || response.has_focus()) {
             *number = if self.scale.is_whole() { edited.round() } else { edited };
         }
-        if let Some(typed) = unread.as_ref().filter(|typed| response.lost_focus() && !typed.trim().is_empty())
-        {
+        let is_final = response.lost_focus() || toolbar::is_saving_by_key(ui);
+        if let Some(typed) = unread.as_ref().filter(|typed| is_final && !typed.trim().is_empty()) {
             let (typed, name) = (style::shortened(typed, 40), self.name);
             self.inbox.failed(format!("\"{typed}\" is not a number, so {name} is still {}.", text(before)));
         }

@@ -1,6 +1,6 @@
 //! Opening, saving, sharing and undoing.
 
-use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
+use eframe::egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use wgpu_bloom::Scaling;
 
 use super::code::Code;
@@ -62,6 +62,12 @@ fn shortcut(ui: &Ui) -> Option<Command> {
         let is_the_fields = is_typing && matches!(command, Command::Undo | Command::Redo);
         (!is_the_fields && ui.input_mut(|input| input.consume_shortcut(&keys))).then_some(command)
     })
+}
+
+/// Whether Ctrl+S was pressed in this frame, though the toolbar has taken the key by now.
+pub fn is_saving_by_key(ui: &Ui) -> bool {
+    let is_save = |event: &Event| matches!(event, Event::Key { key: Key::S, pressed: true, modifiers, .. } if modifiers.command);
+    ui.input(|input| input.raw.events.iter().any(is_save))
 }
 
 impl Command {

@@ -63,6 +63,10 @@ describe("editing", () => {
     await app.page.keyboard.type("px");
     assert.equal((await app.saved())[0].radius, 2.5);
     await app.find('"8px" is not a number, so Radius is still 2.5.');
+
+    await app.type("Radius number", "9pt");
+    assert.equal((await app.saved(() => app.page.keyboard.press("ControlOrMeta+S")))[0].radius, 2.5);
+    await app.find('"9pt" is not a number, so Radius is still 2.5.');
   });
 
   test("a small value can be tuned finely, and its arrow goes back to the look's", async (t) => {

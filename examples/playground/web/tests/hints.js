@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BACKENDS, assertNear, encode, flat, useBrowser } from "./browser.js";
-import { eventually, linkTo, openPlayground } from "./driver.js";
+import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const WARNING = /^Next to nothing passes/;
 
@@ -52,6 +52,13 @@ describe("hints", () => {
     await app.screenshot("warning");
     await app.click("Harbour");
     await app.isAbsent(WARNING);
+  });
+
+  test("WGSL that needs depth asks for the villa", async (t) => {
+    const app = await openPlayground(newTab, t, linkTo([]));
+    await app.open("distance.wgsl", painter("vec3f(distance_at(uv) / 10.0)"));
+    await app.click("Show the villa");
+    await app.isAbsent("Show the villa");
   });
 
   test("a drag follows the pointer while its value comes to need a warning", async (t) => {
