@@ -222,6 +222,9 @@ fn mirror(position: vec2f, size: vec2f) -> vec2f {
     return abs(position - 2.0 * size * round(position * (0.5 / size)));
 }
 
+// The R2 sequence (Roberts, 2018). The values of `fract(dot(pixel, R2))` spread evenly over any small patch of pixels.
+const R2 = vec2f(0.7548776662, 0.5698402910);
+
 const HALF_DROPPED_BITS = 0x1fffu;
 // A little under 65504, so that no rounding in a later blend can reach infinity.
 const BRIGHTEST_STORED = 64992.0;

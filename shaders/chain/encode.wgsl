@@ -30,9 +30,6 @@ fn encode_for_texture(color: vec4f) -> vec4f {
     return vec4f(nearest_half(finite.rgb), finite.a);
 }
 
-// The R2 sequence (Roberts, 2018): its values spread evenly over any small patch.
-const R2 = vec2f(0.7548776662, 0.5698402910);
-
 // From -0.5 to 0.5, or 0 if dither is off. `pixel` is a pixel's centre, and the pattern counts from its corner.
 fn dither_noise(pixel: vec2f) -> f32 {
     return (fract(dot(pixel, R2) - dot(vec2f(0.5), R2)) - 0.5) * draw.dithers;

@@ -44,7 +44,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
         blurred = mix(color, mean_along(uv, own.reach * grid.texel_size), moving);
     } else {
         // Taps that all fell at the same places would show an object's outline eight times.
-        let noise = fract(dot(floor(uv * params.size), vec2f(0.7548776662, 0.5698402910))) - 0.5;
+        let noise = fract(dot(floor(uv * params.size), R2)) - 0.5;
         let jitter = unevenness(tile) * noise * (2.0 / TAPS);
         if moving > 0.0 {
             blurred = mix(color, along_own_streak(uv, own, tile, jitter, grid), moving);
