@@ -172,19 +172,27 @@ fn the_velocity_follows_the_scenes_rectangle() {
     assert!(alone == in_right_half && largest_difference(&alone, &cards.sharp()) > 0.1);
 }
 
-#[test]
-fn still_lamps_behind_a_passing_fence_draw_no_streaks() {
+/// Bars move by so many pixels before still lamps, which fill whole columns. No lamp's light may leave its columns.
+fn assert_lamps_stay_put(is_bar: fn(u32, u32) -> bool, is_lamp: fn(u32) -> bool, pixels: f32) {
     let gpu = gpu();
     let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
-    let is_wire = |x: u32| x % 14 < 3;
-    set_distances(&gpu, &mut post, [128, 16], |x, _| if is_wire(x) { 64.0 } else { f32::INFINITY });
-    let is_lamp = |x: u32| x % 31 < 2;
+    set_distances(&gpu, &mut post, [128, 16], |x, y| if is_bar(x, y) { 64.0 } else { f32::INFINITY });
     let scene =
-        Picture::from_fn([128, 16], |x, _| grey(if is_lamp(x) && !is_wire(x) { 200.0 } else { 0.05 }));
-    let shown = after(&gpu, &mut post, &scene, Mat4::from_translation(20.0 * Vec3::X));
+        Picture::from_fn([128, 16], |x, y| grey(if is_lamp(x) && !is_bar(x, y) { 200.0 } else { 0.05 }));
+    let shown = after(&gpu, &mut post, &scene, Mat4::from_translation(pixels * Vec3::X));
     for (x, y, pixel) in shown.enumerate().filter(|(x, ..)| !is_lamp(*x)) {
         assert!(pixel.y < 0.5, "{pixel} at ({x}, {y})");
     }
+}
+
+#[test]
+fn still_lamps_behind_a_passing_fence_draw_no_streaks() {
+    assert_lamps_stay_put(|x, _| x % 14 < 3, |x| x % 31 < 2, 20.0);
+}
+
+#[test]
+fn a_wide_still_lamp_is_not_dragged_along_a_railing() {
+    assert_lamps_stay_put(|_, y| y % 7 < 3, |x| (58..70).contains(&x), 40.0);
 }
 
 #[test]
@@ -208,20 +216,5 @@ fn no_pixel_ends_darker_or_brighter_than_all_of_the_scene() {
                 "{pixel} at ({x}, {y}), from {leaf} before {sky}, moved by {step}"
             );
         }
-    }
-}
-
-#[test]
-fn a_wide_still_lamp_is_not_dragged_along_a_railing() {
-    let gpu = gpu();
-    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
-    let is_rail = |y: u32| y % 7 < 3;
-    set_distances(&gpu, &mut post, [128, 16], |_, y| if is_rail(y) { 64.0 } else { f32::INFINITY });
-    let is_lamp = |x: u32| (58..70).contains(&x);
-    let scene =
-        Picture::from_fn([128, 16], |x, y| grey(if is_lamp(x) && !is_rail(y) { 200.0 } else { 0.05 }));
-    let shown = after(&gpu, &mut post, &scene, Mat4::from_translation(40.0 * Vec3::X));
-    for (x, y, pixel) in shown.enumerate().filter(|(x, ..)| !is_lamp(*x)) {
-        assert!(pixel.y < 0.5, "{pixel} at ({x}, {y})");
     }
 }
