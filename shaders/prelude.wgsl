@@ -3,6 +3,9 @@
 //
 // The crate's own hot loops test at their ends. When a test at the start fails, a software rasteriser still
 // runs the loop's body once more, with every pixel masked off.
+//
+// For Qualcomm's drivers, the crate's own shaders pass no matrix by value, and give a uniform's vector a name
+// before they take one component of it.
 
 // ---- The frame
 
@@ -16,8 +19,8 @@ struct Frame {
     depth_origin: vec2f,
     depth_scale: vec2f,
     depth_bounds: vec4f,
-    // A depth is a texel's first two channels, weighted by these.
-    depth_channels: vec2f,
+    // Not 0 if `scene_depth` is a copy in half floats, whose first two channels add up to `DEPTH_SCALE` times the depth.
+    depth_is_split: u32,
     // The depth of the far plane: 1, or 0 if depth is reversed.
     far_depth: f32,
     // From (u, v, depth, 1) to the position before the camera, and to the same point's UV in the last frame.
@@ -37,7 +40,10 @@ fn source_size() -> vec2f { return frame.source_size; }
 fn output_size() -> vec2f { return frame.output_size; }
 
 // The picture's width over its height, on the output.
-fn aspect_ratio() -> f32 { return frame.output_size.x / frame.output_size.y; }
+fn aspect_ratio() -> f32 {
+    let size = frame.output_size;
+    return size.x / size.y;
+}
 
 // The seconds that the host has given to `advance`.
 fn time() -> f32 { return frame.time; }
@@ -54,10 +60,15 @@ var<private> compiles_rare_options = true;
 //
 // These need the host's `set_depth` and `set_camera`. Without a depth buffer, an effect that calls any of them is skipped.
 
+// A reversed depth can be tiny. Multiplied by this, it stays in a half float's range.
+const DEPTH_SCALE = 32768.0;
+
 // What the depth buffer holds, from 0 to 1.
 fn depth_at(uv: vec2f) -> f32 {
     let in_buffer = clamp(frame.depth_origin + uv * frame.depth_scale, frame.depth_bounds.xy, frame.depth_bounds.zw);
-    return dot(tap_nearest(scene_depth, in_buffer).xy, frame.depth_channels);
+    let texel = tap_nearest(scene_depth, in_buffer);
+    // The host's own texture may have anything in its green, even infinity, so a weight of 0 would not do.
+    return select(texel.r, (texel.r + texel.g) / DEPTH_SCALE, frame.depth_is_split != 0u);
 }
 
 fn is_nearer(depth: f32, than: f32) -> bool {
@@ -152,6 +163,12 @@ fn sanitize(color: vec4f) -> vec4f {
     let infinity = vec4u(INFINITY_BITS);
     let stand_in = select(vec4f(0.0), vec4f(HALF_MAX), bits == infinity);
     return select(color, stand_in, (bits & infinity) == infinity);
+}
+
+// `mix`, but exactly `b` at the end. A GPU may work out a + t * (b - a), and fast math turns other forms into that.
+// A faint `b` would then be lost in the rounding of a huge `a`.
+fn exact_mix(a: vec4f, b: vec4f, t: f32) -> vec4f {
+    return select(mix(a, b, t), b, t == 1.0);
 }
 
 // Dims a colour until no channel is above `most`. Clamping each channel would turn a sun white.

@@ -20,7 +20,9 @@ pub enum Error {
     UnsupportedAdapter,
 
     /// From [`check_adapter`](crate::check_adapter): an OpenGL on which wgpu would draw wrong pictures.
-    #[error("wgpu cannot bind textures on this driver's OpenGL 3.3: use the Vulkan backend")]
+    #[error(
+        "wgpu cannot bind textures on this driver's OpenGL, which is older than 4.2: use the Vulkan backend"
+    )]
     LostBindings,
 
     /// A depth, integer or planar format, or one that this device cannot use.

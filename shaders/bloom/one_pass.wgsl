@@ -25,14 +25,15 @@ fn ring_one_pass(in: Fragment) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     var sum = vec3f(0.0);
     for (var i = 0; i < TAPS; i++) {
-        let position = mirror(in.position.xy + params.taps[i].xy, size);
+        let offset_and_weight = params.taps[i];
+        let position = mirror(in.position.xy + offset_and_weight.xy, size);
         // A clamp, which gives the centre if the view is only one pixel wide.
         let inside = max(min(position, size - INSET), min(vec2f(INSET), size / 2.0));
         var light = sanitize_light(tap(source, (vec2f(params.source.origin) + inside) * texel));
         if params.source.is_encoded != 0u {
             light = srgb_decode(light);
         }
-        sum += bright_part(light, bright) * params.taps[i].z;
+        sum += bright_part(light, bright) * offset_and_weight.z;
     }
     return store(sum * gain);
 }

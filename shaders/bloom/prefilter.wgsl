@@ -116,7 +116,8 @@ fn sum_bright_parts(image: texture_2d<f32>, view: View, centre: vec2f, settings:
         let column_weights = select(settings.weights, settings.weights.wzyx, is_right);
         var row_weights = select(settings.weights, settings.weights.wzyx, is_lower);
         for (var y = 0; ; y++) {
-            sum = add_four_pixels(sum, load_four(image, columns, rows.x), column_weights, row_weights.x, test);
+            var pixels = load_four(image, columns, rows.x);
+            sum = add_four_pixels(sum, &pixels, column_weights, row_weights.x, test);
             if y + 1 >= min(settings.width, 4) {
                 break;
             }
@@ -148,7 +149,7 @@ fn pixel_test(settings: Prefilter, gain: f32, is_encoded: bool) -> PixelTest {
     return PixelTest(before_exposure(settings.bright, gain), bits.x, bits.y, is_encoded);
 }
 
-// The pixels are the matrix's columns.
+// The pixels are the matrix's columns. The functions below take it by pointer, for the sake of Qualcomm's drivers.
 fn load_four(image: texture_2d<f32>, columns: vec4i, row: i32) -> mat4x3f {
     return mat4x3f(
         textureLoad(image, vec2i(columns.x, row), 0).rgb,
@@ -158,21 +159,21 @@ fn load_four(image: texture_2d<f32>, columns: vec4i, row: i32) -> mat4x3f {
     );
 }
 
-fn add_four_pixels(sum: vec3f, pixels: mat4x3f, column_weights: vec4f, row_weight: f32, test: PixelTest) -> vec3f {
+fn add_four_pixels(sum: vec3f, pixels: ptr<function, mat4x3f>, column_weights: vec4f, row_weight: f32, test: PixelTest) -> vec3f {
     let peak_bits = max(
-        max(largest_bits(pixels[0]), largest_bits(pixels[1])),
-        max(largest_bits(pixels[2]), largest_bits(pixels[3])),
+        max(largest_bits((*pixels)[0]), largest_bits((*pixels)[1])),
+        max(largest_bits((*pixels)[2]), largest_bits((*pixels)[3])),
     );
     var new_sum = sum;
     // Most of a picture is under the threshold, and needs no more work than finding that out.
     if peak_bits > test.dark_bits {
-        let lights = to_lights(pixels, peak_bits, test.is_encoded);
+        turn_to_light(pixels, peak_bits, test.is_encoded);
         var weights = column_weights;
         if peak_bits > test.whole_bits {
-            weights *= bright_shares(brightness_of(lights, test.bright), test.bright);
+            weights *= bright_shares(brightness_of(pixels, test.bright), test.bright);
         }
         // A matrix times a vector is a weighted sum of the matrix's columns.
-        new_sum += row_weight * (lights * weights);
+        new_sum += row_weight * (*pixels * weights);
     }
     return new_sum;
 }
@@ -183,22 +184,20 @@ fn mirrored(pixels: vec4i, origin: i32, size: i32) -> vec4i {
     return origin + vec4i(vec4f(mirror(centres.xy, vec2f(f32(size))), mirror(centres.zw, vec2f(f32(size)))));
 }
 
-fn brightness_of(lights: mat4x3f, bright: Bright) -> vec4f {
-    var brightness = vec4f(brightest(lights[0]), brightest(lights[1]), brightest(lights[2]), brightest(lights[3]));
+fn brightness_of(lights: ptr<function, mat4x3f>, bright: Bright) -> vec4f {
+    var brightness = vec4f(brightest((*lights)[0]), brightest((*lights)[1]), brightest((*lights)[2]), brightest((*lights)[3]));
     if bright.by_brightest == 0u {
-        brightness = bright.weights * lights;
+        brightness = bright.weights * *lights;
     }
     return brightness;
 }
 
-// Four pixels as linear light. NaN and negative channels become 0, since one NaN would spread through the whole blur.
-fn to_lights(pixels: mat4x3f, peak_bits: u32, is_encoded: bool) -> mat4x3f {
-    var p = pixels;
+// Makes four pixels linear light. NaN and negative channels become 0, since one NaN would spread through the whole blur.
+fn turn_to_light(p: ptr<function, mat4x3f>, peak_bits: u32, is_encoded: bool) {
     if peak_bits > bitcast<u32>(BRIGHTEST_LIGHT) {
-        p = mat4x3f(sanitize_light(p[0]), sanitize_light(p[1]), sanitize_light(p[2]), sanitize_light(p[3]));
+        *p = mat4x3f(sanitize_light((*p)[0]), sanitize_light((*p)[1]), sanitize_light((*p)[2]), sanitize_light((*p)[3]));
     }
     if is_encoded {
-        p = mat4x3f(srgb_decode(p[0]), srgb_decode(p[1]), srgb_decode(p[2]), srgb_decode(p[3]));
+        *p = mat4x3f(srgb_decode((*p)[0]), srgb_decode((*p)[1]), srgb_decode((*p)[2]), srgb_decode((*p)[3]));
     }
-    return p;
 }

@@ -17,7 +17,7 @@ struct Params {
     tap_offsets: vec4f,
     tap_weights: vec4f,
     // A block is 4x4 pixels, or 2x2 taps. The square is either one block, or four.
-    blocks: u32,
+    blocks: i32,
 }
 
 var<uniform> params: Params;
@@ -32,21 +32,22 @@ var<private> peak_bits: u32;
 fn prefilter_bilinear(in: Fragment) -> @location(0) vec4f {
     let corner = in.position.xy * params.texel_size - params.width / 2.0;
     let gain = exposure_gain(exposure);
-    let us = mirrored((corner.x + params.tap_offsets) * params.pixel.x);
-    let vs = mirrored((corner.y + params.tap_offsets) * params.pixel.y);
+    let pixel = params.pixel;
+    let us = mirrored((corner.x + params.tap_offsets) * pixel.x);
+    let vs = mirrored((corner.y + params.tap_offsets) * pixel.y);
     let weights = params.tap_weights;
 
     var sum = vec3f(0.0);
-    for (var block = 0u; ; block++) {
-        let is_right = (block & 1u) != 0u;
-        let is_lower = block > 1u;
+    for (var block = 0; ; block++) {
+        let is_right = (block & 1) != 0;
+        let is_lower = block > 1;
         let u = select(us.xy, us.zw, is_right);
         let v = select(vs.xy, vs.zw, is_lower);
         let across = select(weights.xy, weights.zw, is_right);
         let upper = mat2x3f(checked_tap(u.x, v.x), checked_tap(u.y, v.x)) * across;
         let lower = mat2x3f(checked_tap(u.x, v.y), checked_tap(u.y, v.y)) * across;
         sum += mat2x3f(upper, lower) * select(weights.xy, weights.zw, is_lower);
-        if block + 1u >= params.blocks {
+        if block + 1 >= params.blocks {
             break;
         }
     }
@@ -70,6 +71,7 @@ fn checked_tap(u: f32, v: f32) -> vec3f {
 }
 
 fn pixel_by_pixel(corner: vec2f, gain: f32) -> vec3f {
+    let weights = params.weights;
     var sum = vec3f(0.0);
     for (var index = 0.0; index < params.width * params.width; index += 1.0) {
         let y = floor(index / params.width);
@@ -77,7 +79,7 @@ fn pixel_by_pixel(corner: vec2f, gain: f32) -> vec3f {
         let pixel = vec2i(mirror(corner + offset + 0.5, vec2f(params.source.size)));
         let light = cap(sanitize_light(textureLoad(source, pixel, 0).rgb) * gain, HALF_MAX);
         let from_edge = vec2i(min(offset, params.width - 1.0 - offset));
-        sum += light * (params.weights[from_edge.x] * params.weights[from_edge.y]);
+        sum += light * (weights[from_edge.x] * weights[from_edge.y]);
     }
     return sum;
 }

@@ -87,7 +87,8 @@ fn split(stops: f32) -> vec2f {
 }
 
 fn in_range(stops: f32) -> f32 {
-    return clamp(stops, params.range.x, params.range.y);
+    let range = params.range;
+    return clamp(stops, range.x, range.y);
 }
 
 // log2(0.18)
@@ -139,7 +140,8 @@ const EASING = 0.5;
 // Moves at full speed until it is within `EASING` of the goal, and exponentially from there. The formula is
 // exact for a step of any length, so the frame rate does not matter.
 fn approach(start: f32, goal: f32, seconds: f32) -> f32 {
-    let max_step = seconds * select(params.speed.y, params.speed.x, goal < start);
+    let speed = params.speed;
+    let max_step = seconds * select(speed.y, speed.x, goal < start);
     let gap = abs(goal - start);
     let at_full_speed = clamp(gap - EASING, 0.0, max_step);
     return goal - sign(goal - start) * (gap - at_full_speed) * exp((at_full_speed - max_step) / EASING);
@@ -172,9 +174,10 @@ fn read_histogram() -> Metered {
         lit += dot(four_counts(column), vec4f(1.0));
     }
     let black = dot(four_counts(0), vec4f(1.0));
-    let brightest_stop = mean_between((params.percentiles.y - vec2f(BRIGHTEST_SHARE, 0.0)) * lit, NO_LIGHT);
+    let percentiles = params.percentiles;
+    let brightest_stop = mean_between((percentiles.y - vec2f(BRIGHTEST_SHARE, 0.0)) * lit, NO_LIGHT);
     let near_black = min(brightest_stop, MIDDLE_GREY_STOP) - NEAR_BLACK_STOPS;
-    return Metered(mean_between(params.percentiles * lit, near_black), lit / max(lit + black, 1e-9));
+    return Metered(mean_between(percentiles * lit, near_black), lit / max(lit + black, 1e-9));
 }
 
 // With the samples in order of brightness: the mean stop of those whose places lie between the bounds.

@@ -65,7 +65,7 @@ fn bin_at(cell: vec2f) -> f32 {
     // A sample has no room for a weight. So each cell has its own bar, from 0 to 1, for a weight to pass:
     // of many samples that should count by half, half are counted.
     let bar = fract(dot(cell, vec2f(0.6180340, 0.3027756)));
-    if params.mask.size.x > 0 && load(mask, params.mask, vec2i(uv * vec2f(params.mask.size))).r <= bar {
+    if any(params.mask.size > vec2i(0)) && load(mask, params.mask, vec2i(uv * vec2f(params.mask.size))).r <= bar {
         return MASKED;
     }
     return select(BLACK, min((stop - DARKEST_STOP) / STOPS_PER_BIN, LAST_BIN), is_lit > bar);

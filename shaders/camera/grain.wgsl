@@ -16,7 +16,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let level = clamp(brightest(color.rgb), TINY, 1.0);
     // How much brighter the colour can get before it is white, as a share of itself.
-    let room = (1.0 - level) / level;
+    let room = max(1.0 - level, 0.0) / level;
     // `level * sqrt(room)` peaks at a level of a half. The limit keeps the result between black and white.
     let amplitude = min(params.amplitude * sqrt(room), min(room, 1.0));
     let position = (uv * output_size() + 0.5) * params.grains_per_pixel + params.offset;

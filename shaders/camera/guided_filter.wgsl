@@ -52,16 +52,17 @@ fn guided_filter(in: Fragment) -> @location(0) vec4f {
 // The weighted mean of the samples round a point. Until the line is fitted, a sample is a brightness and
 // its square.
 fn weighted_mean(centre: vec2f, reads_light: bool) -> vec3f {
+    let to_uv = params.to_uv;
     // Samples lie at the halves. Those outside the picture are left out. The loops step in the source's UV.
-    let first = (max(floor(centre - params.reach + 0.5), vec2f(0.0)) + 0.5) * params.to_uv;
-    let end = min(centre + params.reach, ceil(params.extent)) * params.to_uv;
-    let middle = centre * params.to_uv;
-    let reach = params.reach * params.to_uv;
+    let first = (max(floor(centre - params.reach + 0.5), vec2f(0.0)) + 0.5) * to_uv;
+    let end = min(centre + params.reach, ceil(params.extent)) * to_uv;
+    let middle = centre * to_uv;
+    let reach = params.reach * to_uv;
     // The last of the sums is that of the weights.
     var sums = vec4f(0.0);
-    for (var v = first.y; v < end.y; v += params.to_uv.y) {
+    for (var v = first.y; v < end.y; v += to_uv.y) {
         var row = vec4f(0.0);
-        for (var u = first.x; u < end.x; u += params.to_uv.x) {
+        for (var u = first.x; u < end.x; u += to_uv.x) {
             var sample = tap(source, vec2f(u, v));
             if reads_light {
                 let stops = to_stops(dot(sample, TO_MIDDLE_GREYS));

@@ -51,13 +51,14 @@ fn along_side(distance: f32) -> f32 {
 // Two images side by side: the lights blurred along the first side, and along the second.
 @fragment
 fn sides(in: Fragment) -> @location(0) vec4f {
-    let width = ceil(params.extent.x) + 2.0 * params.border;
+    let extent = params.extent;
+    let width = ceil(extent.x) + 2.0 * params.border;
     let image_index = floor(in.position.x / width);
     let centre = in.position.xy - vec2f(image_index * width, 0.0) - params.border;
     let direction = select(params.first_side, params.second_side, image_index > 0.0);
     let texel = 1.0 / vec2f(textureDimensions(source));
-    let middle = params.extent / 2.0;
-    let fade_slope = 1.0 / (EDGE_FADE * min(params.extent.x, params.extent.y));
+    let middle = extent / 2.0;
+    let fade_slope = 1.0 / (EDGE_FADE * min(extent.x, extent.y));
     // The fade's ramp has this height at the view's centre, and falls to 0 one texel inside each edge.
     let fade_at_middle = (middle - 1.0) * fade_slope;
     var sum = vec3f(0.0);
@@ -123,18 +124,20 @@ const HALO_GAIN = 4.0;
 @fragment
 fn halo(in: Fragment) -> @location(0) vec4f {
     let mapping = aperture_mapping();
-    let position = (in.uv - 0.5) * params.extent;
+    let extent = params.extent;
+    let radii = params.halo_radii;
+    let position = (in.uv - 0.5) * extent;
     let own_uv = mapping.centre + position * mapping.texel;
-    let shorter = min(params.extent.x, params.extent.y);
+    let shorter = min(extent.x, extent.y);
     var sum = vec3f(0.0);
     var outwards = vec2f(1.0, 0.0);
     for (var i = 0; i < HALO_TAPS; i++) {
         outwards = HALO_TURN * outwards;
         // A light one radius inwards from this texel has a ring that passes through it. The further that
         // light is from the view's centre, the more its ring shrinks to an arc that faces the centre.
-        let towards_centre = (params.halo_radii.g - dot(outwards, position)) / shorter;
+        let towards_centre = (radii.g - dot(outwards, position)) / shorter;
         let arc = smoothstep(-0.25, 0.6, towards_centre);
-        sum += arc * arc * dispersed(small, own_uv, -outwards * mapping.texel, params.halo_radii);
+        sum += arc * arc * dispersed(small, own_uv, -outwards * mapping.texel, radii);
     }
     return store(sum * (HALO_GAIN / f32(HALO_TAPS)));
 }

@@ -88,6 +88,7 @@ fn shear(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn unshear(in: Fragment) -> @location(0) vec4f {
+    let texel = params.atlas_texel;
     var sum = vec3f(0.0);
     var index = 0;
     loop {
@@ -95,8 +96,8 @@ fn unshear(in: Fragment) -> @location(0) vec4f {
         let position = swap_axes(in.position.xy, line);
         let row = position.y - line.slope * position.x;
         let column = (position.x + line.skew * row - line.start) * line.columns_per_texel + params.near_margin;
-        let us = spline(column) * params.atlas_texel.x;
-        let vs = spline(row + line.origin_row) * params.atlas_texel.y;
+        let us = spline(column) * texel.x;
+        let vs = spline(row + line.origin_row) * texel.y;
         sum += tap(atlas, vec2f(us.x, vs.x)) + tap(atlas, vec2f(us.y, vs.x))
             + tap(atlas, vec2f(us.x, vs.y)) + tap(atlas, vec2f(us.y, vs.y));
         index++;

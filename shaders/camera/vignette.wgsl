@@ -14,5 +14,5 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let from_centre = length((uv - 0.5) * params.scale);
     let fade = params.strength * smoothstep(0.0, 1.0, (from_centre - params.radius) * params.sharpness);
-    return vec4f(color.rgb * (1.0 - fade) + params.color * fade, color.a);
+    return exact_mix(color, vec4f(params.color, color.a), fade);
 }

@@ -117,8 +117,12 @@ struct Mixing {
 
 var<private> cross_fade_so_far: vec4f;
 
+fn parameter_row(row: i32) -> vec4u {
+    return parameters[row];
+}
+
 fn is_on(row: i32) -> bool {
-    return parameters[row].x != 0u;
+    return parameter_row(row).x != 0u;
 }
 
 fn mixing_in(row: vec4u) -> Mixing {

@@ -15,7 +15,8 @@ var<private> box: vec2f;
 fn choose_box(uv: vec2f) {
     // The host's viewport may be of any size. The step to the next pixel tells.
     let drawn_pixel = abs(vec2f(dpdx(uv.x), dpdy(uv.y))) * draw.source_size;
-    let enlarging = draw.enlarging_box.x + draw.enlarging_box.y * drawn_pixel;
+    let side = draw.enlarging_box;
+    let enlarging = side.x + side.y * drawn_pixel;
     let is_shrinking = snap(drawn_pixel) > vec2f(1.0);
     box = min(select(enlarging, drawn_pixel, is_shrinking), vec2f(WIDEST_BOX));
 }
@@ -24,7 +25,8 @@ fn read_image(image: texture_2d<f32>, uv: vec2f, filters: bool) -> vec4f {
     if !filters {
         return read_pixel(image, vec2i(uv * draw.source_size));
     }
-    let centre = saturate(uv) * draw.source_size;
+    // A warp may give any UV. Fast math may let a NaN through `saturate`, but not through a test of its bits.
+    let centre = select(vec2f(0.0), saturate(uv), bitcast<vec2u>(uv) <= vec2u(INFINITY_BITS)) * draw.source_size;
     // The hardware's bilinear filter is a box of one pixel. At a pixel's very centre, `average_box` reads
     // that pixel exactly, and the hardware may not.
     let snapped = snap(centre);
@@ -61,7 +63,7 @@ fn average_box(image: texture_2d<f32>, centre: vec2f) -> vec4f {
         let next = min(pixel + 1.0, high);
         let weight = (next.x - corner.x) * (next.y - corner.y) / area;
         sum += read_pixel(image, vec2i(clamp(pixel, vec2f(0.0), draw.source_size - 1.0))) * weight;
-        // Step along the row, and then down. The test is written so that a NaN ends the loop too.
+        // Step along the row, and then down.
         corner = select(vec2f(low.x, next.y), vec2f(next.x, corner.y), next.x < high.x);
         if !(corner.y < high.y) {
             break;

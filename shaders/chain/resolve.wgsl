@@ -5,7 +5,8 @@
 // mean through c / (1 + c) is then exactly the mean of the samples through that curve.
 
 struct Params {
-    // What the curve multiplies the light by.
+    scene: View,
+    // What the curve multiplies the light by. At 0 all samples weigh the same, which gives the plain mean.
     curve_gain: f32,
     samples: i32,
 }
@@ -18,11 +19,12 @@ var exposure: texture_2d<f32>;
 @fragment
 fn resolve(in: Fragment) -> @location(0) vec4f {
     let gain = params.curve_gain * exposure_gain(exposure);
+    let pixel = params.scene.origin + vec2i(in.position.xy);
     var sum = vec3f(0.0);
     var total_weight = 0.0;
     var alpha = 0.0;
     for (var index = 0; index < params.samples; index++) {
-        let sample = sanitize(textureLoad(scene, vec2i(in.position.xy), index));
+        let sample = sanitize(textureLoad(scene, pixel, index));
         let weight = 1.0 / (1.0 + min(gain * max(brightest(sample.rgb), 0.0), BRIGHTEST_LIGHT));
         sum += weight * sample.rgb;
         total_weight += weight;

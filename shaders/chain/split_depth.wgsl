@@ -1,8 +1,5 @@
 // This file is appended to copy_depth.wgsl and to nearest_depth.wgsl.
 
-// A reversed depth can be tiny. Multiplied by this, it stays in a half float's range.
-const DEPTH_SCALE = 32768.0;
-
 // One half float is too coarse for a depth. So the second holds what the first has lost.
 fn split_depth(depth: f32) -> vec4f {
     let scaled = DEPTH_SCALE * depth;

@@ -2,7 +2,10 @@
 // and the power and the contrast into one exponent and a gain.
 
 struct Params {
-    balance: mat3x3f,
+    // The matrix, as what it makes of each channel.
+    from_red: vec3f,
+    from_green: vec3f,
+    from_blue: vec3f,
     offset: vec3f,
     // The gain, split between the colour and its luminance by the saturation.
     color_gain: f32,
@@ -16,7 +19,7 @@ const MAX_STOPS = 80.0;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let linear = params.balance * color.rgb + params.offset;
+    let linear = mat3x3f(params.from_red, params.from_green, params.from_blue) * color.rgb + params.offset;
     // `pow(linear, exponent)`, written out so that it can be limited.
     let raised = exp2(min(params.exponent * log2(max(linear, vec3f(TINY))), vec3f(MAX_STOPS)));
     let curved = select(vec3f(0.0), raised, linear > vec3f(0.0));

@@ -52,7 +52,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let at = value * params.cube_scale + params.cube_offset;
     value = value * params.input_weight + textureSampleLevel(cube, bilinear, at, 0.0).rgb;
     let light = dimmed_by * select(value, srgb_decode(value), params.is_encoded != 0u);
-    return vec4f(mix(color.rgb, light, params.amount), color.a);
+    return exact_mix(color, vec4f(light, color.a), params.amount);
 }
 
 // ARRI's LogC3 curve at EI 1000: a logarithm, with a straight line at its dark end.

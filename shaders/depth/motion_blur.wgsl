@@ -88,8 +88,9 @@ fn along_own_streak(uv: vec2f, own: Point, tile: Tile, jitter: f32, grid: Grid) 
         let color = tap_nearest(smeared_pixels, at);
         // What stands in front of the streak counts for nothing here.
         let order = precedence(point_at(at, grid), own, tile);
-        sum += (1.0 - abs(order)) * color;
-        total_weight += 1.0 - abs(order);
+        let is_own_surface = saturate(1.0 - abs(order));
+        sum += is_own_surface * color;
+        total_weight += is_own_surface;
         if order < 0.0 {
             // A lamp beside the surface must not be painted behind it as well, so it counts for next to nothing.
             let glare = brightest(color.rgb) * (1.0 / BRIGHTEST_GROUND);

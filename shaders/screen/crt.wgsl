@@ -42,7 +42,8 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let room = dimming / max(level, TINY) - 1.0;
     let depth = full_depth * saturate(room / max(peak - 1.0, TINY));
 
-    let rows_per_line = ceil(FINEST_SCANLINE / zoom.y);
+    // At a zoom that divides it exactly, a GPU's inexact division must not add a row.
+    let rows_per_line = ceil(FINEST_SCANLINE / zoom.y * (1.0 - TINY));
     let beam = 1.0 - depth.x * cos(TAU * fract(position.y / rows_per_line));
     let stripe = fract((uv.x * output_size().x - 0.5) / MASK_PERIOD);
     let phosphor = 1.0 + depth.y * cos(TAU * (stripe - vec3f(0.0, 1.0, 2.0) / 3.0));

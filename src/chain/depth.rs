@@ -12,8 +12,6 @@ use crate::wgpu::{TextureDimension, TextureFormat, TextureUsages};
 
 /// Every device can draw to this, which is not so of a format with 32-bit floats.
 const COPY_FORMAT: Format = Format { view: TextureFormat::Rg16Float, encoding: Encoding::Linear };
-/// As in `split_depth.wgsl`.
-const COPY_SCALE: f32 = 32768.0;
 
 /// Depth and the camera.
 impl PostChain {
@@ -60,7 +58,7 @@ impl PostChain {
 
     /// Builds the copy that the present depth buffer may need.
     pub(super) fn compile_depth(&self) {
-        let is_multisampled = |layer: &Layer| layer.region.view.texture().sample_count() > 1;
+        let is_multisampled = |layer: &Layer| layer.region.samples() > 1;
         let can_read = |layer: &&Layer| !is_multisampled(layer) || can_read_samples(&self.context.device);
         let layer = self.depth.as_ref().filter(can_read);
         if let Some(copier) = layer.and_then(|layer| Copier::for_depth(layer, self.output.depth.is_some())) {
@@ -80,7 +78,7 @@ enum Copier {
 
 impl Copier {
     fn for_depth(layer: &Layer, may_be_attached: bool) -> Option<Self> {
-        match layer.region.view.texture().sample_count() {
+        match layer.region.samples() {
             1 => may_be_attached.then_some(Self::Plain),
             _ => Some(Self::NearestSample),
         }
@@ -105,15 +103,19 @@ impl Depth {
     /// Its members of the prelude's `Frame`.
     pub fn uniform(&self, last_camera: Option<Camera>) -> [(&'static str, Value<'static>); 7] {
         let (region, camera) = (&self.layer.region, self.camera);
-        let in_uv = |texels: Vec2| texels / self.texture_size().as_vec2();
-        let (origin, size) = (region.origin.as_vec2(), region.size.as_vec2());
+        // A copy holds only the rectangle.
+        let (origin, texture_size) = match self.copier {
+            Some(_) => (UVec2::ZERO, region.size),
+            None => (region.origin, Region::from(&region.view).size),
+        };
+        let in_uv = |texels: Vec2| texels / texture_size.as_vec2();
+        let (origin, size) = (origin.as_vec2(), region.size.as_vec2());
         let [first, last] = [origin + 0.5, origin + size - 0.5].map(in_uv);
-        let channels = if self.copier.is_some() { [1.0 / COPY_SCALE; 2] } else { [1.0, 0.0] };
         [
             ("depth_origin", in_uv(origin).to_array().into()),
             ("depth_scale", in_uv(size).to_array().into()),
             ("depth_bounds", [first.x, first.y, last.x, last.y].into()),
-            ("depth_channels", channels.into()),
+            ("depth_is_split", u32::from(self.copier.is_some()).into()),
             ("far_depth", camera.far_depth().into()),
             ("to_position", camera.to_position().as_mat4().to_cols_array().into()),
             (
@@ -125,30 +127,21 @@ impl Depth {
 
     /// What the frame's passes will read.
     pub fn image(&self, list: &mut PassList<'_>) -> Image {
-        if self.copier.is_none() {
-            return self.layer.clone().into();
+        match self.copier {
+            Some(_) => list.pool.take(list.context, self.layer.region.size, COPY_FORMAT),
+            None => self.layer.clone().into(),
         }
-        let mut copy = list.pool.take(list.context, self.texture_size(), COPY_FORMAT);
-        (copy.layer.region.origin, copy.layer.region.size) =
-            (self.layer.region.origin, self.layer.region.size);
-        copy
     }
 
     /// Puts the copy before the listed passes, if there is one and any of them reads it.
     pub fn list_copy(&self, list: &mut PassList<'_>) -> Result<()> {
         let is_read = |copy: &Image| list.passes.iter().any(|pass| pass.binds(&copy.layer.region));
         let Some((copier, copy)) = self.copier.zip(list.depth.clone().filter(is_read)) else { return Ok(()) };
-        // The shader reads the pixel that it draws, so it needs no rectangle.
-        let whole = Image::from(Layer { region: Region::from(&self.layer.region.view), ..self.layer });
-        let samples = self.layer.region.view.texture().sample_count();
-        let args = Args::new().image("depth", &whole).reads(samples);
+        let samples = self.layer.region.samples();
+        let args = Args::new().image("depth", &Image::from(self.layer.clone())).reads(samples);
         let args = if samples > 1 { args.value("samples", samples) } else { args };
         let pass = args.pass(list, &[copier.shader()], "copy_depth", &copy)?;
         list.passes.insert(0, pass);
         Ok(())
-    }
-
-    fn texture_size(&self) -> UVec2 {
-        Region::from(&self.layer.region.view).size
     }
 }

@@ -272,16 +272,7 @@ impl<'a> Draw<'a> {
         let source_reads =
             if self.source_kind == Stored::Roots { LANCZOS_READS } else { u32::from(source.is_some()) };
         let reads = source_reads + effect_reads;
-        Ok(Pass {
-            label: "composite",
-            pipeline,
-            resources,
-            target: target.cloned(),
-            more_targets: Vec::new(),
-            rows: None,
-            blend_constant: None,
-            reads,
-        })
+        Ok(Pass { reads, ..Pass::new("composite", pipeline, resources, target.cloned()) })
     }
 
     /// The image that the draw itself reads. For a multisampled scene, it is resolved to suit the draw's curve.
@@ -290,7 +281,7 @@ impl<'a> Draw<'a> {
         let curve_gain = gains.sum::<f32>() / self.output.frame.levels.headroom;
         match &self.output.samples {
             Some(samples) if self.source_kind == Stored::Scene && curve_gain > 0.0 => {
-                resolve::draw_for_curve(list, samples, &self.source, curve_gain)
+                resolve::in_shader(list, samples, self.source.exposure.as_ref(), curve_gain)
             }
             _ => Ok(self.source.image.clone()),
         }

@@ -2,9 +2,9 @@
 
 use glam::UVec2;
 
-use super::resolve::{Resolved, can_read_samples};
+use super::resolve::{self, can_read_samples};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Format, Layer, Region, Resolve, catch, texture_bytes};
+use crate::gpu::{Context, Format, Layer, Region, catch, texture_bytes};
 use crate::wgpu::{self, Backend, TextureDimension, TextureUsages, TextureView};
 
 #[derive(Debug, Default)]
@@ -12,7 +12,6 @@ pub(super) struct HostViews {
     scene_view: Option<TextureView>,
     /// OpenGL cannot read one layer of an array. There, such a scene is copied to this first.
     layer_copy: Option<TextureView>,
-    resolved: Resolved,
     /// The size and usage of the last output texture that proved to have views of only one format.
     single_format: Option<(wgpu::Extent3d, TextureUsages)>,
 }
@@ -44,11 +43,11 @@ impl HostViews {
         Ok(self.scene_view.insert(view).clone())
     }
 
-    /// The scene, or the texture that [`resolve`](Self::resolve) or [`copy_layer`](Self::copy_layer) will fill from it.
+    /// The scene, or the texture that [`copy_layer`](Self::copy_layer) will fill from it.
     pub fn readable_scene(&mut self, context: &Context, scene: &Layer) -> Result<Layer> {
-        if let Some(resolved) = self.resolved.prepare(context, scene)? {
+        if scene.region.samples() > 1 {
             self.layer_copy = None;
-            return Ok(resolved);
+            return resolve::check(&context.device, scene).map(|()| scene.clone());
         }
         let Layer { region, format } = scene;
         let must_copy = region.layer.is_some()
@@ -64,10 +63,6 @@ impl HostViews {
             context.texture(region.size.extend(1), region.view.texture().format(), TextureUsages::COPY_DST)
         };
         Ok(Layer::new(&*self.layer_copy.get_or_insert_with(create), *format))
-    }
-
-    pub fn resolve(&self, scene: &Region) -> Option<Resolve> {
-        self.resolved.of(scene)
     }
 
     pub fn copy_layer(&self, encoder: &mut wgpu::CommandEncoder, scene: &Region) {
@@ -114,6 +109,6 @@ impl HostViews {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.scene_view.iter().chain(&self.layer_copy).map(texture_bytes).sum::<u64>() + self.resolved.bytes()
+        self.scene_view.iter().chain(&self.layer_copy).map(texture_bytes).sum()
     }
 }

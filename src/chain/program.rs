@@ -1,6 +1,6 @@
 //! The WGSL and the pipelines of the full-size draws. `draw.wgsl` explains how effects are joined.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
@@ -10,6 +10,7 @@ use crate::effect::Change;
 use crate::error::Result;
 use crate::gpu::{
     Binding, Context, EntryPoint, HALF_FLOAT, Owner, Pipeline, SHARED_BINDINGS, Source, Target, Transparency,
+    Write,
 };
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
 use crate::wgsl::{Declaration, Footprint, declarations, link, wgsl};
@@ -110,15 +111,19 @@ impl Program {
         let output = Target { transparency: Transparency::Opaque, ..formats.output };
         let target =
             if matches!(entry, Entry::ToTexture | Entry::GlowToTexture) { HALF_FLOAT.into() } else { output };
-        let blend = (entry == Entry::Blend)
-            .then_some(BlendState { color: ADD_TO_SCALED_TARGET, alpha: ADD_TO_SCALED_TARGET });
+        let write = match entry {
+            Entry::Blend => {
+                Write::Blend(BlendState { color: ADD_TO_SCALED_TARGET, alpha: ADD_TO_SCALED_TARGET })
+            }
+            _ => Write::Replace,
+        };
         let entry_point = EntryPoint {
             name: entry.name(),
             bindings: &bindings,
             reads_depth: self.reads_depth(),
             target,
             target_count: 1,
-            blend,
+            write,
         };
         context.pipeline(&Module { program: self, formats }, &entry_point)
     }

@@ -60,8 +60,8 @@ impl PostChain {
     pub fn compile(&mut self) {
         // An error is reported by the frame that meets it.
         _ = self.build_pipelines();
-        if self.scene_samples > 1 && resolve::can_read_samples(&self.context.device) {
-            resolve::shader().build_passes(&self.context, self.scene);
+        if self.scene_samples > 1 {
+            resolve::compile(&self.context, self.scene, self.scene_samples);
         }
         self.compile_depth();
     }
@@ -175,8 +175,8 @@ impl PostChain {
             let mut list =
                 PassList::new(&self.context, pool, &frame_uniform(output.frame, depth.as_ref(), eye)?);
             list.depth = depth.as_ref().map(|depth| depth.image(&mut list));
-            list.resolve = views.resolve(&scene.region);
-            let planned = plan(&mut list, &mut self.slots, &self.compiled, readable_scene.into(), &output);
+            let planned = resolve::mean(&mut list, &readable_scene)
+                .and_then(|scene| plan(&mut list, &mut self.slots, &self.compiled, scene, &output));
             list.pool.end_frame();
             planned?;
             depth.map_or(Ok(()), |depth| depth.list_copy(&mut list))?;
@@ -224,7 +224,7 @@ impl PostChain {
             eye: 0,
             camera_motion: CameraMotion::Still,
         };
-        let samples = resolve::readable_samples(&context.device, scene);
+        let samples = resolve::samples_to_weigh(&context.device, scene);
         Ok(Output { samples, region, viewport, corner: placement.origin.into(), frame, formats, options })
     }
 

@@ -1,14 +1,12 @@
-//! A multisampled scene. The hardware resolves it to the plain mean of its samples, which the glows and the meter
-//! read, so that a small light keeps its energy. For a draw with a tone curve, `resolve.wgsl` resolves it again.
+//! A multisampled scene. The glows and the meter read the plain mean of its samples, so that a small light keeps its
+//! energy. For a draw with a tone curve, `resolve.wgsl` resolves it again, with weights.
 
-use glam::UVec2;
-
-use crate::effect::{Args, Light, Shader, shader};
+use crate::effect::{Args, Shader, shader};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Image, Layer, PassList, Region, Resolve, texture_bytes};
-use crate::wgpu::{self, Backend, TextureDimension, TextureFormatFeatureFlags, TextureUsages, TextureView};
+use crate::gpu::{Context, Format, Image, Layer, Pass, PassList, Pipeline, Region, Resource, Target, Write};
+use crate::wgpu::{self, Backend, TextureDimension, TextureFormatFeatureFlags, TextureUsages};
 
-pub(super) fn shader() -> Shader {
+fn shader() -> Shader {
     shader!("chain/resolve")
 }
 
@@ -17,73 +15,80 @@ pub(super) fn can_read_samples(device: &wgpu::Device) -> bool {
     device.adapter_info().backend != Backend::Gl
 }
 
-/// The scene's plain mean.
-#[derive(Debug, Default)]
-pub(super) struct Resolved(Option<TextureView>);
+fn is_readable(device: &wgpu::Device, scene: &Layer) -> bool {
+    can_read_samples(device) && scene.region.view.texture().usage().contains(TextureUsages::TEXTURE_BINDING)
+}
 
-impl Resolved {
-    /// What the scene will be resolved to. `None` if the scene has one sample.
-    pub fn prepare(&mut self, context: &Context, scene: &Layer) -> Result<Option<Layer>> {
-        let (device, texture) = (&context.device, scene.region.view.texture());
-        let size = UVec2::new(texture.width(), texture.height());
-        self.0.take_if(|view| texture.sample_count() == 1 || Region::from(&*view).size != size);
-        if texture.sample_count() == 1 {
-            return Ok(None);
-        }
-        scene.check_with_any_samples(
-            device,
-            Role::Scene,
-            TextureDimension::D2,
-            TextureUsages::RENDER_ATTACHMENT,
-        )?;
-        let format = scene.format.view;
-        if !format
-            .guaranteed_format_features(device.features())
-            .flags
-            .contains(TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE)
-        {
-            return Err(Error::Multisampled { role: Role::Scene });
-        }
-        let create = || context.texture(size.extend(1), format, TextureUsages::RENDER_ATTACHMENT);
-        let view = self.0.get_or_insert_with(create).clone();
-        Ok(Some(Layer { region: Region { view, layer: None, ..scene.region }, format: scene.format }))
+/// Builds the pipelines that a scene of so many samples may need.
+pub(super) fn compile(context: &Context, format: Format, samples: u32) {
+    if can_read_samples(&context.device) {
+        shader().build_passes(context, format);
     }
+    _ = idle_pipeline(context, format, samples);
+}
 
-    pub fn of(&self, scene: &Region) -> Option<Resolve> {
-        self.0.clone().map(|mean| Resolve { samples: scene.view.clone(), mean })
-    }
+/// Checks a scene that has several samples.
+pub(super) fn check(device: &wgpu::Device, scene: &Layer) -> Result<()> {
+    scene.check_with_any_samples(
+        device,
+        Role::Scene,
+        TextureDimension::D2,
+        TextureUsages::RENDER_ATTACHMENT,
+    )?;
+    let features = scene.format.view.guaranteed_format_features(device.features());
+    let can_resolve = features.flags.contains(TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE);
+    if can_resolve { Ok(()) } else { Err(Error::Multisampled { role: Role::Scene }) }
+}
 
-    pub fn bytes(&self) -> u64 {
-        self.0.iter().map(texture_bytes).sum()
+/// The scene with one sample for each pixel. If it has more, this lists the pass that takes their plain mean.
+pub(super) fn mean(list: &mut PassList<'_>, scene: &Layer) -> Result<Image> {
+    match scene.region.samples() {
+        1 => Ok(scene.clone().into()),
+        _ if is_readable(&list.context.device, scene) => in_shader(list, scene, None, 0.0),
+        _ => in_hardware(list, scene),
     }
 }
 
 /// The scene, if it has samples that a shader can read, and that may be bright enough to need weights.
-pub(super) fn readable_samples(device: &wgpu::Device, scene: &Layer) -> Option<Layer> {
-    let texture = scene.region.view.texture();
-    let is_readable = can_read_samples(device) && texture.usage().contains(TextureUsages::TEXTURE_BINDING);
+pub(super) fn samples_to_weigh(device: &wgpu::Device, scene: &Layer) -> Option<Layer> {
     let holds_light = scene.format.codes().is_none() && !scene.format.shader_converts();
-    (texture.sample_count() > 1 && is_readable && holds_light).then(|| scene.clone())
+    (scene.region.samples() > 1 && is_readable(device, scene) && holds_light).then(|| scene.clone())
 }
 
-/// Lists the weighted resolve, to an image like the plain `mean`'s. The curve multiplies the light by `curve_gain`.
-pub(super) fn draw_for_curve(
+/// Lists a resolve of the scene's rectangle alone, for a curve that multiplies the light by the `exposure` and by
+/// `curve_gain`. A gain of 0 gives the plain mean.
+pub(super) fn in_shader(
     list: &mut PassList<'_>,
-    samples: &Layer,
-    mean: &Light,
+    scene: &Layer,
+    exposure: Option<&Image>,
     curve_gain: f32,
 ) -> Result<Image> {
-    let Region { view, origin, size, .. } = &mean.image.layer.region;
-    let mut image = list.pool.take(list.context, Region::from(view).size, samples.format);
-    (image.layer.region.origin, image.layer.region.size) = (*origin, *size);
-
-    let count = samples.region.view.texture().sample_count();
-    // The shader reads the pixel that it draws, so it needs no rectangle.
-    let whole_scene = Image::from(Layer::new(&samples.region.view, samples.format));
-    let args = (Args::new().image("scene", &whole_scene).image("exposure", &mean.exposure).reads(count))
-        .value("curve_gain", curve_gain)
-        .value("samples", count);
+    let image = list.pool.take(list.context, scene.region.size, scene.format);
+    let samples = scene.region.samples();
+    let args =
+        (Args::new().image("scene", &Image::from(scene.clone())).image("exposure", exposure).reads(samples))
+            .value("curve_gain", curve_gain)
+            .value("samples", samples);
     let pass = args.pass(list, &[shader()], "resolve", &image)?;
     list.passes.push(pass);
     Ok(image)
+}
+
+/// The hardware resolves only a whole texture, as a pass on it ends.
+fn in_hardware(list: &mut PassList<'_>, scene: &Layer) -> Result<Image> {
+    let Region { view, origin, size, .. } = &scene.region;
+    let mut mean = list.pool.take(list.context, Region::from(view).size, scene.format);
+    (mean.layer.region.origin, mean.layer.region.size) = (*origin, *size);
+
+    let pipeline = idle_pipeline(list.context, scene.format, scene.region.samples())?;
+    let pass = Pass::new("hardware resolve", pipeline, vec![Resource::Unused], Some(scene.region.clone()));
+    list.passes.push(Pass { resolve_target: Some(mean.layer.region.view.clone()), ..pass });
+    Ok(mean)
+}
+
+/// A draw that writes nothing. Qualcomm's Adreno drivers skip a pass that has no draw, and its resolve with it.
+fn idle_pipeline(context: &Context, format: Format, samples: u32) -> Result<Pipeline> {
+    let shader = shader!("chain/idle");
+    let target = Target { samples, ..format.into() };
+    shader.pipeline_for(context, &shader.interface().passes[0], target, Write::Nothing)
 }

@@ -73,9 +73,12 @@ impl Effect for Grade {
         let power = Vec3::from(self.power).clamp(Vec3::splat(MIN_EXPONENT), Vec3::splat(MAX_EXPONENT));
         let contrast = self.contrast.clamp(MIN_EXPONENT, MAX_EXPONENT);
         let balance = DMat3::from_diagonal(Vec3::from(self.slope).as_dvec3()) * self.white_balance();
+        let [from_red, from_green, from_blue] = balance.as_mat3().to_cols_array_2d();
         let gain = MIDDLE_GREY.powf(1.0 - contrast);
         let args = Args::new()
-            .value("balance", balance.as_mat3().to_cols_array())
+            .value("from_red", from_red)
+            .value("from_green", from_green)
+            .value("from_blue", from_blue)
             .value("offset", self.offset)
             .value("exponent", (power * contrast).to_array())
             .value("color_gain", gain * self.saturation)

@@ -106,7 +106,7 @@ impl Args {
             let given = self.images.iter().find(|(name, _)| *name == global.name).map(|(_, image)| image);
             resources.push(match (binding, given) {
                 (Binding::Uniform, _) => list.add_uniform(&self.params(shader)?),
-                (Binding::Samples, Some(Some(image))) => Resource::Texture(image.layer.region.view.clone()),
+                (Binding::Samples, Some(Some(image))) => Resource::Texture(image.layer.region.clone()),
                 (Binding::Texture(..), None) => {
                     return refuse("it is not set: call `set_texture`, or in `plan` give it to `Args::image`");
                 }
@@ -120,7 +120,7 @@ impl Args {
                     if !layer.region.is_whole() && !interface.layout.has_view(&global.name) {
                         return refuse("it is a rectangle: give `Params` a `View` of this name, and read from its `origin`");
                     }
-                    Resource::Texture(layer.region.view.clone())
+                    Resource::Texture(layer.region.clone())
                 }
                 _ => Resource::stand_in(binding),
             });
@@ -141,16 +141,9 @@ impl Args {
                 let mut resources =
                     vec![if pass.reads_depth { list.depth.as_ref().into() } else { Resource::Unused }];
                 resources.extend(self.resources(list, shader, &pass.bindings)?);
-                return Ok(Pass {
-                    label: name,
-                    pipeline: shader.pipeline(list.context, pass, target.layer.format)?,
-                    resources,
-                    target: Some(target.layer.region.clone()),
-                    more_targets: Vec::new(),
-                    rows: self.rows,
-                    blend_constant: None,
-                    reads: self.reads_per_pixel(),
-                });
+                let pipeline = shader.pipeline(list.context, pass, target.layer.format)?;
+                let pass = Pass::new(name, pipeline, resources, Some(target.layer.region.clone()));
+                return Ok(Pass { rows: self.rows, reads: self.reads_per_pixel(), ..pass });
             }
         }
         let effect = shaders.first().map_or("", Shader::name);

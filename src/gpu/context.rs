@@ -14,8 +14,8 @@ use crate::wgpu::{self, FilterMode, TextureDimension, TextureFormat, TextureUsag
 
 /// Checks, before there is a device, that the crate can draw with an adapter.
 ///
-/// WebGL2 or OpenGL ES without `EXT_color_buffer_float` fails, and `new` gives the same error. NVIDIA's OpenGL
-/// fails where wgpu opens it as version 3.3, and only this check can tell that.
+/// WebGL2 or OpenGL ES without `EXT_color_buffer_float` fails, and `new` gives the same error. So does an OpenGL
+/// before 4.2 that has compute shaders, as NVIDIA's may seem to wgpu. Only this check can tell that.
 pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
     let has_compute =
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
@@ -27,10 +27,11 @@ pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
     if usages.contains(TextureUsages::RENDER_ATTACHMENT) { Ok(()) } else { Err(Error::UnsupportedAdapter) }
 }
 
-/// wgpu takes compute shaders as a sign that GLSL can number its bindings, which GLSL 3.30 cannot. Every
-/// texture and uniform then lands on binding 0.
+/// wgpu takes compute shaders as a sign that GLSL can number its bindings, which it cannot before OpenGL 4.2.
+/// Every texture and uniform then lands on binding 0.
 fn loses_bindings(backend: wgpu::Backend, version: &str, has_compute: bool) -> bool {
-    backend == wgpu::Backend::Gl && version.starts_with("3.3") && has_compute
+    let is_too_old = ["3.3", "4.0", "4.1"].iter().any(|old| version.starts_with(old));
+    backend == wgpu::Backend::Gl && is_too_old && has_compute
 }
 
 #[derive(Clone, Debug)]
@@ -131,8 +132,12 @@ mod tests {
     use crate::wgpu::Backend::{Gl, Vulkan};
 
     #[test]
-    fn only_an_opengl_3_3_that_has_compute_shaders_loses_bindings() {
+    fn only_an_opengl_before_4_2_that_has_compute_shaders_loses_bindings() {
         assert!(loses_bindings(Gl, "3.3.0 NVIDIA 580.178.04", true));
+        assert!(loses_bindings(Gl, "4.0 (Core Profile) Mesa 22.3.6", true));
+        assert!(loses_bindings(Gl, "4.1 (Core Profile) Mesa 22.3.6", true));
+        assert!(!loses_bindings(Gl, "4.2 (Core Profile) Mesa 22.3.6", true));
+        assert!(!loses_bindings(Gl, "4.1 Metal - 89.3", false));
         assert!(!loses_bindings(Gl, "4.6.0 NVIDIA 580.178.04", true));
         assert!(!loses_bindings(Gl, "3.3 (Core Profile) Mesa 22.3.6", false));
         assert!(!loses_bindings(Gl, "OpenGL ES 3.2 Mesa 22.3.6", true));

@@ -29,7 +29,7 @@ pub struct PassCost {
 /// Where to write GPU timestamps. The device needs `Features::TIMESTAMP_QUERY`.
 ///
 /// Pass `i` of [`Cost::passes`] writes its start to query `first + 2i` and its end to the next.
-/// Resolving them is the host's job. 128 queries are enough for any one bloom.
+/// Resolving them is the host's job. On Metal, do that in a later submission, or they may be 0. 128 queries are enough for any one bloom.
 #[derive(Clone, Debug)]
 pub struct Timestamps {
     /// A query set of type `Timestamp`.

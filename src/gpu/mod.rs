@@ -8,6 +8,7 @@ mod pipeline;
 mod pool;
 mod recorder;
 mod region;
+mod stack;
 mod upload;
 
 pub use context::check_adapter;
@@ -20,9 +21,8 @@ pub use upload::{Texels, Upload};
 pub(crate) use context::{Context, catch};
 pub(crate) use cost::texture_bytes;
 pub(crate) use format::{HALF_FLOAT, HALF_MAX};
-pub(crate) use pipeline::{
-    Binding, EntryPoint, Owner, Pipeline, SHARED_BINDINGS, Source, with_compiler_stack,
-};
+pub(crate) use pipeline::{Binding, EntryPoint, Owner, Pipeline, SHARED_BINDINGS, Source, Write};
 pub(crate) use pool::Pool;
-pub(crate) use recorder::{Pass, PassList, Recorder, Resolve, Resource};
+pub(crate) use recorder::{Pass, PassList, Recorder, Resource};
 pub(crate) use region::Place;
+pub(crate) use stack::Stack;

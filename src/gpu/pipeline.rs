@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{PoisonError, Weak};
 
-use super::{Context, Target, catch};
+use super::{Context, Stack, Target, catch};
 use crate::error::{Error, Result};
 use crate::wgpu::{self, BindingType, FilterMode, TextureDimension};
 use crate::wgsl::link;
@@ -67,7 +67,15 @@ pub(crate) struct EntryPoint<'a> {
     pub target: Target,
     /// How many such targets it draws to at once.
     pub target_count: usize,
-    pub blend: Option<wgpu::BlendState>,
+    pub write: Write,
+}
+
+/// What a draw does with its fragments.
+#[derive(Clone, Copy)]
+pub(crate) enum Write {
+    Replace,
+    Blend(wgpu::BlendState),
+    Nothing,
 }
 
 #[derive(Clone, Debug)]
@@ -123,19 +131,21 @@ impl Context {
             return pipeline.clone();
         }
         let (device, label) = (&self.device, source.label());
-        let mut build = || {
-            let raw = match &module.raw {
-                Some(raw) => raw,
-                None => module.raw.insert(catch(device, || parse(device, &label, source.wgsl()))?),
-            };
-            let vertex = vertex.get_or_insert_with(|| parse(device, "wgpu-bloom", link(&["vertex"], &[])));
-            catch(device, || build(device, &label, [vertex, raw], entry_point))
+        let vertex = &*vertex.get_or_insert_with(|| parse(device, "wgpu-bloom", link(&["vertex"], &[])));
+        let parse_stack = if source.has_users_wgsl() { Stack::Large } else { Stack::Callers };
+        // Building a pipeline calls OpenGL, and a context that the host owns is current on the host's thread alone.
+        let is_gl = device.adapter_info().backend == wgpu::Backend::Gl;
+        let build_stack = if is_gl { Stack::Callers } else { parse_stack };
+        let parsed = match module.raw.take() {
+            Some(raw) => Ok(raw),
+            None => {
+                parse_stack.run(|| catch(device, || parse(device, &label, source.wgsl()))).and_then(|it| it)
+            }
         };
-        let built = if source.has_users_wgsl() {
-            with_compiler_stack(build).and_then(|built| built)
-        } else {
-            build()
-        };
+        let built = parsed.and_then(|raw| {
+            let raw = &*module.raw.insert(raw);
+            build_stack.run(|| catch(device, || build(device, &label, [vertex, raw], entry_point)))?
+        });
         let pipeline = built.map_err(|refusal| Error::shader(&label, None, refusal));
         module.pipelines.push((name.into(), target, pipeline.clone()));
         pipeline
@@ -162,8 +172,14 @@ fn build(
     [vertex, module]: [&wgpu::ShaderModule; 2],
     entry_point: &EntryPoint<'_>,
 ) -> Pipeline {
-    let (label, EntryPoint { name, bindings, reads_depth, target, target_count, blend }) =
+    let (label, EntryPoint { name, bindings, reads_depth, target, target_count, write }) =
         (Some(label), *entry_point);
+    let replace = wgpu::ColorTargetState::from(target.format.view);
+    let color = match write {
+        Write::Replace => replace,
+        Write::Blend(blend) => wgpu::ColorTargetState { blend: Some(blend), ..replace },
+        Write::Nothing => wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::empty(), ..replace },
+    };
     let bindings = shared_bindings(reads_depth).into_iter().chain(bindings.iter().copied());
     let entries: Vec<_> = (0..).zip(bindings).filter_map(|(number, binding)| binding.entry(number)).collect();
     let layout =
@@ -194,7 +210,7 @@ fn build(
             module,
             entry_point: Some(name),
             compilation_options: Default::default(),
-            targets: &vec![Some(wgpu::ColorTargetState { blend, ..target.format.view.into() }); target_count],
+            targets: &vec![Some(color); target_count],
         }),
         multiview_mask: None,
         cache: None,
@@ -234,24 +250,4 @@ impl Binding {
             count: None,
         })
     }
-}
-
-/// Compiles on a thread with a large stack, and waits for it. naga recurses for each operator in a row, so
-/// in a debug build a long sum takes several megabytes, where the host's thread may have only one.
-#[cfg(not(target_family = "wasm"))]
-pub(crate) fn with_compiler_stack<T: Send>(
-    compile: impl FnOnce() -> T + Send,
-) -> std::result::Result<T, String> {
-    /// Twice what the deepest WGSL that we accept needs. Only the pages that are touched take memory.
-    const STACK_BYTES: usize = 32 << 20;
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
-        let thread = thread.map_err(|error| format!("cannot start a thread to compile on: {error}"))?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
-}
-
-#[cfg(target_family = "wasm")]
-pub(crate) fn with_compiler_stack<T>(compile: impl FnOnce() -> T) -> std::result::Result<T, String> {
-    Ok(compile())
 }

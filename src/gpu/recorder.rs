@@ -24,7 +24,8 @@ pub(crate) enum Resource {
         size: u64,
     },
     Sampler(FilterMode),
-    Texture(wgpu::TextureView),
+    /// The whole view is bound. The pass reads only the rectangle.
+    Texture(Region),
     /// One texel of zeros.
     Blank(wgpu::TextureDimension),
 }
@@ -38,12 +39,16 @@ impl Resource {
             Binding::Unused | Binding::Uniform | Binding::Samples => Self::Unused,
         }
     }
+
+    fn is_view(&self, view: &wgpu::TextureView) -> bool {
+        matches!(self, Self::Texture(region) if region.view == *view)
+    }
 }
 
 impl From<Option<&Image>> for Resource {
     fn from(image: Option<&Image>) -> Self {
         image.map_or(Self::Blank(wgpu::TextureDimension::D2), |image| {
-            Self::Texture(image.layer.region.view.clone())
+            Self::Texture(image.layer.region.clone())
         })
     }
 }
@@ -59,6 +64,8 @@ pub(crate) struct Pass {
     pub target: Option<Region>,
     /// The further targets of a pass that has several. They are like the first.
     pub more_targets: Vec<wgpu::TextureView>,
+    /// For a multisampled target: the texture that the hardware resolves it to, as the pass ends.
+    pub resolve_target: Option<wgpu::TextureView>,
     /// Draw only this many rows, from the top. The rest are cleared.
     pub rows: Option<u32>,
     /// For a pipeline that blends: the share of the target's old colour that stays.
@@ -67,44 +74,10 @@ pub(crate) struct Pass {
     pub reads: u32,
 }
 
-/// The hardware's resolve of a multisampled texture.
-#[derive(Debug)]
-pub(crate) struct Resolve {
-    pub samples: wgpu::TextureView,
-    pub mean: wgpu::TextureView,
-}
-
-impl Resolve {
-    fn record(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        timestamp_writes: Option<RenderPassTimestampWrites<'_>>,
-    ) -> PassCost {
-        let label = "hardware resolve";
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: &self.samples,
-            depth_slice: None,
-            resolve_target: Some(&self.mean),
-            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
-        };
-        // A pass resolves as it ends, even if it draws nothing.
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(label),
-            color_attachments: &[Some(attachment)],
-            timestamp_writes,
-            ..Default::default()
-        });
-        let bytes = texture_bytes(&self.samples) + texture_bytes(&self.mean);
-        PassCost { label, size: Region::from(&self.mean).size.into(), reads: 0, bytes }
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct PassList<'a> {
     pub context: &'a Context,
     pub pool: &'a mut Pool,
-    /// It comes before the passes.
-    pub resolve: Option<Resolve>,
     pub passes: Vec<Pass>,
     pub uploads: Vec<Upload>,
     /// What the prelude reads as the scene's depth.
@@ -121,7 +94,6 @@ impl<'a> PassList<'a> {
         Self {
             context,
             pool,
-            resolve: None,
             passes: Vec::new(),
             uploads: Vec::new(),
             depth: None,
@@ -140,30 +112,43 @@ impl<'a> PassList<'a> {
 }
 
 impl Pass {
+    /// A pass that replaces all of one target, and makes no reads.
+    pub fn new(
+        label: &'static str,
+        pipeline: Pipeline,
+        resources: Vec<Resource>,
+        target: Option<Region>,
+    ) -> Self {
+        let (more_targets, resolve_target, rows, blend_constant, reads) = Default::default();
+        Self { label, pipeline, resources, target, more_targets, resolve_target, rows, blend_constant, reads }
+    }
+
     pub fn reads_its_target(&self) -> bool {
         self.target.as_ref().is_some_and(|target| self.binds(target))
     }
 
     pub fn binds(&self, region: &Region) -> bool {
-        self.resources.contains(&Resource::Texture(region.view.clone()))
+        self.resources.iter().any(|resource| resource.is_view(&region.view))
     }
 
     fn cost(&self, target: &Region) -> PassCost {
         let [width, height] = target.size.into();
-        let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let written = target.view.texture().format().theoretical_memory_footprint(extent);
         let rows = self.rows.unwrap_or(height);
         let reads = u64::from(self.reads) * u64::from(width) * u64::from(rows);
         // Blending reads the target too.
         let transfers = 1 + self.more_targets.len() as u64 + u64::from(self.blend_constant.is_some());
-        let mut bytes = transfers * written;
+        let mut bytes = transfers * target.bytes();
+        if let Some(mean) = &self.resolve_target {
+            // The hardware resolves the whole texture, whatever the rectangle.
+            bytes = texture_bytes(&target.view) + texture_bytes(mean);
+        }
         for (index, resource) in self.resources.iter().enumerate() {
             // A texture that is bound twice still crosses the bus once.
-            if let Resource::Texture(view) = resource
+            if let Resource::Texture(region) = resource
                 && !self.resources[..index].contains(resource)
             {
                 // A pass with few reads, such as the exposure's meter, fetches only part of a large texture.
-                bytes += texture_bytes(view).min(reads * CACHE_LINE_BYTES);
+                bytes += region.bytes().min(reads * CACHE_LINE_BYTES);
             }
         }
         PassCost {
@@ -184,6 +169,7 @@ pub(crate) struct Recorder {
     for_host: Option<(wgpu::RenderPipeline, wgpu::BindGroup)>,
     uniforms: Option<wgpu::Buffer>,
     writer: Writer,
+    has_labels: bool,
     /// The last frame's bind groups. Older ones go, since they keep the host's textures alive.
     groups: HashMap<(wgpu::BindGroupLayout, Vec<Resource>), wgpu::BindGroup>,
 }
@@ -205,8 +191,7 @@ impl Recorder {
         first: impl FnOnce(&mut wgpu::CommandEncoder),
     ) -> Result<()> {
         if let Some(Timestamps { query_set, first }) = timestamps {
-            let own_passes = list.passes.iter().filter(|pass| pass.target.is_some()).count()
-                + usize::from(list.resolve.is_some());
+            let own_passes = list.passes.iter().filter(|pass| pass.target.is_some()).count();
             let needed = first.saturating_add(2 * own_passes as u32);
             if !has_timestamps(query_set, needed) {
                 return Err(Error::Timestamps { needed });
@@ -216,18 +201,21 @@ impl Recorder {
         let uniforms = self.upload(encoder, &list);
         list.uploads.iter().for_each(|upload| upload.record(encoder));
 
-        let next_timestamps = |costs: &[PassCost]| timestamps.map(|all| all.of_pass(costs.len() as u32));
-        if let Some(resolve) = &list.resolve {
-            self.costs.push(resolve.record(encoder, next_timestamps(&self.costs)));
-        }
+        // Some drivers of OpenGL ES crash now and then at a label (wgpu#8937).
+        self.has_labels = list.context.device.adapter_info().backend != wgpu::Backend::Gl;
         let mut old_groups = std::mem::take(&mut self.groups);
         for pass in &list.passes {
             let key = (pass.pipeline.layout.clone(), pass.resources.clone());
             let group = old_groups.remove(&key).unwrap_or_else(|| bind(&list, &uniforms, pass));
             match &pass.target {
                 Some(target) => {
-                    let timestamps = next_timestamps(&self.costs);
-                    draw(&mut begin(encoder, pass, target, timestamps), &pass.pipeline.raw, &group);
+                    let timestamps = timestamps.map(|all| all.of_pass(self.costs.len() as u32));
+                    let label = self.has_labels.then_some(pass.label);
+                    self.draw(
+                        &mut begin(encoder, label, pass, target, timestamps),
+                        &pass.pipeline.raw,
+                        &group,
+                    );
                     self.costs.push(pass.cost(target));
                 }
                 None => self.for_host = Some((pass.pipeline.raw.clone(), group.clone())),
@@ -236,8 +224,7 @@ impl Recorder {
         }
         // A scene drawn in place may be a surface, which Direct3D cannot resize while a view lives.
         if let Some(output) = list.passes.last().and_then(|pass| pass.target.as_ref()) {
-            let output = Resource::Texture(output.view.clone());
-            self.groups.retain(|(_, resources), _| !resources.contains(&output));
+            self.groups.retain(|(_, resources), _| !resources.iter().any(|it| it.is_view(&output.view)));
         }
         Ok(())
     }
@@ -245,7 +232,25 @@ impl Recorder {
     /// Makes the draw that the last frame left for the host's own pass, if it left one.
     pub fn draw_for_host(&self, pass: &mut wgpu::RenderPass<'_>) {
         if let Some((pipeline, group)) = &self.for_host {
-            draw(pass, pipeline, group);
+            self.draw(pass, pipeline, group);
+        }
+    }
+
+    fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        group: &wgpu::BindGroup,
+    ) {
+        // The debug group stays inside the pass. Round several, Metal would open and close it on different encoders.
+        if self.has_labels {
+            pass.push_debug_group("wgpu-bloom");
+        }
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, group, &[]);
+        pass.draw(0..3, 0..1);
+        if self.has_labels {
+            pass.pop_debug_group();
         }
     }
 
@@ -280,7 +285,7 @@ fn bind(list: &PassList<'_>, buffer: &wgpu::Buffer, pass: &Pass) -> wgpu::BindGr
                 BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: BufferSize::new(size) })
             }
             Resource::Sampler(filter) => BindingResource::Sampler(list.context.sampler(filter)),
-            Resource::Texture(ref view) => BindingResource::TextureView(view),
+            Resource::Texture(ref region) => BindingResource::TextureView(&region.view),
             Resource::Blank(dimension) => BindingResource::TextureView(list.context.blank(dimension)),
         };
         entries.push(wgpu::BindGroupEntry { binding, resource });
@@ -292,19 +297,21 @@ fn bind(list: &PassList<'_>, buffer: &wgpu::Buffer, pass: &Pass) -> wgpu::BindGr
 
 fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
+    label: Option<&str>,
     pass: &Pass,
     target: &Region,
     timestamp_writes: Option<RenderPassTimestampWrites<'_>>,
 ) -> wgpu::RenderPass<'a> {
     // A clear spares a tiled GPU from reading the target in.
-    let can_clear = target.is_whole() && pass.blend_constant.is_none();
+    let can_clear = target.is_whole() && pass.blend_constant.is_none() && pass.resolve_target.is_none();
     let load = if can_clear { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { wgpu::LoadOp::Load };
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let views = [&target.view].into_iter().chain(&pass.more_targets);
+    let resolve_target = pass.resolve_target.as_ref();
     let attach =
-        |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
+        |view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops });
     let mut begun = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(pass.label),
+        label,
         color_attachments: &views.map(attach).collect::<Vec<_>>(),
         timestamp_writes,
         ..Default::default()
@@ -316,13 +323,4 @@ fn begin<'a>(
         begun.set_blend_constant(wgpu::Color { r, g, b, a: 1.0 });
     }
     begun
-}
-
-fn draw(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, group: &wgpu::BindGroup) {
-    // The debug group stays inside the pass. Round several, Metal would open and close it on different encoders.
-    pass.push_debug_group("wgpu-bloom");
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, group, &[]);
-    pass.draw(0..3, 0..1);
-    pass.pop_debug_group();
 }

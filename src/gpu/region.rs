@@ -55,6 +55,10 @@ impl Region {
         Ok(Self { layer: Some(index), ..Self::from(&view) })
     }
 
+    pub(crate) fn samples(&self) -> u32 {
+        self.view.texture().sample_count()
+    }
+
     pub(crate) fn is_in_array(&self) -> bool {
         let texture = self.view.texture();
         texture.dimension() == TextureDimension::D2 && texture.depth_or_array_layers() > 1
@@ -70,6 +74,14 @@ impl Region {
             _ => catch(device, || try_drawing(device, &self.view)).is_ok(),
         };
         if works { Ok(()) } else { Err(Error::NotOneLayer { role }) }
+    }
+
+    /// The memory that the rectangle takes, with all its samples. A 3D texture counts in all its depth.
+    pub(crate) fn bytes(&self) -> u64 {
+        let texture = self.view.texture();
+        let depth_or_array_layers = if self.is_in_array() { 1 } else { texture.depth_or_array_layers() };
+        let extent = wgpu::Extent3d { width: self.size.x, height: self.size.y, depth_or_array_layers };
+        texture.format().theoretical_memory_footprint(extent) * u64::from(texture.sample_count())
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -172,7 +184,7 @@ impl Layer {
         dimension: TextureDimension,
         usage: TextureUsages,
     ) -> Result<()> {
-        if self.region.view.texture().sample_count() > 1 {
+        if self.region.samples() > 1 {
             return Err(Error::Multisampled { role });
         }
         self.check_with_any_samples(device, role, dimension, usage)

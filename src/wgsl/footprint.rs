@@ -13,6 +13,32 @@ pub(crate) enum Footprint {
     Neighbours,
 }
 
+/// How many statements a function has once every call is inlined, as a driver will do. Both sides of a branch count.
+pub(super) fn inlined_size(module: &Module, function: &Function) -> u32 {
+    fn in_block(block: &Block, callees: &[u32]) -> u32 {
+        let inner = |block| in_block(block, callees);
+        let each = block.iter().map(|statement| match statement {
+            Statement::Call { function, .. } => callees[function.index()],
+            Statement::Block(block) => inner(block),
+            Statement::If { accept: first, reject: second, .. }
+            | Statement::Loop { body: first, continuing: second, .. } => {
+                inner(first).saturating_add(inner(second))
+            }
+            Statement::Switch { cases, .. } => {
+                cases.iter().map(|case| inner(&case.body)).fold(0, u32::saturating_add)
+            }
+            _ => 0,
+        });
+        each.fold(block.len() as u32, u32::saturating_add)
+    }
+    // A valid module lists every function before its callers.
+    let mut sizes = Vec::new();
+    for (_, callee) in module.functions.iter() {
+        sizes.push(in_block(&callee.body, &sizes));
+    }
+    in_block(&function.body, &sizes)
+}
+
 /// The most times that `function` can run the statements that `counts` picks, with every call inlined.
 /// A loop counts as twice round, so that one call in a loop counts as several.
 /// `counts` is also told which function each statement is in.

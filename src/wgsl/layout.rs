@@ -38,7 +38,7 @@ pub(crate) struct Layout {
     pub defaults: Vec<f32>,
     /// The struct's size, in rows of 16 bytes.
     pub rows: usize,
-    /// WGSL that builds the struct from the array `parameters`, starting at row `{PREFIX}1st_row`.
+    /// WGSL that builds the struct by calls of `parameter_row`, starting at row `{PREFIX}1st_row`.
     /// An effect gets its `Params` this way because a uniform cannot hold every type, such as `array<f32, 8>`.
     pub constructor: String,
 }
@@ -155,7 +155,7 @@ impl Layout {
         let (word, length) = (offset as usize / 4, length as usize);
         self.scalars.extend((word..word + length).map(|word| (word, kind)));
         Some(format!(
-            "bitcast<{ty}>(parameters[{PREFIX}1st_row + {}].{})",
+            "bitcast<{ty}>(parameter_row({PREFIX}1st_row + {}).{})",
             word / 4,
             &"xyzw"[word % 4..][..length]
         ))

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use super::handles::without_handle_parameters;
 use super::tokens::{tokens, without_comments};
 
 /// A browser refuses a derivative in any branch that it cannot prove all pixels take, and reports that too
@@ -13,7 +14,7 @@ const DIRECTIVES: &str = "diagnostic(off, derivative_uniformity);\n";
 #[derive(Clone, Debug)]
 pub(crate) struct Declaration {
     pub(super) name: String,
-    text: String,
+    pub(super) text: String,
     /// Every word in it that could name another declaration.
     pub(super) mentions: Vec<String>,
 }
@@ -37,12 +38,14 @@ static HELPERS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
 
 /// A module with the `roots`, and all that they use from the `sources` and the prelude.
 pub(crate) fn link(roots: &[&str], sources: &[&[Declaration]]) -> String {
-    let mut module = DIRECTIVES.to_owned();
-    for declaration in reachable(roots, &[sources, &[&HELPERS]].concat()) {
-        module += &declaration.text;
-        module.push('\n');
-    }
-    module
+    DIRECTIVES.to_owned() + &without_handle_parameters(&reachable(roots, &[sources, &[&HELPERS]].concat()))
+}
+
+/// The part of the prelude that these words use, as it is written, for an author's code to be checked against.
+pub(super) fn prelude_for(words: &[&str]) -> String {
+    let declarations = reachable(words, &[&HELPERS]);
+    let lines = declarations.iter().flat_map(|declaration| [&*declaration.text, "\n"]);
+    [DIRECTIVES].into_iter().chain(lines).collect()
 }
 
 /// All that a declaration uses, from `source` and the prelude.

@@ -22,9 +22,11 @@ pub(crate) use shader;
 
 mod depth;
 mod footprint;
+mod handles;
 mod layout;
 mod limits;
 mod link;
+mod locals;
 mod outline;
 mod reflect;
 mod rename;
@@ -43,7 +45,7 @@ use self::rename::{PREFIX, rename};
 use self::tokens::{tokens, without_comments};
 use crate::error::{Error, Result};
 use crate::gpu::{
-    Context, EntryPoint, Format, Owner, Pipeline, SHARED_BINDINGS, Source, with_compiler_stack,
+    Context, EntryPoint, Format, Owner, Pipeline, SHARED_BINDINGS, Source, Stack, Target, Write,
 };
 use crate::version::naga::valid::{ModuleInfo, ValidationFlags, Validator};
 use crate::version::naga::{self, Module, Span};
@@ -84,7 +86,7 @@ impl Shader {
         // Windows editors add a byte order mark.
         let wgsl = wgsl.trim_start_matches('\u{feff}');
         limits::check_nesting(&without_comments(wgsl), &declarations(wgsl)).map_err(refuse)?;
-        with_compiler_stack(|| Self::check(name, wgsl, Author::User)).map_err(refuse)?
+        Stack::Large.run(|| Self::check(name, wgsl, Author::User)).map_err(refuse)?
     }
 
     pub(crate) fn built_in(name: &str, wgsl: &str) -> Self {
@@ -104,7 +106,7 @@ impl Shader {
         // The rewrite of depth textures, below, may add uses of this.
         words.push("depth_texture_sampler");
         // The author's code goes last, so that an unclosed brace is reported at its end.
-        let header = link(&words, &[]) + &stand_ins();
+        let header = link::prelude_for(&words) + &stand_ins();
         let explain = |Fault { spans, message }, code: &str| {
             let message = message.replace(PREFIX, "");
             let line_of = |span: &Span| {
@@ -162,13 +164,23 @@ impl Shader {
     }
 
     pub(crate) fn pipeline(&self, context: &Context, pass: &Pass, format: Format) -> Result<Pipeline> {
+        self.pipeline_for(context, pass, format.into(), Write::Replace)
+    }
+
+    pub(crate) fn pipeline_for(
+        &self,
+        context: &Context,
+        pass: &Pass,
+        target: Target,
+        write: Write,
+    ) -> Result<Pipeline> {
         let entry_point = EntryPoint {
             name: &pass.entry_point,
             bindings: &pass.bindings,
             reads_depth: pass.reads_depth,
-            target: format.into(),
+            target,
             target_count: pass.targets,
-            blend: None,
+            write,
         };
         context.pipeline(self, &entry_point)
     }

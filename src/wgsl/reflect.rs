@@ -81,6 +81,15 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
     if module.types.iter().any(|(_, ty)| ty.inner.size(module.to_ctx()) > MAX_TYPE_BYTES) {
         return refuse(Span::UNDEFINED, format!("an array or struct is larger than {MAX_TYPE_BYTES} bytes"));
     }
+    let effect = find(module, &format!("{PREFIX}effect"));
+    let entry_points = module.entry_points.iter().map(|pass| &pass.function);
+    for function in entry_points.chain(effect.map(|effect| &module.functions[effect])) {
+        if footprint::inlined_size(module, function) > MAX_STATEMENTS {
+            let name = authors_name(&function.name).unwrap_or_default();
+            let message = format!("with every call inlined, `{name}` has over {MAX_STATEMENTS} statements");
+            return refuse(Span::UNDEFINED, message);
+        }
+    }
     let variables = &module.global_variables;
     let is_bound = |global: &GlobalVariable| {
         global.space != AddressSpace::Private && authors_name(&global.name).is_some()
@@ -109,7 +118,6 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
             });
         }
     }
-    let effect = find(module, &format!("{PREFIX}effect"));
     if effect.is_none() && passes.is_empty() {
         return refuse(Span::UNDEFINED, format!("define {SIGNATURE}"));
     }
@@ -202,9 +210,6 @@ fn function(
     }
     if footprint::count(module, effect, |_, statement| matches!(statement, Statement::Kill)) > 0 {
         return refuse("an effect cannot `discard`, since others share its draw: return a colour");
-    }
-    if footprint::count(module, effect, |_, _| true) > MAX_STATEMENTS {
-        return refuse(&format!("with every call inlined, `effect` has over {MAX_STATEMENTS} statements"));
     }
     let input = find(module, &format!("{PREFIX}input"));
     let footprint = footprint::footprint(module, effect, input);

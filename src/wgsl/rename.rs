@@ -62,7 +62,7 @@ pub(super) fn rename(code: &str, declarations: &[Declaration]) -> String {
 
 /// Whether the word after these can refer to a declaration. A member, an attribute, and the `position`
 /// in `@builtin(position)` cannot, whatever else has the same name.
-fn can_be_top_level_name(before: &[&str]) -> bool {
+pub(super) fn can_be_top_level_name(before: &[&str]) -> bool {
     !matches!(
         before,
         [.., "." | "@"] | [.., "@", "builtin" | "interpolate", "("] | [.., "@", "interpolate", "(", _, ","]

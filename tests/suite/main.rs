@@ -20,6 +20,7 @@ mod chain {
     mod editing;
     mod entry_points;
     mod fusing;
+    mod multisampling;
     mod order;
     mod transparency;
 }

@@ -9,7 +9,7 @@ use wgpu_bloom::wgpu::{self, Features, TextureFormat, TextureUsages, TextureView
 
 use crate::Picture;
 
-const NO_ADAPTER: &str = "no GPU adapter found. Check WGPU_BACKEND, if it is set. Install your GPU's driver, or Mesa's software ones \
+pub const NO_ADAPTER: &str = "no GPU adapter found. Check WGPU_BACKEND, if it is set. Install your GPU's driver, or Mesa's software ones \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), \
     or put scripts/with-gpu in front of this command";
 

@@ -14,5 +14,5 @@ pub mod timing;
 
 pub use decode::{Range, decode, decode_distances, decode_table};
 pub use draw::{FULL_SCREEN, Pipeline, begin_pass, bind, buffer};
-pub use gpu::Gpu;
+pub use gpu::{Gpu, NO_ADAPTER};
 pub use picture::{Picture, srgb_decode, srgb_encode};

@@ -25,15 +25,18 @@ const WEIGHTS = vec4f(28.0, 356.0, 356.0, 28.0) / 768.0;
 
 @fragment
 fn downsample(in: Fragment) -> @location(0) vec4f {
-    let centre = in.position.xy * params.ratio;
-    let across = taps(centre.x, params.ratio.x, params.extent.x);
+    let ratio = params.ratio;
+    let extent = params.extent;
+    let texel = params.texel;
+    let centre = in.position.xy * ratio;
+    let across = taps(centre.x, ratio.x, extent.x);
     // A queue, with the current row at the front.
-    var down = taps(centre.y, params.ratio.y, params.extent.y);
+    var down = taps(centre.y, ratio.y, extent.y);
     // `abs` mirrors at the left and top edges.
-    let us = abs(across.positions) * params.texel.x;
+    let us = abs(across.positions) * texel.x;
     var sum = vec3f(0.0);
     for (var row = 0; ; row++) {
-        let v = abs(down.positions.x) * params.texel.y;
+        let v = abs(down.positions.x) * texel.y;
         let four_taps = mat4x3f(
             tap(finer, vec2f(us.x, v)),
             tap(finer, vec2f(us.y, v)),

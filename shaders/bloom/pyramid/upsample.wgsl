@@ -88,12 +88,14 @@ fn sharp(in: Fragment) -> vec3f {
 
 // Two taps at ±d give three texels the weights d/2, 1 - d and d/2, whose variance is d. This is their sum.
 fn two_taps(centre: vec2f) -> vec3f {
-    let offset = vec2f(params.blur.x, 0.0);
+    let blur = params.blur;
+    let offset = vec2f(blur.x, 0.0);
     return tap(level, (centre - offset) * params.texel) + tap(level, (centre + offset) * params.texel);
 }
 
 fn blurred(in: Fragment) -> vec3f {
-    let offset = vec2f(0.0, params.blur.y);
+    let blur = params.blur;
+    let offset = vec2f(0.0, blur.y);
     return (two_taps(in.position.xy - offset) + two_taps(in.position.xy + offset)) / 4.0 * params.blurred_share;
 }
 

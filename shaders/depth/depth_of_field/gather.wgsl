@@ -50,8 +50,9 @@ const MOST_OVER_HARMONIC_MEAN = 3.0;
 
 @fragment
 fn gather(in: Fragment) -> @location(0) vec4f {
-    let side = select(NEAR, FAR, in.position.x > params.size.x);
-    let position = in.position.xy - vec2f(select(0.0, params.size.x, side == FAR), 0.0);
+    let size = params.size;
+    let side = select(NEAR, FAR, in.position.x > size.x);
+    let position = in.position.xy - vec2f(select(0.0, size.x, side == FAR), 0.0);
     let is_fine = params.level == FINE;
     let texel_size = select(2.0, 1.0, is_fine);
     let tile = textureLoad(tiles, vec2i(position * texel_size / TILE), 0);
@@ -120,8 +121,9 @@ fn hidden_ground(position: vec2f, own_radius: f32, tile: vec4f) -> Ground {
     var found = 0.0;
     for (var index = 1; found < GROUND_TEXELS; index++) {
         // The taps spread out as they go, so that few are needed to cross a wide edge.
-        let offset = params.taps[index].xy * (1.0 + SPREADING * params.taps[index].z);
-        let within_edge = saturate(1.0 - own_radius - params.taps[index].z * (1.0 + SPREADING * params.taps[index].z));
+        let tap = params.taps[index];
+        let offset = tap.xy * (1.0 + SPREADING * tap.z);
+        let within_edge = saturate(1.0 - own_radius - tap.z * (1.0 + SPREADING * tap.z));
         if within_edge <= 0.0 {
             break;
         }
@@ -186,7 +188,8 @@ fn add_up_discs(position: vec2f, side: f32, rule: Rule, texel_size: f32) -> Disc
         of_any_width += weight;
         sum += weight * shares.y * vec4f(texel.rgb, 1.0);
         index++;
-        if index == TAPS - 1 || params.taps[index].z >= reach {
+        let next_tap = params.taps[index];
+        if index == TAPS - 1 || next_tap.z >= reach {
             break;
         }
     }

@@ -71,8 +71,7 @@ fn without_lamp_behind(color: vec4f, pixel: vec2f, texel: Point) -> vec4f {
     let corner = vec2f(texel.corner % 2.0, floor(texel.corner / 2.0));
     let nearest = block * floor(max(pixel, vec2f(0.0)) / block) + corner * (block - 1.0);
     let hidden = is_lamp * is_behind * is_dragged;
-    // Some GPUs' `mix` is a + t * (b - a), which would leave rounding errors of the lamp's size.
-    return (1.0 - hidden) * color + hidden * load(picture, params.picture, vec2i(nearest));
+    return exact_mix(color, load(picture, params.picture, vec2i(nearest)), hidden);
 }
 
 // This leaves out `nearest_half`. One truncation loses under 0.1% of the light.

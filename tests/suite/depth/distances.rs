@@ -46,11 +46,7 @@ fn draw_walls(gpu: &Gpu, projection: Mat4, ahead: Vec3, format: TextureFormat, s
     };
     let corners = [wall(-1.0, WALLS[0]), wall(1.0, WALLS[1])].concat();
     let corners = common::buffer(&gpu.device, wgpu::BufferUsages::VERTEX, &corners);
-    let [color, depth] = [HALF, format].map(|format| {
-        let mut usage = TextureUsages::RENDER_ATTACHMENT;
-        usage.set(TextureUsages::TEXTURE_BINDING, format != HALF && (samples == 1 || !is_gl(gpu)));
-        gpu.create(&wgpu::TextureDescriptor { sample_count: samples, usage, ..Gpu::descriptor(SIZE, format) })
-    });
+    let [color, depth] = [HALF, format].map(|format| multisampled_target(gpu, SIZE, format, samples));
     gpu.submit(|encoder| {
         let mut pass = common::begin_pass(encoder, &color, None, Some(&depth));
         pass.set_pipeline(&pipeline);
@@ -58,10 +54,6 @@ fn draw_walls(gpu: &Gpu, projection: Mat4, ahead: Vec3, format: TextureFormat, s
         pass.draw(0..6, 0..1);
     });
     depth
-}
-
-fn is_gl(gpu: &Gpu) -> bool {
-    gpu.adapter.get_info().backend == wgpu::Backend::Gl
 }
 
 fn assert_walls(picture: &Picture, context: &str) {
@@ -150,6 +142,37 @@ fn depth_of_any_size_lies_over_the_picture_and_follows_the_scenes_rectangle() {
         gpu.upload(&Picture::from_fn([80, 20], |x, y| Vec4::splat(0.1 / distance(x, y))), Rgba32Float);
     post.set_depth(Some(Layer::new(rectangle(&depth), Rgba32Float)));
     assert_walls(&shown(&gpu, &mut post, &gpu.target(SIZE, HALF)).unwrap(), "in its own rectangle");
+}
+
+#[test]
+fn depth_in_a_colour_texture_is_its_red_whatever_the_rest_holds() {
+    let gpu = gpu();
+    let mut post = probe(&gpu, HALF);
+    post.set_camera(Mat4::IDENTITY.to_cols_array_2d(), projection(SIZE).to_cols_array_2d());
+    for rest in [f32::INFINITY, f32::NEG_INFINITY, f32::NAN] {
+        let depth = Picture::from_fn([2, 1], |x, _| Vec4::splat(rest).with_x(0.1 / WALLS[x as usize]));
+        post.set_depth(Some(Layer::new(&gpu.upload(&depth, Rgba32Float), Rgba32Float)));
+        assert_walls(&shown(&gpu, &mut post, &gpu.target(SIZE, HALF)).unwrap(), &format!("beside {rest}"));
+    }
+}
+
+#[test]
+fn a_copy_of_the_depth_buffer_holds_only_its_rectangle() {
+    let gpu = gpu();
+    let mut post = probe(&gpu, Target { depth: Some(Depth32Float), ..HALF.into() });
+    set_camera(&mut post, EYE, ordinary());
+    let [scene, output] = [0; 2].map(|_| gpu.target(SIZE, HALF));
+    for samples in if is_gl(&gpu) { 1..=1 } else { 1..=4 }.step_by(3) {
+        let depth = draw_walls(&gpu, ordinary(), Vec3::NEG_Z, Depth32Float, samples);
+        post.set_depth(Some(Layer::new(Region::new(&depth, [12, 5], [8, 2]), Depth32Float)));
+        gpu.submit(|encoder| {
+            post.prepare(encoder, &scene, SIZE).unwrap();
+            let attached = gpu.target(SIZE, Depth32Float);
+            post.composite(&mut common::begin_pass(encoder, &output, None, Some(&attached))).unwrap();
+        });
+        assert_walls(&gpu.download(&output).unwrap(), &format!("with {samples} sample(s)"));
+        assert_eq!(post.cost().texture_bytes, 8 * 2 * 4);
+    }
 }
 
 #[test]

@@ -159,3 +159,47 @@ fn a_view_is_filled_in_wherever_it_stands_and_even_if_its_texture_is_not_read() 
     let output = through(&gpu, &mut post, &Picture::flat(SIZE, Vec4::ONE), [HALF; 2], SIZE);
     assert_eq!(output[[0, 0]], Vec4::new(8.0, 3.0, 0.0, 1.0));
 }
+
+/// The suite refuses any module in which a function still takes a texture.
+#[test]
+fn textures_and_samplers_can_be_passed_to_functions_however_that_is_written() {
+    let gpu = gpu();
+    let shared = "
+        var first: texture_2d<f32>; var second: texture_2d<f32>; var blend: sampler;
+        alias Picture = Plain; alias Plain = texture_2d<f32>;
+        struct Pair { first: f32, image: f32 }
+        fn red(image: Picture) -> f32 { return tap(image, vec2f()).r; }
+        fn tens(upper: Picture, scale: f32, lower: texture_2d<f32>,) -> f32 { return red(upper) * scale + red(lower); }
+        fn swapped(first: Picture, second: Picture) -> f32 { return tens(second, 10.0, first); }
+        fn hidden(image: Picture, first: f32) -> f32 {
+            var second = red(image) + first;
+            for (var image = red(image); image < 3.0; image += 1.0) { second += Pair(image, first).image; }
+            { let image = 100.0; second += image; }
+            return second + red(image);
+        }
+        fn through(image: Picture, with_filter: sampler) -> f32 { return textureSampleLevel(image, with_filter, vec2f(), 0.0).r; }
+        fn never_called(image: Picture) -> f32 { return red(image); }";
+    for (body, right) in [
+        ("return tens(first, 10.0, second) + tens(second, 100.0, second,);", 214.0),
+        ("return swapped(first, second);", 21.0),
+        ("return hidden(first, 10.0);", 132.0),
+        ("return hidden(second, Pair(10.0, 0.0).first);", 124.0),
+        ("return tens((second), array<f32, 2>(red(((first))), 0.0)[0], (first));", 3.0),
+        ("return tens(first, select(5.0, 7.0, red(first) < red(second)), second);", 9.0),
+        ("let a = second; let b: Picture = (a); return red(b) + textureLoad(b, vec2i(), 0).r;", 4.0),
+        ("return through(first, blend) + 10.0 * through(second, bilinear);", 21.0),
+        ("return sample(second, View(vec2i(), vec2i(1), 0u, 0u, vec4u()), vec2f()).r;", 2.0),
+    ] {
+        let wgsl = format!(
+            "{shared} fn sum() -> f32 {{ {body} }} fn effect(uv: vec2f) -> vec4f {{ return vec4f(sum()); }}"
+        );
+        let [one, two] = [1.0, 2.0].map(|light| gpu.upload(&Picture::flat([1, 1], grey(light)), HALF));
+        let (mut post, effect) = chain(&gpu, &wgsl, "first", &one);
+        post.set_texture(effect, "second", Some(Layer::new(&two, HALF))).unwrap();
+        assert_eq!(
+            through(&gpu, &mut post, &noise(SIZE, 1.0, 1), [HALF; 2], SIZE)[[0, 0]].x,
+            right,
+            "{body}"
+        );
+    }
+}

@@ -94,7 +94,7 @@ fn a_hosts_own_view_of_an_array_works_or_is_refused() {
     assert_eq!(render(&plain, &whole_output), Err(Error::NotOneLayer { role: Role::Output }));
 
     let target = second(&output);
-    if gpu.adapter.get_info().backend == wgpu::Backend::Gl {
+    if is_gl(&gpu) {
         assert_eq!(render(&second(&scene), &target), Err(Error::NotOneLayer { role: Role::Scene }));
         render(&plain, &target).unwrap();
     } else {

@@ -1,9 +1,9 @@
-//! Clean edges: anti-aliasing, multisampled scenes, Lanczos's scaling and sharpening.
+//! Clean edges: anti-aliasing, Lanczos's scaling and sharpening.
 
 use common::edges::Edges;
-use common::{Gpu, Picture, srgb_decode, srgb_encode};
+use common::{Picture, srgb_decode, srgb_encode};
 use glam::{Vec3, Vec4};
-use wgpu_bloom::wgpu::TextureFormat::{self, Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
+use wgpu_bloom::wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
 use wgpu_bloom::*;
 
 use crate::support::*;
@@ -16,18 +16,13 @@ fn to_light(picture: &Picture) -> Picture {
     picture.map(|pixel| pixel.truncate().map(srgb_decode).extend(pixel.w))
 }
 
-fn chain(gpu: &Gpu, [scene, output]: [TextureFormat; 2], look: Look) -> PostChain {
-    let mut post = PostChain::new(&gpu.device, scene, output).unwrap();
-    post.set_look(&look);
-    post
-}
-
 #[test]
 fn anti_aliasing_comes_nearer_to_64_samples_a_pixel() {
     const SIZE: [u32; 2] = [240, 135];
     let gpu = gpu();
     let look = || Look::default().with(AntiAlias::default());
-    let (mut on_light, mut on_codes) = (chain(&gpu, [HALF; 2], look()), chain(&gpu, [Rgba8Unorm; 2], look()));
+    let (mut on_light, mut on_codes) =
+        (chain_with(&gpu, [HALF; 2], look()), chain_with(&gpu, [Rgba8Unorm; 2], look()));
     // `benches/smaa` holds the same pictures to 0.85 of what SMAA leaves.
     let triangles = (1..4).map(|seed| (Edges::triangles(SIZE, seed), 0.58));
     for (edges, most) in triangles.chain([(Edges::villa(&gpu, SIZE, 6.1).unwrap(), 0.69)]) {
@@ -53,7 +48,7 @@ fn anti_aliasing_leaves_gradients_and_boxes_as_they_are() {
         Picture::from_fn([160, 90], |x, y| Vec4::new(x as f32, y as f32, (x + y) as f32, 255.0) / 255.0);
     let stripes = Picture::from_fn([160, 90], |x, _| grey((x / 3 % 2) as f32));
     for format in [Rgba8Unorm, Rgba8UnormSrgb] {
-        let mut post = chain(&gpu, [format; 2], Look::default().with(AntiAlias::default()));
+        let mut post = chain_with(&gpu, [format; 2], Look::default().with(AntiAlias::default()));
         post.set_dither(false);
         for (index, scene) in [&boxes, &gradient, &stripes].into_iter().enumerate() {
             let scene = scene.map(|pixel| (255.0 * pixel).round() / 255.0);
@@ -87,7 +82,7 @@ fn after_a_curve_the_picture_passes_through_eight_bits_and_keeps_its_bytes() {
         Vec4::new(0.02 + x as f32 / 400.0, 0.1 + y as f32 / 300.0, 0.3, 1.0)
     });
     for format in [Rgba8Unorm, Rgba8UnormSrgb] {
-        let mut post = chain(&gpu, [HALF, format], Look::default().with(ToneMap::AGX));
+        let mut post = chain_with(&gpu, [HALF, format], Look::default().with(ToneMap::AGX));
         let bytes = |post: &PostChain| post.cost().passes.iter().map(|pass| pass.bytes).sum::<u64>();
         let (plain, plain_bytes) =
             (through(&gpu, &mut post, &scene, [HALF, format], scene.size()), bytes(&post));
@@ -100,8 +95,8 @@ fn after_a_curve_the_picture_passes_through_eight_bits_and_keeps_its_bytes() {
 #[test]
 fn anti_aliasing_leaves_thin_outlines_and_lines_along_the_axes_as_they_are() {
     let gpu = gpu();
-    let mut post = chain(&gpu, [HALF, Rgba8UnormSrgb], Look::default().with(AntiAlias::default()));
-    let mut plain = chain(&gpu, [HALF, Rgba8UnormSrgb], Look::default());
+    let mut post = chain_with(&gpu, [HALF, Rgba8UnormSrgb], Look::default().with(AntiAlias::default()));
+    let mut plain = chain_with(&gpu, [HALF, Rgba8UnormSrgb], Look::default());
     let mut rng = fastrand::Rng::with_seed(5);
     for _ in 0..20 {
         let [right, bottom] = [0; 2].map(|_| rng.u32(14..70));
@@ -158,7 +153,7 @@ fn dither_does_not_break_a_faint_boxs_sides_into_runs() {
     let mut rng = fastrand::Rng::with_seed(2);
     for format in [Rgba8Unorm, Rgba8UnormSrgb] {
         let mut chains =
-            [curve(), curve().with(AntiAlias::default())].map(|look| chain(&gpu, [HALF, format], look));
+            [curve(), curve().with(AntiAlias::default())].map(|look| chain_with(&gpu, [HALF, format], look));
         for _ in 0..20 {
             let ground = 0.02 + rng.f32();
             let mut scene = Picture::flat([96, 96], grey(ground));
@@ -185,96 +180,6 @@ fn anti_aliasing_smooths_coverage_too() {
     (10..50).for_each(|x| near!(column_coverage(x), line(x), 0.05, "column {x}"));
 }
 
-/// A scene whose pixel (16, 16) has these four samples. Every other pixel is black.
-fn multisampled(gpu: &Gpu, post: &mut PostChain, samples: [f32; 4]) -> wgpu::TextureView {
-    post.set_scene_samples(4).unwrap();
-    let view = post.scene_view(33, 33).unwrap();
-    // The four samples lie at different heights, so each quarter of the pixel's height holds one.
-    let wgsl = "
-        struct Corner { @builtin(position) position: vec4f, @location(0) @interpolate(flat, either) sample: u32 }
-        @group(0) @binding(0) var<uniform> lights: vec4f;
-        @vertex fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-            let corner = index % 3u + index % 6u / 3u;
-            let in_pixel = vec2f(f32(corner % 2u), f32(index / 6u + corner / 2u) / 4.0);
-            return Corner(vec4f((16.0 + in_pixel) / 16.5 - 1.0, 0.0, 1.0), index / 6u);
-        }
-        @fragment fn fragment(in: Corner) -> @location(0) vec4f { return vec4f(vec3f(lights[in.sample]), 1.0); }";
-    let pipeline = common::Pipeline { samples: 4, ..common::Pipeline::new(wgsl, HALF) }.build(&gpu.device);
-    let lights = common::buffer(&gpu.device, wgpu::BufferUsages::UNIFORM, &samples);
-    gpu.submit(|encoder| {
-        let mut pass = common::begin_pass(encoder, &view, None, None);
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &common::bind(&gpu.device, &pipeline, [lights.as_entire_binding()]), &[]);
-        pass.draw(0..24, 0..1);
-    });
-    view
-}
-
-fn resolved(gpu: &Gpu, look: Look, samples: [f32; 4]) -> Picture {
-    let mut post = chain(gpu, [HALF; 2], look);
-    let (scene, output) = (multisampled(gpu, &mut post, samples), gpu.target([33, 33], HALF));
-    gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
-    gpu.download(&output).unwrap()
-}
-
-#[test]
-fn a_multisampled_edge_is_resolved_as_if_after_the_curve() {
-    let gpu = gpu();
-    // OpenGL cannot read samples, so there the hardware takes their plain mean.
-    let right = if gpu.adapter.get_info().backend == wgpu::Backend::Gl { 0.89 } else { 0.47 };
-    let curve = |exposure| ToneMap { exposure, ..ToneMap::REINHARD };
-    for (look, light) in [
-        (Look::default().with(curve(1.0)), 16.0),
-        (Look::default().with(curve(32.0)), 0.5),
-        (Look::default().with(Exposure { stops: -6.0, ..Exposure::default() }).with(curve(1.0)), 1024.0),
-    ] {
-        near!(resolved(&gpu, look, [0.0, 0.0, light, light])[[16, 16]].y, right, 0.03, "beside {light}");
-    }
-    near!(resolved(&gpu, Look::default(), [0.0, 0.0, 16.0, 16.0])[[16, 16]].y, 8, 0.01, "with no curve");
-}
-
-#[test]
-fn one_sample_glows_by_its_share_of_its_pixel_and_a_bad_one_does_no_harm() {
-    let gpu = gpu();
-    let look = || Look::default().with(plain(Kernel::Gaussian, 3.0)).with(ToneMap::REINHARD);
-    let [one, all] =
-        [[400.0, 0.0, 0.0, 0.0], [100.0; 4]].map(|samples| resolved(&gpu, look(), samples)[[24, 16]].y);
-    assert!(all > 0.01);
-    near!(one / all, 1, 0.03, "the glow");
-    for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-        assert!(
-            resolved(&gpu, look(), [bad, 1.0, 0.0, 0.0]).pixels.iter().all(|pixel| pixel.is_finite()),
-            "{bad}"
-        );
-    }
-}
-
-#[test]
-fn a_multisampled_scene_works_in_a_rectangle_and_in_the_hosts_pass_but_not_in_place() {
-    let gpu = gpu();
-    let (look, samples) = (|| Look::default().with(ToneMap::REINHARD), [0.0, 1.0, 9.0, 9.0]);
-    let right = resolved(&gpu, look(), samples).crop([10, 12], [9, 7]);
-    let mut post = chain(&gpu, [HALF; 2], look());
-    let (scene, output) = (multisampled(&gpu, &mut post, samples), gpu.target([9, 7], HALF));
-    gpu.submit(|encoder| {
-        assert_eq!(post.render_in_place(encoder, &scene), Err(Error::Multisampled { role: Role::Scene }));
-        post.prepare(encoder, Region::new(&scene, [10, 12], [9, 7]), [9, 7]).unwrap();
-        post.composite(&mut common::begin_pass(encoder, &output, None, None)).unwrap();
-    });
-    near!(largest_difference(&gpu.download(&output).unwrap(), &right), 0, 0.001, "the rectangle");
-    assert!(matches!(post.set_scene_samples(3), Err(Error::UnsupportedTarget { samples: 3, .. })));
-}
-
-#[test]
-fn the_cost_of_a_multisampled_scene_counts_the_hardwares_resolve() {
-    let gpu = gpu();
-    let mut post = chain(&gpu, [HALF; 2], Look::default());
-    let (scene, output) = (multisampled(&gpu, &mut post, [0.0; 4]), gpu.target([33, 33], HALF));
-    gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
-    let bytes: Vec<_> = post.cost().passes.iter().map(|pass| pass.bytes / (33 * 33)).collect();
-    assert_eq!(bytes, [4 * 8 + 8, 8 + 8]);
-}
-
 /// So all that this file shows of a linear output holds for those too.
 #[test]
 fn an_hdr_output_shows_the_same_light_as_a_linear_one() {
@@ -290,7 +195,8 @@ fn an_hdr_output_shows_the_same_light_as_a_linear_one() {
     let curve = Look::default().with(ToneMap::REINHARD);
     let all = curve.clone().with(AntiAlias::default()).with(Sharpen { strength: 1.0 });
     let jagged = gpu.upload(&Edges::triangles([64, 36], 1).jagged.map(|pixel| 20.0 * pixel), HALF);
-    let samples = multisampled(&gpu, &mut chain(&gpu, [HALF; 2], Look::default()), [0.0, 0.0, 16.0, 16.0]);
+    let samples =
+        multisampled(&gpu, &mut chain_with(&gpu, [HALF; 2], Look::default()), [0.0, 0.0, 16.0, 16.0]);
     for (look, scene, size) in
         [(&all, &jagged, [64, 36]), (&all, &jagged, [96, 54]), (&curve, &samples, [33, 33])]
     {
@@ -325,12 +231,12 @@ fn an_hdr_output_shows_the_same_light_as_a_linear_one() {
 #[test]
 fn lanczos_is_nearer_the_full_size_picture_than_linear() {
     let gpu = gpu();
-    let mut curve = chain(&gpu, [HALF; 2], Look::natural());
+    let mut curve = chain_with(&gpu, [HALF; 2], Look::natural());
     let large = gpu.download(&common::scenes::Scene::Villa.still(&gpu, [768, 432])).unwrap();
     let large = through(&gpu, &mut curve, &large, [HALF; 2], large.size());
     let full = Edges { jagged: large.shrunk(2), truth: large.shrunk(2) };
     for (scene_format, by, least_gain) in [(HALF, 3, 0.6), (HALF, 4, 1.0), (Rgba32Float, 3, 0.6)] {
-        let mut post = chain(&gpu, [scene_format, HALF], Look::default());
+        let mut post = chain_with(&gpu, [scene_format, HALF], Look::default());
         let [linear, lanczos] = [Scaling::Linear, Scaling::Lanczos].map(|scaling| {
             post.set_scaling(scaling);
             full.error(&through(&gpu, &mut post, &large.shrunk(by), [scene_format, HALF], [384, 216]))
@@ -347,7 +253,7 @@ fn lanczos_never_rings_and_at_other_sizes_is_linear() {
     for look in
         [Look::default(), Look::default().with(Grade::NOIR).with(Grain { strength: 0.0, ..Grain::default() })]
     {
-        let mut post = chain(&gpu, [HALF, Rgba8Unorm], look);
+        let mut post = chain_with(&gpu, [HALF, Rgba8Unorm], look);
         post.set_dither(false);
         let mut shown = |scaling, size| {
             post.set_scaling(scaling);
@@ -371,7 +277,7 @@ fn lanczos_never_rings_and_at_other_sizes_is_linear() {
 #[test]
 fn sharpening_steepens_a_soft_edge_and_changes_nothing_else() {
     let gpu = gpu();
-    let mut post = chain(&gpu, [Rgba8Unorm; 2], Look::default());
+    let mut post = chain_with(&gpu, [Rgba8Unorm; 2], Look::default());
     let mut sharpened = |strength, codes: &[u8]| {
         post.set_look(&Look::default().with(Sharpen { strength }));
         let size = [codes.len() as u32, 3];

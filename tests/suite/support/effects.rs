@@ -86,6 +86,12 @@ pub fn chain_of(gpu: &Gpu, [scene, output]: [TextureFormat; 2], effects: &[Add])
     post
 }
 
+pub fn chain_with(gpu: &Gpu, formats: [TextureFormat; 2], look: Look) -> PostChain {
+    let mut post = chain_of(gpu, formats, &[]);
+    post.set_look(&look);
+    post
+}
+
 /// Empties a chain and fills it again, which keeps the pipelines that it has built.
 pub fn refill(post: &mut PostChain, effects: impl IntoIterator<Item = Add>) -> &mut PostChain {
     post.clear();

@@ -16,18 +16,31 @@ pub struct Made {
     pub buffers: usize,
 }
 
+/// What a thread has logged while a test listens.
+#[derive(Default)]
+pub struct Heard {
+    pub made: Made,
+    /// The draw calls in the encoders that it has finished.
+    pub draws: usize,
+    pub modules: Vec<String>,
+}
+
 thread_local! {
-    static MADE: RefCell<Option<Made>> = const { RefCell::new(None) };
+    static HEARD: RefCell<Option<Heard>> = const { RefCell::new(None) };
+}
+
+pub fn listen_to(work: impl FnOnce()) -> Heard {
+    HEARD.set(Some(Heard::default()));
+    work();
+    HEARD.take().unwrap()
 }
 
 /// What `work` makes on this thread, whether or not it is still alive afterwards.
 pub fn made_by(work: impl FnOnce()) -> Made {
-    MADE.set(Some(Made::default()));
-    work();
-    MADE.take().unwrap()
+    listen_to(work).made
 }
 
-pub(super) fn start() {
+pub fn start() {
     if log::set_logger(&Logger).is_ok() {
         log::set_max_level(log::LevelFilter::Trace);
     }
@@ -48,13 +61,16 @@ impl log::Log for Logger {
                 portability::check(&wgsl);
                 portability::save(&wgsl);
             }
+            HEARD
+                .with_borrow_mut(|heard| heard.iter_mut().for_each(|heard| heard.modules.push(wgsl.clone())));
         } else if record.level() == log::Level::Error {
             // Some of wgpu's errors give their cause only here. A test shows this if it fails.
             eprintln!("{}", record.args());
-        } else if record.target().starts_with("wgpu_core") && MADE.with_borrow(Option::is_some) {
+        } else if record.target().starts_with("wgpu_core") && HEARD.with_borrow(Option::is_some) {
             let message = record.args().to_string();
-            MADE.with_borrow_mut(|made| {
-                let made = made.as_mut().unwrap();
+            HEARD.with_borrow_mut(|heard| {
+                let Heard { made, draws, .. } = heard.as_mut().unwrap();
+                *draws += usize::from(message.starts_with("RenderPass::draw "));
                 made.textures += usize::from(message.starts_with("Device::create_texture("));
                 made.views += usize::from(message.starts_with("Texture::create_view("));
                 made.buffers += usize::from(message.starts_with("Device::create_buffer"));

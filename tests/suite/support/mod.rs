@@ -8,6 +8,8 @@ mod pictures;
 pub mod portability;
 pub mod reference;
 mod rig;
+mod samples;
+mod sources;
 
 use wgpu_bloom::wgpu::TextureFormat;
 
@@ -16,6 +18,8 @@ pub use devices::*;
 pub use effects::*;
 pub use pictures::*;
 pub use rig::*;
+pub use samples::*;
+pub use sources::*;
 
 pub const HALF: TextureFormat = TextureFormat::Rgba16Float;
 pub const ODD: [u32; 2] = [257, 129];

@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use naga31::back::{glsl, hlsl, msl, spv};
-use naga31::valid::{Capabilities, Validator};
-use naga31::{Block, Expression, Function, Handle, Statement, TypeInner};
+use naga31::valid::{Capabilities, ModuleInfo, Validator};
+use naga31::{AddressSpace, Block, Expression, Function, Handle, Module, Statement, Type, TypeInner};
 
 /// A test whose WGSL is meant to fail on some backend has a variable of this name in it.
 pub const NOT_PORTABLE: &str = "not_portable";
@@ -21,10 +21,15 @@ pub fn save(wgsl: &str) {
     }
 }
 
-pub fn check(source: &str) {
+fn parse(source: &str) -> (Module, ModuleInfo) {
     let module =
         naga31::front::wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
     let info = Validator::new(Default::default(), Capabilities::empty()).validate(&module).unwrap();
+    (module, info)
+}
+
+pub fn check(source: &str) {
+    let (module, info) = parse(source);
     for (_, global) in
         module.global_variables.iter().filter(|(_, it)| it.space == naga31::AddressSpace::Uniform)
     {
@@ -35,6 +40,10 @@ pub fn check(source: &str) {
     for function in module.functions.iter().map(|(_, function)| function).chain(entry_points) {
         let name = &function.name;
         assert!(!loops_on_a_texture_size(function, &function.body), "FXC refuses a loop of {name:?}");
+        let is_handle =
+            |ty| matches!(module.types[ty].inner, TypeInner::Image { .. } | TypeInner::Sampler { .. });
+        let takes_a_handle = function.arguments.iter().any(|argument| is_handle(argument.ty));
+        assert!(!takes_a_handle, "Mali crashes on {name:?}, which takes a texture or a sampler");
     }
     spv::write_vec(&module, &info, &Default::default(), None).unwrap();
     msl::write_string(&module, &info, &Default::default(), &Default::default()).unwrap();
@@ -67,6 +76,48 @@ pub fn check(source: &str) {
                 assert!(is_float || matches!(condition, TypeInner::Scalar(_)), "in {:?}", function.name);
             }
         }
+    }
+}
+
+/// What a module does that Dawn rewrites for Qualcomm's Adreno drivers, and wgpu does not. The crate cannot keep a
+/// user's WGSL from these, so only its own is held to them.
+pub fn adreno_faults(source: &str) -> Vec<String> {
+    let (module, info) = parse(source);
+    let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entry_points =
+        module.entry_points.iter().enumerate().map(|(index, it)| (&it.function, info.get_entry_point(index)));
+    let mut faults = Vec::new();
+    for (function, info) in functions.chain(entry_points) {
+        let name = function.name.as_deref().unwrap_or_default();
+        if function.arguments.iter().any(|argument| holds_a_matrix(&module, argument.ty)) {
+            faults.push(format!("`{name}` takes a matrix by value"));
+        }
+        for (handle, expression) in function.expressions.iter() {
+            let (Expression::Access { base, .. } | Expression::AccessIndex { base, .. }) = *expression else {
+                continue;
+            };
+            let is_uniform_vector = match *info[base].ty.inner_with(&module.types) {
+                TypeInner::Pointer { base, space: AddressSpace::Uniform } => {
+                    matches!(module.types[base].inner, TypeInner::Vector { .. })
+                }
+                TypeInner::ValuePointer { size, space: AddressSpace::Uniform, .. } => size.is_some(),
+                _ => false,
+            };
+            if is_uniform_vector {
+                let text = &source[function.expressions.get_span(handle)];
+                faults.push(format!("`{name}` loads one component of a uniform vector: {text}"));
+            }
+        }
+    }
+    faults
+}
+
+fn holds_a_matrix(module: &Module, ty: Handle<Type>) -> bool {
+    match &module.types[ty].inner {
+        TypeInner::Matrix { .. } => true,
+        TypeInner::Array { base, .. } => holds_a_matrix(module, *base),
+        TypeInner::Struct { members, .. } => members.iter().any(|member| holds_a_matrix(module, member.ty)),
+        _ => false,
     }
 }
 

@@ -120,6 +120,14 @@ fn the_deepest_wgsl_that_is_accepted_draws_on_a_small_stack() {
 fn wgsl_past_a_limit_is_refused() {
     let doubling: String =
         (1..40).map(|i| format!("fn g{i}() -> f32 {{ return g{0}() + g{0}(); }}\n", i - 1)).collect();
+    let branching: String = (1..40)
+        .map(|i| {
+            format!(
+                "fn g{i}() -> f32 {{ if time() > 0.0 {{ return g{0}(); }} else {{ return -g{0}(); }} }}\n",
+                i - 1
+            )
+        })
+        .collect();
     let effect = "fn effect(uv: vec2f) -> vec4f { return vec4f(g39()); }";
     let constants: String =
         (1..40).rev().map(|i| format!("const a{i} = array(a{0}, a{0});", i - 1)).collect();
@@ -132,6 +140,7 @@ fn wgsl_past_a_limit_is_refused() {
         (with_body(&"_ = c;\n".repeat(100_000)), "bytes"),
         (with_body("var large: array<f32, 100000000>; return c;"), "bytes"),
         (Custom::new("test", &format!("fn g0() -> f32 {{ return 1.0; }} {doubling} {effect}")), "inlined"),
+        (Custom::new("test", &format!("fn g0() -> f32 {{ return 1.0; }} {branching} {effect}")), "inlined"),
     ] {
         let message = result.unwrap_err().to_string();
         assert!(message.contains(word), "{message}");
@@ -176,8 +185,7 @@ fn what_a_backend_lacks_is_an_error_and_not_a_panic() {
     let [texture, scene, output] = [0; 3].map(|_| gpu.target([2, 2], HALF));
     post.set_texture(effect, "t", Some(Layer::new(&texture, HALF))).unwrap();
     let result = gpu.submit(|encoder| post.render(encoder, &scene, &output));
-    let is_gl = gpu.adapter.get_info().backend == wgpu::Backend::Gl;
-    assert_eq!(matches!(result, Err(Error::Shader { .. })), is_gl, "{result:?}");
+    assert_eq!(matches!(result, Err(Error::Shader { .. })), is_gl(&gpu), "{result:?}");
 }
 
 #[test]

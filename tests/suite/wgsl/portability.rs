@@ -1,8 +1,11 @@
-//! Every shader that any test builds is checked by `support::portability`. These test the check itself.
+//! Every shader that any test builds is checked by `support::portability`. These test that check, and the crate's own shaders.
 
+use std::collections::BTreeSet;
+
+use wgpu_bloom::wgpu::TextureFormat::{Depth32Float, Rgba8UnormSrgb};
 use wgpu_bloom::*;
 
-use crate::support::portability::check;
+use crate::support::portability::{adreno_faults, check};
 use crate::support::*;
 
 #[test]
@@ -49,5 +52,40 @@ fn lighting_translates() {
         @group(0) @binding(0) var<uniform> lights: Lights;
         @group(0) @binding(1) var<uniform> material: Material;
         @fragment fn main() -> @location(0) vec4f { return shade(material, Surface()); }";
-    check(&[wgpu_bloom::lighting::WGSL, host].concat());
+    let module = [wgpu_bloom::lighting::WGSL, host].concat();
+    check(&module);
+    assert_eq!(adreno_faults(&module), [""; 0]);
+}
+
+#[test]
+#[should_panic = "Mali crashes"]
+fn a_function_may_not_take_a_texture() {
+    check("fn width(image: texture_2d<f32>) -> u32 { return textureDimensions(image).x; }");
+}
+
+#[test]
+fn the_crates_own_shaders_keep_clear_of_adrenos_faults() {
+    let faulty = "struct Inner { turn: mat2x2f } @group(0) @binding(0) var<uniform> color: vec4f;
+        fn red(inner: Inner) -> f32 { return color.r; }";
+    assert_eq!(adreno_faults(faulty).len(), 2);
+
+    let gpu = gpu();
+    let transparent = Target { transparency: Transparency::Premultiplied, ..HALF.into() };
+    let in_pass_with_depth = Target { depth: Some(Depth32Float), ..Rgba8UnormSrgb.into() };
+    let heard = logger::listen_to(|| {
+        for (output, depth_samples) in [(transparent, 4), (in_pass_with_depth, 1)] {
+            let mut post = PostChain::new(&gpu.device, HALF, output).unwrap();
+            post.set_look(&Look { effects: AnyEffect::built_in() });
+            post.set_scaling(Scaling::Lanczos);
+            post.set_scene_samples(4).unwrap();
+            post.set_depth(Some(Layer::new(
+                &multisampled_target(&gpu, [4, 4], Depth32Float, depth_samples),
+                Depth32Float,
+            )));
+            post.compile();
+        }
+    });
+    assert!(heard.modules.len() > 30);
+    let faults: BTreeSet<_> = heard.modules.iter().flat_map(|module| adreno_faults(module)).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
 }
