@@ -6,6 +6,7 @@
 //   LARGEST            the largest finite number
 //   BRIGHTEST          the most light that this number stands for
 //   OUTPUT_IS_LIGHT    it holds the light itself, with no curve or scale
+//   IS_HALF_FLOAT      its channels are half floats
 //   HARDWARE_ENCODES   it is an `Srgb` view
 
 fn encode(color: vec4f) -> vec4f {
@@ -38,10 +39,11 @@ fn dither_noise(pixel: vec2f) -> f32 {
 // The noise spans ±0.36 of a code, so an exact code survives 0.14 of rounding error from earlier passes.
 const DITHER_WIDTH = 0.72;
 
-// Rounds a signal to the output's codes, up or down by a pattern that hides the bands.
+// Rounds a signal to what the output holds. Codes go up or down by a pattern that hides the bands. A half float goes to
+// the nearest, since some GPUs would truncate it, and so lose a faint glow on a bright pixel.
 fn dither(signal: vec4f, pixel: vec2f) -> vec4f {
     if CODES == 0.0 {
-        return signal;
+        return select(signal, vec4f(nearest_half(signal.rgb), signal.a), IS_HALF_FLOAT);
     }
     return vec4f(round(signal.rgb * CODES + dither_noise(pixel) * DITHER_WIDTH) / CODES, signal.a);
 }

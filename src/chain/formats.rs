@@ -110,6 +110,7 @@ const BRIGHTEST = {:e}f;
 const LARGEST = {:e}f;
 const CODES = {:e}f;
 const OUTPUT_IS_LIGHT = {};
+const IS_HALF_FLOAT = {};
 const HARDWARE_ENCODES = {};
 const HAS_LANCZOS = {};\n",
             texture.brightest(),
@@ -117,6 +118,7 @@ const HAS_LANCZOS = {};\n",
             output.largest(),
             output.codes().unwrap_or(0.0),
             output_signal == "to_linear",
+            output.is_half_float(),
             output.hardware_converts(),
             self.has_lanczos,
         )

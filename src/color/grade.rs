@@ -111,16 +111,19 @@ impl Grade {
 fn white(kelvin: f32, tint: f32) -> DVec3 {
     /// How far a tint of 1 moves it, in CIE 1960 uv.
     const MAX_TINT: f64 = 0.02;
-    // The locus in CIE 1960 uv, by Krystek's approximation (1985).
-    let locus = |t: f64| {
-        let quadratic = |a: f64, b: f64, c: f64| a + (b + c * t) * t;
-        DVec2::new(
-            quadratic(0.860117757, 1.54118254e-4, 1.28641212e-7)
-                / quadratic(1.0, 8.42420235e-4, 7.08145163e-7),
-            quadratic(0.317398726, 4.22806245e-5, 4.20481691e-8)
-                / quadratic(1.0, -2.89741816e-5, 1.61456053e-7),
-        )
-    };
+    /// The locus in CIE 1960 uv, as a polynomial in 1000 / kelvin, from the constant term up. It is fitted to Planck's
+    /// law under the CIE's 1931 observer, and is within 2e-5 of that. Krystek's usual formula is out by 1e-4 at a
+    /// bulb's temperature, which is 0.6% of the blue.
+    const LOCUS: [[f64; 2]; 7] = [
+        [0.180290, 0.264190],
+        [0.047202, 0.189546],
+        [0.427964, 1.817047],
+        [1.674286, -10.070367],
+        [-7.520835, 22.687956],
+        [11.268713, -25.482077],
+        [-6.223078, 11.709708],
+    ];
+    let locus = |t: f64| LOCUS.iter().rfold(DVec2::ZERO, |sum, term| sum * (1000.0 / t) + DVec2::from(*term));
     let t = f64::from(kelvin);
     let towards_green = (locus(t) - locus(t + 1.0)).normalize().perp();
     let DVec2 { x: u, y: v } = locus(t) + towards_green * MAX_TINT * f64::from(tint);

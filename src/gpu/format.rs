@@ -86,6 +86,10 @@ impl Format {
         }
     }
 
+    pub(crate) fn is_half_float(self) -> bool {
+        matches!(self.view, TextureFormat::R16Float | TextureFormat::Rg16Float | TextureFormat::Rgba16Float)
+    }
+
     /// The largest number that stays finite when written.
     pub(crate) fn largest(self) -> f32 {
         use TextureFormat::*;

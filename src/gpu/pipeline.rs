@@ -132,10 +132,11 @@ impl Context {
         }
         let (device, label) = (&self.device, source.label());
         let vertex = &*vertex.get_or_insert_with(|| parse(device, "wgpu-bloom", link(&["vertex"], &[])));
-        let parse_stack = if source.has_users_wgsl() { Stack::Large } else { Stack::Callers };
-        // Building a pipeline calls OpenGL, and a context that the host owns is current on the host's thread alone.
-        let is_gl = device.adapter_info().backend == wgpu::Backend::Gl;
-        let build_stack = if is_gl { Stack::Callers } else { parse_stack };
+        let [parse_stack, build_stack] = match device.adapter_info().backend {
+            _ if !source.has_users_wgsl() => [Stack::Callers; 2],
+            wgpu::Backend::Gl => [Stack::Large, Stack::LargeOnThisThread],
+            _ => [Stack::Large; 2],
+        };
         let parsed = match module.raw.take() {
             Some(raw) => Ok(raw),
             None => {

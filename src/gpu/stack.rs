@@ -3,30 +3,34 @@
 
 use crate::wgpu::WasmNotSend;
 
+/// Twice what the deepest WGSL that we accept needs. Only the pages that are touched take memory.
+#[cfg(not(target_family = "wasm"))]
+const LARGE_BYTES: usize = 32 << 20;
+
+/// A platform that cannot give a large stack uses the caller's.
 #[derive(Clone, Copy)]
 pub(crate) enum Stack {
     Callers,
-    /// That of a new thread, which the caller waits for. A browser has no such thread, and uses the caller's.
+    /// That of a new thread, which the caller waits for.
     Large,
+    /// For OpenGL, since a context that the host owns is current on the host's thread alone.
+    LargeOnThisThread,
 }
 
 impl Stack {
     pub fn run<T: WasmNotSend>(self, compile: impl FnOnce() -> T + WasmNotSend) -> Result<T, String> {
+        let no_stack = |error: std::io::Error| format!("cannot make a stack to compile on: {error}");
         match self {
             #[cfg(not(target_family = "wasm"))]
-            Self::Large => on_new_thread(compile),
+            Self::Large => std::thread::scope(|scope| {
+                let thread = std::thread::Builder::new().stack_size(LARGE_BYTES).spawn_scoped(scope, compile);
+                Ok(thread?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            }),
+            #[cfg(all(unix, any(target_arch = "x86_64", target_arch = "aarch64")))]
+            Self::LargeOnThisThread => corosensei::stack::DefaultStack::new(LARGE_BYTES)
+                .map(|stack| corosensei::on_stack(stack, compile)),
             _ => Ok(compile()),
         }
+        .map_err(no_stack)
     }
-}
-
-#[cfg(not(target_family = "wasm"))]
-fn on_new_thread<T: Send>(compile: impl FnOnce() -> T + Send) -> Result<T, String> {
-    /// Twice what the deepest WGSL that we accept needs. Only the pages that are touched take memory.
-    const STACK_BYTES: usize = 32 << 20;
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
-        let thread = thread.map_err(|error| format!("cannot start a thread to compile on: {error}"))?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
 }

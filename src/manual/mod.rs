@@ -21,6 +21,7 @@ pages! {
     edges "edges"
     looks "looks"
     shipping "shipping"
+    platforms "platforms"
     playground "playground"
     files "files"
     emission "emission"

@@ -160,6 +160,15 @@ fn every_backend_draws_the_same() {
 }
 
 #[test]
+fn a_half_float_output_is_rounded_to_the_nearest_on_any_gpu() {
+    // Each is nine tenths of the way from one half float to the next.
+    let scene = Picture::from_fn([64, 1], |x, _| grey(1.0 + (x as f32 + 0.9) / 1024.0));
+    let (gpu, formats) = (gpu(), [Rgba32Float, HALF]);
+    let shown = through(&gpu, &mut chain_of(&gpu, formats, &[]), &scene, formats, [64, 1]);
+    assert!(shown == Picture::from_fn([64, 1], |x, _| grey(1.0 + (x + 1) as f32 / 1024.0)));
+}
+
+#[test]
 fn the_default_threshold_is_byte_196() {
     assert_eq!((srgb_encode(0.55) * 255.0).round(), 196.0);
     for mut rig in Rig::both(&gpu(), Rgba8Unorm, HALF) {
