@@ -4,8 +4,8 @@
 // The crate's own hot loops test at their ends. When a test at the start fails, a software rasteriser still
 // runs the loop's body once more, with every pixel masked off.
 //
-// For Qualcomm's drivers, the crate's own shaders pass no matrix by value, and give a uniform's vector a name
-// before they take one component of it.
+// Qualcomm's drivers mishandle a matrix that is passed by value, and a load of one component of a uniform's vector.
+// So the crate's own shaders pass a pointer, and write `let size = params.size;` before they use `size.x`.
 
 // ---- The frame
 

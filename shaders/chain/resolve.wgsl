@@ -30,5 +30,5 @@ fn resolve(in: Fragment) -> @location(0) vec4f {
         total_weight += weight;
         alpha += sample.a;
     }
-    return vec4f(sum / total_weight, alpha / f32(params.samples));
+    return vec4f(nearest_half(sum / total_weight), alpha / f32(params.samples));
 }

@@ -132,6 +132,7 @@ impl Context {
         }
         let (device, label) = (&self.device, source.label());
         let vertex = &*vertex.get_or_insert_with(|| parse(device, "wgpu-bloom", link(&["vertex"], &[])));
+        // Parsing is all naga's work. Building calls the driver, and OpenGL may take calls from this thread alone.
         let [parse_stack, build_stack] = match device.adapter_info().backend {
             _ if !source.has_users_wgsl() => [Stack::Callers; 2],
             wgpu::Backend::Gl => [Stack::Large, Stack::LargeOnThisThread],

@@ -40,6 +40,14 @@ impl Resource {
         }
     }
 
+    /// Without any rectangle, which a bind group does not know of.
+    fn as_bound(&self) -> Self {
+        match self {
+            Self::Texture(region) => Self::Texture(Region::from(&region.view)),
+            other => other.clone(),
+        }
+    }
+
     fn is_view(&self, view: &wgpu::TextureView) -> bool {
         matches!(self, Self::Texture(region) if region.view == *view)
     }
@@ -205,7 +213,7 @@ impl Recorder {
         self.has_labels = list.context.device.adapter_info().backend != wgpu::Backend::Gl;
         let mut old_groups = std::mem::take(&mut self.groups);
         for pass in &list.passes {
-            let key = (pass.pipeline.layout.clone(), pass.resources.clone());
+            let key = (pass.pipeline.layout.clone(), pass.resources.iter().map(Resource::as_bound).collect());
             let group = old_groups.remove(&key).unwrap_or_else(|| bind(&list, &uniforms, pass));
             match &pass.target {
                 Some(target) => {

@@ -7,7 +7,7 @@ use crate::wgpu::WasmNotSend;
 #[cfg(not(target_family = "wasm"))]
 const LARGE_BYTES: usize = 32 << 20;
 
-/// A platform that cannot give a large stack uses the caller's.
+/// A browser has only the caller's stack. So has OpenGL where stacks cannot be switched, as in Windows on Arm.
 #[derive(Clone, Copy)]
 pub(crate) enum Stack {
     Callers,
@@ -26,7 +26,11 @@ impl Stack {
                 let thread = std::thread::Builder::new().stack_size(LARGE_BYTES).spawn_scoped(scope, compile);
                 Ok(thread?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             }),
-            #[cfg(all(unix, any(target_arch = "x86_64", target_arch = "aarch64")))]
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "x86",
+                all(unix, any(target_arch = "aarch64", target_arch = "arm"))
+            ))]
             Self::LargeOnThisThread => corosensei::stack::DefaultStack::new(LARGE_BYTES)
                 .map(|stack| corosensei::on_stack(stack, compile)),
             _ => Ok(compile()),

@@ -137,25 +137,32 @@ fn rewrite<'a>(
         let is_parameter = declared_at[place] == Some(place) && matches!(before, [.., "(" | ","]);
 
         if let Some(global) = global {
+            // A use of a handle. A built-in function, such as `textureLoad`, simply takes the global.
             edited[place] = global.into();
             let expression = with_its_brackets(&words, place);
-            let own_brackets = place - expression.start;
+            let brackets_round_it = place - expression.start;
             if words[expression.start - 1] == "=" {
-                // As in `let other_name = glow;`, which is then of no more use.
-                let keyword = before.iter().rposition(|word| *word == "let").unwrap_or(place);
-                stands_for.insert(keyword + 1, global);
-                edited[keyword..expression.end].fill(String::new());
-            } else if let Some((bracket, globals)) = brackets.iter_mut().nth_back(own_brackets)
+                // `let other_name = glow;` is removed, and later uses of that name become the global.
+                // The only other assignment that can take a handle is `_ = glow;`, which is removed too.
+                let start = before.iter().rposition(|word| matches!(*word, "let" | "_")).unwrap_or(place);
+                stands_for.insert(start + 1, global);
+                edited[start..expression.end].fill(String::new());
+            } else if let Some((bracket, globals)) = brackets.iter_mut().nth_back(brackets_round_it)
                 && handles.takers.contains_key(words[*bracket - 1])
             {
+                // It is an argument of a function that will be copied.
                 globals.push(global);
-                edited[list_item_from(&words, expression)].fill(String::new());
+                edited[with_its_comma(&words, expression)].fill(String::new());
             }
         } else if is_parameter && handles.is_type(words[place + 2]) {
             stands_for.extend(given.next().map(|global| (place, global)));
-            edited[list_item_from(&words, place..place)].fill(String::new());
+            // The parameter is `name: type`, or `name: type<f32>`.
+            let template = words[place + 3..].split_inclusive(|word| *word == ">").next();
+            let template = template.filter(|template| template[0] == "<").unwrap_or_default();
+            edited[with_its_comma(&words, place..place + 3 + template.len())].fill(String::new());
         } else if declared_at[place].is_some() && handles.globals.contains(&word) {
             // Under its own name, this variable could hide a global that the copy now names.
+            // No author's name has a digit after the prefix.
             edited[place] = format!("{PREFIX}0local_{word}");
         } else if before.ends_with(&["fn"]) {
             edited[place] = name.into();
@@ -164,6 +171,7 @@ fn rewrite<'a>(
         } else if word == ")"
             && let Some((bracket, globals)) = brackets.pop().filter(|(_, globals)| !globals.is_empty())
         {
+            // A call has ended, so all of its handles are known.
             edited[bracket - 1] = copies.name_for(&Call { function: words[bracket - 1], globals });
         }
     }
@@ -179,10 +187,8 @@ fn with_its_brackets(words: &[&str], place: usize) -> Range<usize> {
     expression
 }
 
-/// The argument or parameter that starts with these words, and its comma. WGSL allows a comma after the last one
-/// too, so the list stays valid without it.
-fn list_item_from(words: &[&str], start: Range<usize>) -> Range<usize> {
-    let rest = words[start.end..].iter().take_while(|word| !matches!(**word, "," | ")")).count();
-    let end = start.end + rest;
-    start.start..end + usize::from(words[end] == ",")
+/// An argument or a parameter, and any comma after it. WGSL allows a comma after the last one too, so the list
+/// stays valid without these words.
+fn with_its_comma(words: &[&str], item: Range<usize>) -> Range<usize> {
+    item.start..item.end + usize::from(words[item.end] == ",")
 }

@@ -14,10 +14,11 @@ const EDGES: Add =
     |post| custom(post, "fn effect(uv: vec2f) -> vec4f { return vec4f(fwidth(input(uv)).rgb, 1.0); }");
 const SHAKE: Add =
     |post| custom(post, "fn effect(uv: vec2f) -> vec4f { return input(uv + 5.0 / source_size()); }");
+/// It makes its NaN from bits. Under fast math, as on Metal, arithmetic is taken never to give one.
 const NAN: Add = |post| {
     custom(
         post,
-        "fn effect(uv: vec2f) -> vec4f { let c = input(uv); return select(c, c * time() / time(), uv.x < 0.3); }",
+        "fn effect(uv: vec2f) -> vec4f { let c = input(uv); return select(c, vec4f(bitcast<f32>(0x7fc00000u + u32(time()))), uv.x < 0.3); }",
     )
 };
 const SMEAR: Add = |post| {

@@ -90,7 +90,8 @@ fn every_pass_has_a_draw() {
             assert_eq!(heard.draws, post.cost().passes.len(), "on {}", gpu.name());
         }
     }
-    // So the cost report lists every pass. The other file only tries a view, in an encoder that is never submitted.
+    // That count holds only if every pass is in the cost report, so only the recorder may begin one.
+    // `region.rs` begins one to try a view, in an encoder that is never submitted.
     let begin_passes: Vec<_> =
         sources("src").filter(|(_, code)| code.contains("begin_render_pass")).collect();
     let files: Vec<_> = begin_passes

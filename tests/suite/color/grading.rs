@@ -44,12 +44,15 @@ fn white_balance_makes_a_lights_own_colour_neutral() {
     };
     let neutral = Vec3::from(body(0.31352, 0.32363));
     for (temperature, light) in [
+        (2000.0, body(0.52668, 0.41330)),
         (2856.0, body(0.44754, 0.40743)),
         (4000.0, body(0.38044, 0.37675)),
         (10_000.0, body(0.28063, 0.28829)),
+        (25_000.0, body(0.25252, 0.25223)),
     ] {
+        // The half floats on the way in and out can add 0.05% each.
         let balanced = one_color(Grade { temperature, ..Grade::default() }, light);
-        assert!((balanced / neutral).abs_diff_eq(Vec3::ONE, 0.005), "{balanced} at {temperature} K");
+        assert!((balanced / neutral).abs_diff_eq(Vec3::ONE, 0.0015), "{balanced} at {temperature} K");
     }
     let magenta = one_color(Grade { tint: 0.5, ..Grade::default() }, [1.0; 3]);
     assert!(magenta.x > 1.05 && magenta.y < 1.0 && magenta.z > 1.05, "{magenta}");

@@ -91,7 +91,7 @@ fn any_effect_may_use_the_prefilters_threshold() {
 
 #[test]
 fn a_file_from_windows_works_and_a_nan_stays_inside() {
-    let wgsl = "\u{feff}struct P { zero: f32 }\r\nfn effect(uv: vec2f, p: P) -> vec4f {\r\n return input(uv) * p.zero / p.zero;\r\n} // end";
+    let wgsl = "\u{feff}struct P { zero: u32 }\r\nfn effect(uv: vec2f, p: P) -> vec4f {\r\n return vec4f(bitcast<f32>(0x7fc00000u + p.zero));\r\n} // end";
     assert!(
         draw_custom([Custom::new("nan", wgsl).unwrap()], &noise([4, 4], 1.0, 1))
             .0

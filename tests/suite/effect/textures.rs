@@ -169,7 +169,7 @@ fn textures_and_samplers_can_be_passed_to_functions_however_that_is_written() {
         alias Picture = Plain; alias Plain = texture_2d<f32>;
         struct Pair { first: f32, image: f32 }
         fn red(image: Picture) -> f32 { return tap(image, vec2f()).r; }
-        fn tens(upper: Picture, scale: f32, lower: texture_2d<f32>,) -> f32 { return red(upper) * scale + red(lower); }
+        fn tens(upper: Picture, scale: f32, lower: texture_2d<f32,>,) -> f32 { return red(upper) * scale + red(lower); }
         fn swapped(first: Picture, second: Picture) -> f32 { return tens(second, 10.0, first); }
         fn hidden(image: Picture, first: f32) -> f32 {
             var second = red(image) + first;
@@ -177,7 +177,7 @@ fn textures_and_samplers_can_be_passed_to_functions_however_that_is_written() {
             { let image = 100.0; second += image; }
             return second + red(image);
         }
-        fn through(image: Picture, with_filter: sampler) -> f32 { return textureSampleLevel(image, with_filter, vec2f(), 0.0).r; }
+        fn through(image: Picture, with_filter: sampler) -> f32 { _ = with_filter; return textureSampleLevel(image, with_filter, vec2f(), 0.0).r; }
         fn never_called(image: Picture) -> f32 { return red(image); }";
     for (body, right) in [
         ("return tens(first, 10.0, second) + tens(second, 100.0, second,);", 214.0),
@@ -187,6 +187,8 @@ fn textures_and_samplers_can_be_passed_to_functions_however_that_is_written() {
         ("return tens((second), array<f32, 2>(red(((first))), 0.0)[0], (first));", 3.0),
         ("return tens(first, select(5.0, 7.0, red(first) < red(second)), second);", 9.0),
         ("let a = second; let b: Picture = (a); return red(b) + textureLoad(b, vec2i(), 0).r;", 4.0),
+        ("var sum = 1.0; let by = 3.0; sum *= by; _ = first; _ = (blend); return sum * red(second);", 6.0),
+        ("_ = second; return red(first);", 1.0),
         ("return through(first, blend) + 10.0 * through(second, bilinear);", 21.0),
         ("return sample(second, View(vec2i(), vec2i(1), 0u, 0u, vec4u()), vec2f()).r;", 2.0),
     ] {
