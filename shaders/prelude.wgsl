@@ -265,9 +265,6 @@ fn store_mean(light: vec3f) -> vec4f {
 
 // ---- Glow
 
-// Any shader may also use `Bright`, `bright_part` and `before_exposure`, from bloom/prefilter.wgsl.
-// The rest of that file is for the crate's own shaders.
-
 // Far past any real light, and small enough that a product with a parameter stays finite.
 const BRIGHTEST_LIGHT = 1e20f;
 

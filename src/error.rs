@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Encoding;
+use crate::gpu::Encoding;
 use crate::wgpu::{TextureFormat, TextureUsages};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -5,6 +5,7 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod bloom;
+mod bloom_pass;
 mod camera;
 mod chain;
 mod color;
@@ -21,15 +22,17 @@ mod screen;
 mod version;
 mod wgsl;
 
-pub use bloom::{Alpha, Bloom, BloomPass, Composite, Glow, Kernel, Metric, Quality};
+pub use bloom::{Alpha, Bloom, Composite, Glow, Kernel, Metric};
+pub use bloom_pass::BloomPass;
 pub use camera::*;
-pub use chain::{EffectId, Handle, PostChain};
+pub use chain::{EffectId, Fit, Handle, Placement, PostChain};
 pub use color::*;
 pub use depth::*;
-pub use effect::{AnyEffect, Custom, Effect, Parameter, Value};
+pub use effect::{AnyEffect, Custom, Effect, Parameter, Quality, Scaling, Value};
 pub use error::{Error, Role};
 pub use gpu::{
-    Cost, Encoding, Format, Layer, PassCost, Region, Target, Timestamps, Transparency, check_adapter,
+    Cost, Encoding, Format, HdrDisplay, Layer, PassCost, Region, Target, Timestamps, Transparency,
+    check_adapter,
 };
 pub use look::Look;
 pub use screen::*;

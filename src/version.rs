@@ -14,7 +14,7 @@ compile_error!("turn on the `wgpu-31`, `wgpu-30` or `wgpu-29` feature of wgpu-bl
 
 pub(crate) use differences::*;
 
-use crate::{Encoding, Transparency};
+use crate::gpu::{Encoding, Transparency};
 
 /// What `CompositeAlphaMode::PostMultiplied` means. Before wgpu 31, it was Metal's name for premultiplied.
 pub(crate) const POST_MULTIPLIED: Transparency =
@@ -86,7 +86,9 @@ mod differences {
             Space::Bt2100Pq => Encoding::Pq,
             // Nothing says what such a surface holds, but a window system takes 8 bits as sRGB.
             #[cfg(feature = "wgpu-31")]
-            Space::PassThrough if crate::Format::from(config.format).codes() == Some(255.0) => Encoding::Srgb,
+            Space::PassThrough if crate::gpu::Format::from(config.format).codes() == Some(255.0) => {
+                Encoding::Srgb
+            }
             _ => Encoding::Unsupported,
         })
     }
@@ -94,7 +96,7 @@ mod differences {
     /// From `Surface::display_hdr_info`. Only Windows tells its paper white, and only Windows and macOS
     /// their headroom. What is not told stays as in the default, except that a display
     /// which says it is not HDR has sRGB's white of 80 nits.
-    impl From<wgpu::DisplayHdrInfo> for crate::HdrDisplay {
+    impl From<wgpu::DisplayHdrInfo> for crate::gpu::HdrDisplay {
         fn from(info: wgpu::DisplayHdrInfo) -> Self {
             let told = info.luminance.and_then(|nits| nits.sdr_white_nits);
             let is_sdr = info.coarse.is_some_and(|coarse| coarse.high_dynamic_range == Some(false));

@@ -9,7 +9,7 @@ struct Params {
     // One pixel, in UV.
     pixel: vec2f,
     texel_size: f32,
-    // As in prefilter.wgsl's `Prefilter`.
+    // As in prefilter_sum.wgsl's `Prefilter`.
     width: f32,
     weights: vec4f,
     // Along each axis, the pixels make up to four pairs. A tap reads one pair, and is placed between its

@@ -3,7 +3,7 @@
 
 const TARGETS = 3;
 
-// As in prefilter.wgsl, which also has `Prefilter` and `sum_bright_parts`.
+// As in prefilter.wgsl. `Prefilter` and `sum_bright_parts` are in prefilter_sum.wgsl.
 struct Params {
     source: View,
     prefilters: array<Prefilter, TARGETS>,

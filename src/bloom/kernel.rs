@@ -1,10 +1,10 @@
 //! Any kernel at any radius: which prefilter it starts from, and the Gaussians that the pyramid sums for it.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use super::pyramid::{Mixture, Pyramid};
-use super::{Bloom, Blurred, Kernel, Prefilter, Quality, gaussian, glare, ring, sharing};
-use crate::effect::{Frame, Light};
+use super::{Bloom, Blurred, Kernel, Prefilter, gaussian, glare, ring, sharing};
+use crate::effect::{Frame, Light, Quality};
 use crate::error::Result;
 use crate::gpu::Image;
 
@@ -12,7 +12,7 @@ impl Bloom {
     /// The radius along each axis, in pixels of the image that gives the light.
     pub(super) fn radius_in_pixels(&self, light: &Image, frame: &Frame<'_, '_>) -> Vec2 {
         let stretch = Vec2::new(self.stretch.max(0.0), 1.0);
-        self.radius.max(0.0) * stretch * pixel_scale(frame, light, self.reference_height)
+        self.radius.max(0.0) * stretch * frame.pixel_scale(light, self.reference_height)
     }
 
     /// A glow that is too wide to have any fine detail can start at quarter size.
@@ -83,15 +83,6 @@ impl Bloom {
         let image = pyramid.blur(frame, bright, &mixture)?;
         Ok(Blurred { image, uv_scale: pyramid.uv_scale(), unspread })
     }
-}
-
-/// What to multiply a length by, to have it in the pixels of `image`. The length is in the scene's pixels or,
-/// given a `reference_height`, in those of a scene of that height.
-pub(crate) fn pixel_scale(frame: &Frame<'_, '_>, image: &Image, reference_height: Option<f32>) -> Vec2 {
-    let [image, scene] = [image.size(), frame.scene_size()].map(|size| UVec2::from(size).as_vec2());
-    let to_scene =
-        reference_height.filter(|height| *height > 0.0).map_or(1.0, |height| scene.y / height.max(1e-3));
-    image / scene * to_scene
 }
 
 /// Takes out of a mixture the share that is narrower than the pyramid can blur, and returns that share.

@@ -4,11 +4,11 @@
 //!
 //! | Step | Rust | WGSL, in `shaders/bloom` |
 //! |---|---|---|
-//! | 1. Keep the light above the threshold, at half size | `prefilter.rs` | `prefilter.wgsl` |
+//! | 1. Keep the light above the threshold, at half size | `prefilter.rs` | `prefilter.wgsl`, with `prefilter_sum.wgsl` and `../threshold.wgsl` |
 //! | 2. Blur it with 17 taps | `ring.rs` | `ring.wgsl` |
 //! | 3. Add it to the picture | this file | `composite.wgsl` |
 //!
-//! `settings.rs` has the fields, and `pass.rs` has `BloomPass`. The other files are for wider blurs, other
+//! `settings.rs` has the fields, and `../bloom_pass.rs` has `BloomPass`. The other files are for wider blurs, other
 //! kernels, and options that the default leaves off.
 //!
 //! Some words that all these files use:
@@ -25,12 +25,12 @@
 
 mod gaussian;
 pub(crate) mod glare;
+mod glow;
 mod kernel;
 mod metric;
 mod one_pass;
 mod options;
 mod outside;
-mod pass;
 mod prefilter;
 mod presets;
 pub(crate) mod pyramid;
@@ -41,16 +41,15 @@ pub(crate) mod sharing;
 
 use glam::Vec3;
 
+pub use glow::Glow;
 pub use metric::Metric;
-pub use outside::Level;
-pub use pass::{BloomPass, Glow};
-pub use settings::{Alpha, Bloom, Composite, Kernel, Quality};
+pub use settings::{Alpha, Bloom, Composite, Kernel};
 
-pub(crate) use kernel::pixel_scale;
+pub(crate) use options::{DIRT, SELECTIVE};
 pub(crate) use prefilter::{Prefilter, Threshold};
 
 use self::pyramid::Pyramid;
-use crate::effect::{Args, Change, Effect, Frame, Light, Reads, Shader, shader};
+use crate::effect::{Args, Change, Effect, Frame, Light, Quality, Reads, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
 
@@ -66,7 +65,7 @@ struct Blurred {
 }
 
 impl Effect for Bloom {
-    /// The last frame's glow, for [`BloomPass::glow`].
+    /// The last frame's glow, for [`BloomPass::glow`](crate::BloomPass::glow).
     type State = Option<Glow>;
     // The prefilter applies any exposure itself, which saves a full-size pass before it.
     const READS: Reads = Reads::Unexposed;

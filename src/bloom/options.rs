@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::gpu::{HALF_MAX, Image};
 
 /// The host's textures, as `options.wgsl` calls them.
-pub(super) const SELECTIVE: &str = "selective";
-pub(super) const DIRT: &str = "dirt";
+pub(crate) const SELECTIVE: &str = "selective";
+pub(crate) const DIRT: &str = "dirt";
 
 /// What gives the glow: the selective source if there is one, and otherwise the picture.
 /// `None` if the selective source has no pixels.

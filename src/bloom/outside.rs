@@ -1,24 +1,10 @@
 //! Bloom's first two steps, for effects written outside the crate.
 
 use super::{Bloom, Blurred, Composite, Prefilter};
-use crate::effect::{Frame, Image, Light, Settings};
+use crate::effect::{Frame, Image, Level, Light, Settings};
 use crate::error::Result;
 use crate::gpu::{HALF_FLOAT, Layer};
 use crate::wgpu::TextureDimension;
-
-/// A small copy of a picture's light, from [`Bloom::draw_bright_part`] or [`Bloom::draw_glow`].
-///
-/// ```wgsl
-/// let light = tap(image, uv * uv_scale);
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Level {
-    /// Linear light, in half floats, with an alpha of 0.
-    pub image: Image,
-    /// From the picture's UV to the image's, which has a margin on the right and at the bottom.
-    pub uv_scale: [f32; 2],
-}
 
 /// For [`Effect::plan`](crate::Effect::plan) in an effect of your own.
 ///

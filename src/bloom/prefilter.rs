@@ -89,7 +89,7 @@ impl Prefilter {
         Self { level: 2, width: 4, weights: [0.25; 4], variance: 0.81, bilinear_up_to: 3 };
 
     pub fn shaders() -> [Shader; 2] {
-        [shader!("bloom/prefilter"), shader!("bloom/prefilter_bilinear")]
+        [shader!("bloom/prefilter", "bloom/prefilter_sum"), shader!("bloom/prefilter_bilinear")]
     }
 
     /// The pyramid whose base is this prefilter's result.

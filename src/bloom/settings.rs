@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Metric, Threshold};
-use crate::effect::{HUGE, Settings, built_in, built_in_choice};
+use crate::effect::{HUGE, Quality, Settings, built_in, built_in_choice};
 use crate::gpu::HALF_MAX;
 
 built_in! {
@@ -118,18 +118,6 @@ built_in_choice! {
         /// For a transparent window: the output is taken to be premultiplied, and alpha rises to its
         /// largest channel, so that the compositor shows the glow.
         CoverGlow = "cover-glow",
-    }
-}
-
-built_in_choice! {
-    /// Accuracy against cost, for a bloom, a starburst or a lens flare.
-    pub enum Quality {
-        /// Within a few percent of the formula, and steady in motion.
-        #[default]
-        High = "high",
-        /// For phones and integrated GPUs. A glow starts at quarter size, and reads each pixel once. It has
-        /// the same energy and size, but wobbles by up to 1.5 pixels as a small light moves.
-        Fast = "fast",
     }
 }
 

@@ -3,7 +3,7 @@
 //! That pass always has three targets, so that one pipeline serves two glows or three.
 
 use super::{Prefilter, Threshold};
-use crate::effect::{Frame, Light, Shader, shader};
+use crate::effect::{AnyState, Frame, Light, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{HALF_FLOAT, Image, Pass};
 
@@ -12,7 +12,7 @@ const TARGETS: usize = 3;
 
 /// A prefilter's pass that is already in the frame's list.
 #[derive(Debug)]
-pub(crate) struct Offer {
+struct Offer {
     place_in_list: usize,
     light: Light,
     /// One for each of the pass's targets that a glow has taken.
@@ -23,8 +23,13 @@ pub(crate) struct Offer {
     whole_light: Option<Image>,
 }
 
+/// The prefilter passes of the effects in this draw so far.
+fn offers(shared: &mut AnyState) -> &mut Vec<Offer> {
+    shared.get_or_default()
+}
+
 pub(crate) fn shader() -> Shader {
-    shader!("bloom/prefilter_shared")
+    shader!("bloom/prefilter_shared", "bloom/prefilter_sum")
 }
 
 /// Lets later glows join the pass that was just listed, which draws this prefilter.
@@ -34,7 +39,7 @@ pub(super) fn offer_last_pass(
     prefilter: Prefilter,
     threshold: Threshold,
 ) {
-    frame.prefilters.push(Offer {
+    offers(frame.shared).push(Offer {
         place_in_list: frame.list.passes.len() - 1,
         light: light.clone(),
         prefilters: vec![(prefilter, threshold)],
@@ -49,7 +54,8 @@ pub(super) fn lend_last_image(frame: &mut Frame<'_, '_>, image: &Image) {
     if !frame.lights_are_read_later {
         return;
     }
-    if let Some(offer) = frame.prefilters.last_mut().filter(|offer| offer.prefilters[0].1.passes_everything())
+    if let Some(offer) =
+        offers(frame.shared).last_mut().filter(|offer| offer.prefilters[0].1.passes_everything())
     {
         offer.whole_light = Some(image.clone());
     }
@@ -59,7 +65,7 @@ impl Prefilter {
     /// The light at half or quarter size, and how many pixels apart that image's texels are. Glare with no
     /// threshold has already drawn such an image. Otherwise this prefilter draws one.
     pub fn small_copy(self, frame: &mut Frame<'_, '_>, light: &Light) -> Result<(Image, f32)> {
-        let mut offers = frame.prefilters.iter().filter(|offer| offer.light == *light);
+        let mut offers = offers(frame.shared).iter().filter(|offer| offer.light == *light);
         let lent = offers.find_map(|offer| Some((offer.whole_light.clone()?, offer.prefilters[0].0)));
         let (image, prefilter) = match lent {
             Some(lent) => lent,
@@ -82,7 +88,8 @@ impl Prefilter {
                 && offer.prefilters.len() < TARGETS
         };
         // The shared shader does not decode sRGB.
-        let Some(offer) = frame.prefilters.iter_mut().find(has_room).filter(|_| !light.image.is_encoded())
+        let Some(offer) =
+            offers(frame.shared).iter_mut().find(has_room).filter(|_| !light.image.is_encoded())
         else {
             return self.draw(frame, light, threshold);
         };

@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use crate::bloom::pyramid::Pyramid;
-use crate::bloom::{Metric, Prefilter, Quality, Threshold, sharing};
-use crate::effect::{Args, Change, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::bloom::{Metric, Prefilter, Threshold, sharing};
+use crate::effect::{Args, Change, Effect, Frame, Image, Quality, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {

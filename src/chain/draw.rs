@@ -9,8 +9,7 @@ use super::formats::Formats;
 use super::program::{DRAW, Entry, Program};
 use super::resolve;
 use super::step::Step;
-use crate::bloom::sharing::Offer;
-use crate::effect::{Args, Change, FrameInfo, Light, Reads, Shader, shader};
+use crate::effect::{AnyState, Args, Change, FrameInfo, Light, Reads, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{Image, Layer, Pass, PassList, Region, Resource};
 use crate::wgsl::Layout;
@@ -55,7 +54,7 @@ pub(super) struct Draw<'a> {
     /// The last exposure in this draw or an earlier one.
     pub scene_exposure: Option<Image>,
     /// The prefilter passes that its effects have listed, for later ones to join.
-    pub prefilters: Vec<Offer>,
+    pub shared: AnyState,
     /// For a transparent output: the part of the source that earlier draws added as glow.
     source_glow: Option<Image>,
     source_kind: Stored,
@@ -91,7 +90,7 @@ impl<'a> Draw<'a> {
             before_glows: source.clone(),
             source,
             scene_exposure: None,
-            prefilters: Vec::new(),
+            shared: AnyState::default(),
             source_glow: None,
             source_kind: Stored::Scene,
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use derive_where::derive_where;
 
-use crate::Effect;
+use crate::effect::Effect;
 
 /// Names an effect of any type. It is never reused, so once the effect is removed it finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,6 +7,7 @@ mod compile;
 mod depth;
 mod draw;
 mod eyes;
+mod fit;
 mod formats;
 mod handle;
 mod host;
@@ -19,6 +20,7 @@ mod resolve;
 mod slot;
 mod step;
 
+pub use fit::{Fit, Placement};
 pub use handle::{EffectId, Handle};
 
 pub(crate) use render::Destination;
@@ -27,10 +29,11 @@ use self::camera::Camera;
 use self::compile::Compiled;
 use self::render::Renderer;
 use self::slot::Slot;
+use crate::effect::{Quality, Scaling};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Format, HALF_FLOAT, Layer, Target, Timestamps};
+use crate::gpu::{Context, Format, HALF_FLOAT, HdrDisplay, Layer, Target, Timestamps};
 use crate::look::Transition;
-use crate::{Fit, HdrDisplay, Quality, Scaling, wgpu};
+use crate::wgpu;
 
 /// Bloom, tone mapping and looks, in any order.
 ///

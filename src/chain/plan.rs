@@ -7,7 +7,7 @@ use super::compile::Compiled;
 use super::draw::{Draw, Output, PlannedEffect, Stored};
 use super::slot::Slot;
 use super::step::Step;
-use crate::Scaling;
+use crate::effect::Scaling;
 use crate::effect::{Args, Change, Frame, Reads};
 use crate::error::{Error, Result};
 use crate::gpu::{Image, PassList};
@@ -107,7 +107,7 @@ fn plan_effect(
         textures: &slot.textures,
         picture: if step.reads == Reads::Lights { draw.before_glows.clone() } else { draw.source.clone() },
         scene_exposure: draw.scene_exposure.clone(),
-        prefilters: &mut draw.prefilters,
+        shared: &mut draw.shared,
         lights_are_read_later,
         weight,
         has_read_picture: Cell::new(false),

@@ -9,8 +9,7 @@ use super::step::{Stage, Step};
 use crate::effect::Change;
 use crate::error::Result;
 use crate::gpu::{
-    Binding, Context, EntryPoint, HALF_FLOAT, Owner, Pipeline, SHARED_BINDINGS, Source, Target, Transparency,
-    Write,
+    Binding, Context, EntryPoint, HALF_FLOAT, Pipeline, SHARED_BINDINGS, Source, Target, Transparency, Write,
 };
 use crate::wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, FilterMode, TextureDimension};
 use crate::wgsl::{Declaration, Footprint, declarations, link, wgsl};
@@ -230,8 +229,11 @@ impl Source for Module<'_> {
         self.program.steps.iter().any(|step| step.shaders[0].has_users_wgsl())
     }
 
-    fn owners(&self) -> Vec<Owner> {
-        let reloadable = self.program.steps.iter().filter(|step| step.shaders_version != 0);
-        reloadable.map(|step| step.shaders[0].owner()).collect()
+    fn family(&self) -> u64 {
+        crate::gpu::hash_of((self.label(), self.formats.scene, self.formats.output))
+    }
+
+    fn vertex_wgsl(&self) -> String {
+        link(&["vertex"], &[])
     }
 }

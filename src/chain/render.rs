@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::UVec2;
 
+use super::Fit;
 use super::PostChain;
 use super::camera::Camera;
 use super::depth::Depth;
@@ -13,15 +14,16 @@ use super::formats::Formats;
 use super::host::HostViews;
 use super::plan::plan;
 use super::resolve;
+use crate::effect::Scaling;
 use crate::effect::{CameraMotion, FrameInfo};
 use crate::error::{Error, Result, Role};
+use crate::gpu::HdrDisplay;
 use crate::gpu::{
     Context, Cost, Layer, PassList, Place, Pool, Recorder, Region, Target, Timestamps, Transparency,
 };
 use crate::version::LossProbe;
 use crate::wgpu::{CommandEncoder, RenderPass, TextureView};
 use crate::wgsl::Layout;
-use crate::{Fit, HdrDisplay, Scaling};
 
 /// Where the host wants the picture.
 pub(crate) enum Destination {

@@ -4,7 +4,6 @@ use glam::UVec2;
 
 use super::aperture::{Aperture, WIDEST_RADIUS};
 use super::grid::Grid;
-use crate::bloom::pixel_scale;
 use crate::effect::{Args, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
@@ -105,7 +104,7 @@ impl Effect for DepthOfField {
         }
         let picture = frame.picture();
         let grid = Grid::of(&picture);
-        let blur = frame.weight() * self.blur * pixel_scale(frame, &picture, self.reference_height).y
+        let blur = frame.weight() * self.blur * frame.pixel_scale(&picture, self.reference_height).y
             / grid.block as f32;
         let focus = self.focus.max(1e-6);
         let lens = (Args::new().image("auto_focus", &self.draw_auto_focus(state, frame)?))

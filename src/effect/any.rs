@@ -136,6 +136,21 @@ impl Form {
         (&mut *self.inner as &mut dyn Any).downcast_mut()
     }
 
+    /// Whether two forms of one type have the same name and data, whatever their parameters.
+    fn is_like(&self, other: &Self) -> bool {
+        self.inner.name() == other.inner.name() && self.inner.has_same_data(&*other.inner)
+    }
+
+    /// Whether two forms of one type differ only in values that can be interpolated. Whole numbers and words cannot.
+    pub fn can_interpolate_to(&self, other: &Self) -> bool {
+        let values = self.sanitized_values().into_iter().zip(other.sanitized_values());
+        self.is_like(other)
+            && values.zip(self.inner.parameters()).all(|((start, end), parameter)| {
+                let is_word = matches!(start, Value::Word(_)) || matches!(end, Value::Word(_));
+                start == end || !(parameter.is_whole || is_word)
+            })
+    }
+
     /// Each parameter's value as the effect will take it, with every number finite.
     pub fn sanitized_values(&self) -> Vec<Value<'static>> {
         let values = self.inner.values().into_iter().zip(self.inner.parameters());
@@ -146,5 +161,18 @@ impl Form {
 impl Clone for Form {
     fn clone(&self) -> Self {
         Self { share: self.share, inner: self.inner.boxed_clone() }
+    }
+}
+
+impl PartialEq for AnyEffect {
+    fn eq(&self, other: &Self) -> bool {
+        let have_same_form = |(own, others): (&Form, &Form)| {
+            self.clamped_weight() * own.share == other.clamped_weight() * others.share
+                && own.is_like(others)
+                && own.sanitized_values() == others.sanitized_values()
+        };
+        (self.rust_type(), &self.label, self.enabled) == (other.rust_type(), &other.label, other.enabled)
+            && self.forms.len() == other.forms.len()
+            && self.forms.iter().zip(&other.forms).all(have_same_form)
     }
 }

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::settings::hex_color;
-use super::{Args, Effect, Field, Frame, Parameter, Settings, Shader, Value, find};
+use super::{Args, Effect, Field, Frame, HasTexts, Parameter, Settings, Shader, Texts, Value, find};
 use crate::error::{Error, Result};
 use crate::gpu::Source;
-use crate::look::{HasTexts, Texts};
 use crate::wgsl::{MemberKind, SIGNATURE};
 
 /// An effect written in your own WGSL.
@@ -143,6 +142,10 @@ impl Settings for Custom {
         if let Some(slot) = self.values.get_mut(index) {
             *slot = Some(value);
         }
+    }
+
+    fn has_same_data(&self, other: &Self) -> bool {
+        (&self.file, &self.wgsl) == (&other.file, &other.wgsl)
     }
 
     fn set_by_name(&mut self, name: &str, value: &Value<'_>) -> Result<()> {

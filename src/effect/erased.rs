@@ -3,12 +3,11 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{Args, Effect, Frame, Parameter, Settings, Shader, Value};
-use crate::Quality;
+use super::{Args, Effect, Frame, Parameter, Quality, Settings, Shader, Value};
 use crate::error::Result;
 use crate::wgpu::WasmNotSendSync;
 
-/// An effect's [`Effect::State`], of any type. It is empty at first, and so is a clone.
+/// An effect's [`Effect::State`], or anything else whose type the chain does not know. It is empty at first, and so is a clone.
 #[derive(Default)]
 pub(crate) struct AnyState(Option<Box<dyn Stored>>);
 
@@ -18,6 +17,17 @@ impl<T: Any + WasmNotSendSync> Stored for T {}
 impl AnyState {
     pub fn get<T: Any>(&self) -> Option<&T> {
         (self.0.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// What it holds, which is a new `T` if it held none.
+    pub fn get_or_default<T: Any + Default + WasmNotSendSync>(&mut self) -> &mut T {
+        if self.get::<T>().is_none() {
+            self.0 = Some(Box::new(T::default()));
+        }
+        self.0
+            .as_deref_mut()
+            .and_then(|held| (held as &mut dyn Any).downcast_mut())
+            .expect("it now holds a `T`")
     }
 }
 
@@ -39,6 +49,7 @@ pub(crate) trait Erased: Any + fmt::Debug + Send + Sync {
     fn presets(&self) -> Vec<&'static str>;
     fn values(&self) -> Vec<Value<'static>>;
     fn set(&mut self, name: &str, value: &Value<'_>) -> Result<()>;
+    fn has_same_data(&self, other: &dyn Erased) -> bool;
     fn shaders(&self) -> Vec<Shader>;
     fn shaders_version(&self) -> u64;
     fn textures(&self) -> Vec<&str>;
@@ -71,6 +82,10 @@ impl<E: Effect> Erased for E {
         self.set_by_name(name, value)
     }
 
+    fn has_same_data(&self, other: &dyn Erased) -> bool {
+        (other as &dyn Any).downcast_ref().is_some_and(|other| Settings::has_same_data(self, other))
+    }
+
     fn shaders(&self) -> Vec<Shader> {
         Effect::shaders(self)
     }
@@ -88,12 +103,11 @@ impl<E: Effect> Erased for E {
     }
 
     fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let state: &mut dyn Any = state.0.get_or_insert_with(|| Box::new(E::State::default())).as_mut();
         let mut effect = self.sanitized();
         if frame.info.quality == Quality::Fast {
             effect.make_fast();
         }
-        state.downcast_mut().map_or(Ok(None), |state| Effect::plan(&effect, state, frame))
+        Effect::plan(&effect, state.get_or_default(), frame)
     }
 
     fn reset(&self, state: &mut AnyState) {

@@ -2,14 +2,11 @@
 
 use std::cell::Cell;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
-use super::{Args, Shader};
-use crate::Quality;
-use crate::bloom::sharing::Offer;
+use super::{AnyState, Args, Quality, Shader};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{HALF_FLOAT, Image, Layer, PassList, Place, Texels, Upload};
-use crate::screen::Levels;
+use crate::gpu::{HALF_FLOAT, Image, Layer, Levels, PassList, Place, Texels, Upload};
 
 /// What is the same for every effect in a frame.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +24,16 @@ pub(crate) struct FrameInfo {
     /// As [`Frame::eye`].
     pub eye: usize,
     pub camera_motion: CameraMotion,
+}
+
+impl FrameInfo {
+    /// As [`Frame::pixel_scale`], for an image of this size.
+    pub fn pixel_scale(&self, size: [u32; 2], reference_height: Option<f32>) -> Vec2 {
+        let scene = self.scene_size.as_vec2();
+        let to_scene =
+            reference_height.filter(|height| *height > 0.0).map_or(1.0, |height| scene.y / height.max(1e-3));
+        UVec2::from(size).as_vec2() / scene * to_scene
+    }
 }
 
 /// What the camera has done since the last frame.
@@ -64,9 +71,9 @@ pub struct Frame<'a, 'b> {
     pub(crate) textures: &'a [HostTexture],
     pub(crate) picture: Light,
     pub(crate) scene_exposure: Option<Image>,
-    /// The prefilter passes of the effects in this draw so far.
-    pub(crate) prefilters: &'a mut Vec<Offer>,
-    /// Whether a later effect reads the lights, and so may want a prefilter's image.
+    /// Whatever the effects of one draw leave for each other, such as a pass that a later one may join.
+    pub(crate) shared: &'a mut AnyState,
+    /// Whether a later effect reads the lights, and so may want an image that this one leaves in `shared`.
     pub(crate) lights_are_read_later: bool,
     pub(crate) weight: f32,
     pub(crate) has_read_picture: Cell<bool>,
@@ -102,6 +109,12 @@ impl Frame<'_, '_> {
     /// The scene's size. The picture's differs once an effect has needed the output's pixels.
     pub fn scene_size(&self) -> [u32; 2] {
         self.info.scene_size.into()
+    }
+
+    /// What to multiply a length by, to have it in the pixels of `image`. The length is in the scene's pixels or,
+    /// given a `reference_height`, in those of a scene of that height.
+    pub(crate) fn pixel_scale(&self, image: &Image, reference_height: Option<f32>) -> Vec2 {
+        self.info.pixel_scale(image.size(), reference_height)
     }
 
     /// Whether a shader may read this image through a sampler.

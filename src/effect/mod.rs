@@ -52,14 +52,20 @@
 //!
 //! # The prelude
 //!
-#![doc = concat!("```wgsl\n", include_str!("../../shaders/prelude.wgsl"), "```")]
+#![doc = concat!("```wgsl\n", include_str!("../../shaders/prelude.wgsl"), "\n", include_str!("../../shaders/threshold.wgsl"), "```")]
 
 mod any;
 mod args;
 mod custom;
 mod erased;
 mod frame;
+mod level;
+mod quality;
+mod scaling;
 mod settings;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
+mod texts;
 mod value;
 
 use std::fmt::Debug;
@@ -68,12 +74,13 @@ pub use any::AnyEffect;
 pub use args::Args;
 pub use custom::Custom;
 pub use frame::Frame;
+pub use level::Level;
+pub use quality::Quality;
+pub use scaling::Scaling;
 pub use settings::{Field, Parameter, Settings};
 pub use value::Value;
 
-pub use crate::bloom::Level;
 pub use crate::gpu::{Image, Texels, Upload};
-pub use crate::screen::Scaling;
 pub use crate::wgsl::Shader;
 #[doc(inline)]
 pub use crate::{__choice as choice, __settings as settings};
@@ -81,7 +88,8 @@ pub use crate::{__choice as choice, __settings as settings};
 pub(crate) use any::Form;
 pub(crate) use erased::{AnyState, Erased};
 pub(crate) use frame::{CameraMotion, FrameInfo, HostTexture, Light};
-pub(crate) use settings::{built_in, built_in_choice, find, parse};
+pub(crate) use settings::{built_in, built_in_choice, find, nothing_stored, parse};
+pub(crate) use texts::{HasTexts, Texts};
 
 pub(crate) use crate::wgsl::{HUGE, shader};
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Args, HUGE, Value};
+use super::{Args, Effect, HUGE, Value};
 use crate::error::{Error, Result};
 
 /// One of an effect's parameters: what a console or a slider needs to know of it.
@@ -86,6 +86,12 @@ pub trait Settings: Clone + 'static {
     /// Sets one parameter, to a value that it takes.
     fn put(&mut self, index: usize, value: Value<'static>);
 
+    /// For an effect that holds more than its parameters, such as a table: whether another holds the same.
+    /// If not, a blend cross-fades between the two.
+    fn has_same_data(&self, _other: &Self) -> bool {
+        true
+    }
+
     /// Sets a parameter by name, or all of them from a `"preset"`.
     fn set_by_name(&mut self, name: &str, value: &Value<'_>) -> Result<()> {
         if name == "preset" && !Self::PRESETS.is_empty() {
@@ -137,6 +143,13 @@ pub(super) fn sanitize(value: &Value<'static>, default: &Value<'static>) -> Valu
             numbers.iter().enumerate().map(each).collect::<Vec<_>>()[..].into()
         }
     }
+}
+
+/// The settings that a file with none of an effect's fields stands for.
+pub(crate) fn nothing_stored<E: Effect + Default>() -> E {
+    let mut effect = E::default();
+    effect.before_loading();
+    effect
 }
 
 /// The place of the parameter called `name`, or an error that lists the names.
@@ -257,8 +270,8 @@ macro_rules! __settings {
             const KIND: &'static str = $kind;
             $(const PRESETS: &'static [(&'static str, Self)] = &[$(($word, Self::$preset)),+];)?
 
-            fn parameters(&self) -> &[$crate::Parameter] {
-                static LIST: std::sync::OnceLock<Vec<$crate::Parameter>> = std::sync::OnceLock::new();
+            fn parameters(&self) -> &[$crate::effect::Parameter] {
+                static LIST: std::sync::OnceLock<Vec<$crate::effect::Parameter>> = std::sync::OnceLock::new();
                 LIST.get_or_init(|| vec![$($crate::effect::Field::parameter(
                     stringify!($field),
                     concat!($($doc, "\n"),+),
@@ -267,11 +280,11 @@ macro_rules! __settings {
                 )),+])
             }
 
-            fn values(&self) -> Vec<$crate::Value<'static>> {
+            fn values(&self) -> Vec<$crate::effect::Value<'static>> {
                 vec![$($crate::effect::Field::to_value(&self.$field)),+]
             }
 
-            fn put(&mut self, index: usize, value: $crate::Value<'static>) {
+            fn put(&mut self, index: usize, value: $crate::effect::Value<'static>) {
                 let mut places = 0..;
                 $(if places.next() == Some(index) {
                     self.$field = $crate::effect::Field::from_value(&value).unwrap_or(self.$field);
@@ -290,7 +303,7 @@ macro_rules! built_in {
     (@ $old_fields:expr; $($declaration:tt)+) => {
         $crate::effect::settings!($($declaration)+);
         #[cfg(feature = "serde")]
-        $crate::look::stored::stored!($old_fields; $($declaration)+);
+        $crate::effect::stored::stored!($old_fields; $($declaration)+);
     };
     ($($declaration:tt)+) => {
         $crate::effect::built_in!(@ None; $($declaration)+);
@@ -314,13 +327,13 @@ macro_rules! __choice {
             const COUNT: usize = 0;
             const WORDS: &'static [&'static str] = &[$($word),+];
 
-            fn to_value(&self) -> $crate::Value<'static> {
-                $crate::Value::Word(Self::WORDS[*self as usize])
+            fn to_value(&self) -> $crate::effect::Value<'static> {
+                $crate::effect::Value::Word(Self::WORDS[*self as usize])
             }
 
-            fn from_value(value: &$crate::Value<'_>) -> Option<Self> {
+            fn from_value(value: &$crate::effect::Value<'_>) -> Option<Self> {
                 match value {
-                    $($crate::Value::Word($word) => Some(Self::$variant),)+
+                    $($crate::effect::Value::Word($word) => Some(Self::$variant),)+
                     _ => None,
                 }
             }
@@ -341,7 +354,7 @@ macro_rules! built_in_choice {
         }
 
         impl std::str::FromStr for $type {
-            type Err = $crate::Error;
+            type Err = $crate::error::Error;
 
             fn from_str(word: &str) -> $crate::error::Result<Self> {
                 $crate::effect::parse(stringify!($type), word)

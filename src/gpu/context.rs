@@ -7,7 +7,7 @@ use std::task::{self, Poll, Waker};
 use glam::{UVec2, UVec3};
 
 use super::HALF_FLOAT;
-use super::pipeline::Cache;
+use super::cache::Cache;
 use crate::error::{Error, Result};
 use crate::version::{LossProbe, texture_descriptor};
 use crate::wgpu::{self, FilterMode, TextureDimension, TextureFormat, TextureUsages, TextureView};

@@ -1,18 +1,7 @@
-//! Builds full-screen pipelines, and keeps them. Each module is parsed once for all of its entry points.
+//! Builds full-screen pipelines.
 
-use std::any::Any;
-use std::collections::HashMap;
-use std::sync::{PoisonError, Weak};
-
-use super::{Context, Stack, Target, catch};
-use crate::error::{Error, Result};
+use super::Target;
 use crate::wgpu::{self, BindingType, FilterMode, TextureDimension};
-use crate::wgsl::link;
-
-/// The most modules that stay built. The one that was used longest ago makes room.
-const MODULES_KEPT: usize = 256;
-/// The same for those that have lost an owner, which are nearly always left over from a hot reload.
-const ORPHANS_KEPT: usize = 4;
 
 /// How many bindings the prelude declares, before any shader's own.
 pub(crate) const SHARED_BINDINGS: usize = 4;
@@ -40,23 +29,6 @@ pub(crate) enum Binding {
     Samples,
 }
 
-/// An effect that can be hot-reloaded. It is dropped when its WGSL is replaced.
-pub(crate) type Owner = Weak<dyn Any + Send + Sync>;
-
-/// The WGSL of a module. Only `id` is asked for once the module is built.
-pub(crate) trait Source {
-    /// Equal for equal WGSL.
-    fn id(&self) -> u64;
-    fn label(&self) -> String;
-    fn wgsl(&self) -> String;
-    /// A user's WGSL may take a large stack to compile.
-    fn has_users_wgsl(&self) -> bool;
-    /// Once one of these is dropped, the module is soon freed.
-    fn owners(&self) -> Vec<Owner> {
-        Vec::new()
-    }
-}
-
 /// One of a module's fragment shaders, and what it draws to.
 #[derive(Clone, Copy)]
 pub(crate) struct EntryPoint<'a> {
@@ -71,7 +43,7 @@ pub(crate) struct EntryPoint<'a> {
 }
 
 /// What a draw does with its fragments.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Write {
     Replace,
     Blend(wgpu::BlendState),
@@ -84,91 +56,13 @@ pub(crate) struct Pipeline {
     pub(super) layout: wgpu::BindGroupLayout,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Cache {
-    modules: HashMap<u64, Module>,
-    /// Every module has the same vertex shader, which is quicker to take from a module that has nothing else.
-    vertex: Option<wgpu::ShaderModule>,
-    /// How many pipelines have been asked for. It serves as a clock.
-    requests: u64,
-}
-
-#[derive(Debug, Default)]
-struct Module {
-    raw: Option<wgpu::ShaderModule>,
-    /// By entry point and target. One that the backend refused is remembered too.
-    pipelines: Vec<(String, Target, Result<Pipeline>)>,
-    owners: Vec<Owner>,
-    last_request: u64,
-}
-
-impl Module {
-    fn has_lost_an_owner(&self) -> bool {
-        self.owners.iter().any(|owner| owner.strong_count() == 0)
-    }
-}
-
-impl Context {
-    /// The pipeline for an entry point. It is built on first use.
-    pub fn pipeline(&self, source: &(impl Source + Sync), entry_point: &EntryPoint<'_>) -> Result<Pipeline> {
-        let Cache { modules, vertex, requests } =
-            &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if !modules.contains_key(&source.id()) {
-            evict_oldest(modules, ORPHANS_KEPT, Module::has_lost_an_owner);
-            evict_oldest(modules, MODULES_KEPT, |_| true);
-        }
-        let module = modules.entry(source.id()).or_default();
-        *requests += 1;
-        module.last_request = *requests;
-        if module.owners.is_empty() || module.has_lost_an_owner() {
-            module.owners = source.owners();
-        }
-
-        let (name, target) = (entry_point.name, entry_point.target);
-        if let Some((.., pipeline)) =
-            module.pipelines.iter().find(|built| built.0 == name && built.1 == target)
-        {
-            return pipeline.clone();
-        }
-        let (device, label) = (&self.device, source.label());
-        let vertex = &*vertex.get_or_insert_with(|| parse(device, "wgpu-bloom", link(&["vertex"], &[])));
-        // Parsing is all naga's work. Building calls the driver, and OpenGL may take calls from this thread alone.
-        let [parse_stack, build_stack] = match device.adapter_info().backend {
-            _ if !source.has_users_wgsl() => [Stack::Callers; 2],
-            wgpu::Backend::Gl => [Stack::Large, Stack::LargeOnThisThread],
-            _ => [Stack::Large; 2],
-        };
-        let parsed = match module.raw.take() {
-            Some(raw) => Ok(raw),
-            None => {
-                parse_stack.run(|| catch(device, || parse(device, &label, source.wgsl()))).and_then(|it| it)
-            }
-        };
-        let built = parsed.and_then(|raw| {
-            let raw = &*module.raw.insert(raw);
-            build_stack.run(|| catch(device, || build(device, &label, [vertex, raw], entry_point)))?
-        });
-        let pipeline = built.map_err(|refusal| Error::shader(&label, None, refusal));
-        module.pipelines.push((name.into(), target, pipeline.clone()));
-        pipeline
-    }
-}
-
-/// Of the modules that `counts` picks, keeps only so many.
-fn evict_oldest(modules: &mut HashMap<u64, Module>, kept: usize, counts: fn(&Module) -> bool) {
-    let mut requests: Vec<_> = modules.values().filter(|it| counts(it)).map(|it| it.last_request).collect();
-    requests.sort_unstable();
-    let evicted = &requests[..requests.len().saturating_sub(kept)];
-    modules.retain(|_, module| !evicted.contains(&module.last_request));
-}
-
-fn parse(device: &wgpu::Device, label: &str, wgsl: String) -> wgpu::ShaderModule {
+pub(super) fn parse(device: &wgpu::Device, label: &str, wgsl: String) -> wgpu::ShaderModule {
     log::trace!(target: "wgpu_bloom::wgsl", "{wgsl}");
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
 }
 
-fn build(
+pub(super) fn build(
     device: &wgpu::Device,
     label: &str,
     [vertex, module]: [&wgpu::ShaderModule; 2],

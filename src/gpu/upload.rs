@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Context, Image, Layer, Pool};
-use crate::error::{Error, Result};
+use super::{Context, Format, Image, Layer, Pool};
+use crate::error::{Error, Result, Role};
 use crate::version::staging_buffer;
 use crate::wgpu::{self, TextureFormat, TextureUsages};
 
@@ -40,7 +40,7 @@ impl Upload {
         if size.iter().any(|side| *side > limit) {
             return Err(Error::TooLarge { size: [size[0], size[1]], limit });
         }
-        crate::Format::from(format).check_is_color(&context.device, crate::Role::Layer)?;
+        Format::from(format).check_is_color(&context.device, Role::Layer)?;
         let row = size[0] as usize * format.block_copy_size(None).unwrap_or(0) as usize;
         if bytes.is_empty() || bytes.len() != row * rows || format.is_compressed() {
             return Err(Error::WrongValue {

@@ -3,8 +3,7 @@
 
 use super::Look;
 use super::identity::{Identity, identities};
-use crate::effect::Form;
-use crate::{AnyEffect, Exposure, Lut, Parameter, ToneMap};
+use crate::effect::{AnyEffect, Form, Parameter};
 
 /// An effect with less weight than this changes no pixel by a code.
 pub(super) const NEGLIGIBLE: f32 = 1e-4;
@@ -28,7 +27,7 @@ impl Look {
         let (mut effects, mut i, mut j) = (Vec::new(), 0, 0);
         while i < from.len() || j < to.len() {
             let is_same = i < from.len() && to_identities.get(j) == Some(&from_identities[i]);
-            if is_same && best[i][j] == best[i + 1][j + 1] + worth_of_pairing(&from[i]) {
+            if is_same && best[i][j] == best[i + 1][j + 1] + from[i].worth_of_pairing() {
                 effects.push(interpolate(&from[i], &to[j], t));
                 (i, j) = (i + 1, j + 1);
                 continue;
@@ -64,22 +63,11 @@ fn best_pairings(from: &[AnyEffect], from_identities: &[Identity<'_>], to: &[Ide
     for i in (0..from.len()).rev() {
         for j in (0..to.len()).rev() {
             let is_same = from_identities[i] == to[j];
-            let if_paired = if is_same { best[i + 1][j + 1] + worth_of_pairing(&from[i]) } else { 0 };
+            let if_paired = if is_same { best[i + 1][j + 1] + from[i].worth_of_pairing() } else { 0 };
             best[i][j] = if_paired.max(best[i + 1][j]).max(best[i][j + 1]);
         }
     }
     best
-}
-
-/// Where two looks have their effects in different orders, some must fade out in one place and in at another.
-/// Two half vignettes are much like a whole one, but two half curves are not, and nor quite are two half
-/// tables or exposures. Each figure outweighs any likely number of the next.
-fn worth_of_pairing(effect: &AnyEffect) -> u32 {
-    match effect {
-        _ if effect.get::<ToneMap>().is_some() => 1000,
-        _ if effect.get::<Lut>().is_some() || effect.get::<Exposure>().is_some() => 30,
-        _ => 1,
-    }
 }
 
 fn interpolate(from: &AnyEffect, to: &AnyEffect, t: f32) -> AnyEffect {

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value as Json};
 
-use super::json::{self, Strict, insert_once};
 use super::kinds::Kind;
-use super::stored::set_all;
 use super::{Look, identities};
-use crate::AnyEffect;
+use crate::effect::AnyEffect;
+use crate::effect::stored::json::{self, Strict, insert_once};
+use crate::effect::stored::set_all;
 use crate::error::{Error, Result};
 
 pub(super) const VERSION: u32 = 1;

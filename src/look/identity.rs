@@ -3,7 +3,7 @@
 
 use std::any::TypeId;
 
-use crate::AnyEffect;
+use crate::effect::AnyEffect;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Identity<'a> {

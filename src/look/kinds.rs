@@ -3,8 +3,13 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use crate::effect::Form;
-use crate::*;
+use super::Look;
+use crate::bloom::Bloom;
+use crate::camera::*;
+use crate::color::*;
+use crate::depth::*;
+use crate::effect::{AnyEffect, Custom, Effect, Form, HasTexts, Texts, nothing_stored};
+use crate::screen::*;
 
 /// In the order that light meets them in a camera: lens, then sensor, then screen.
 const BUILT_IN: [Kind; 20] = [
@@ -33,18 +38,6 @@ const BUILT_IN: [Kind; 20] = [
 /// The types that the host has given to `Look::register`.
 static REGISTERED: RwLock<Vec<Kind>> = RwLock::new(Vec::new());
 
-/// An effect's settings that are text, such as its WGSL or a file's name, by their keys in a look file.
-pub(crate) type Texts = Vec<(&'static str, String)>;
-
-/// An effect that has more settings than its parameters.
-pub(crate) trait HasTexts: Effect {
-    const TEXT_KEYS: &'static [&'static str];
-
-    /// `text` gives the text that is stored under a key, if any is.
-    fn from_texts(text: &dyn Fn(&str) -> Option<String>) -> Result<Self, String>;
-    fn texts(&self) -> Texts;
-}
-
 type Load = fn(&dyn Fn(&str) -> Option<String>) -> Result<AnyEffect, String>;
 
 /// One type of effect: its name in a look file, and how to load and save its texts.
@@ -57,13 +50,6 @@ pub(super) struct Kind {
     pub load: Load,
     /// Gives an effect's texts, or `None` if the effect is of another type.
     pub texts: fn(&Form) -> Option<Texts>,
-}
-
-/// The settings that a file with none of an effect's fields stands for.
-pub(crate) fn nothing_stored<E: Effect + Default>() -> E {
-    let mut effect = E::default();
-    effect.before_loading();
-    effect
 }
 
 impl Kind {
@@ -111,6 +97,29 @@ impl AnyEffect {
     /// This effect's place in [`BUILT_IN`], which is in a camera's order. `None` for any other effect.
     pub(super) fn place_in_camera(&self) -> Option<usize> {
         BUILT_IN.iter().position(|kind| kind.name == self.kind())
+    }
+
+    /// Where two looks have their effects in different orders, a blend must fade some out in one place and in at another.
+    /// Two half vignettes are much like a whole one, but two half curves are not, and nor quite are two half
+    /// tables or exposures. Each figure outweighs any likely number of the next.
+    pub(super) fn worth_of_pairing(&self) -> u32 {
+        match self {
+            _ if self.get::<ToneMap>().is_some() => 1000,
+            _ if self.get::<Lut>().is_some() || self.get::<Exposure>().is_some() => 30,
+            _ => 1,
+        }
+    }
+}
+
+impl Look {
+    /// Gives each [`Lut`] that names a file its table. The crate does no I/O, so `load` reads the file.
+    pub fn load_luts<E>(&mut self, mut load: impl FnMut(&str) -> Result<Lut, E>) -> Result<(), E> {
+        for lut in self.all_mut::<Lut>() {
+            if let Some(file) = &lut.file {
+                lut.set_table(&load(file)?);
+            }
+        }
+        Ok(())
     }
 }
 

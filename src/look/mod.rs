@@ -1,27 +1,20 @@
 //! A whole chain as plain data.
 
-#[cfg(feature = "serde")]
-pub(crate) mod binary;
 mod blend;
 #[cfg(feature = "serde")]
 mod file;
 mod identity;
-#[cfg(feature = "serde")]
-mod json;
-pub(crate) mod kinds;
+mod kinds;
 mod ready_made;
 #[cfg(feature = "serde")]
 mod save;
-#[cfg(feature = "serde")]
-pub(crate) mod stored;
 mod transition;
 
 pub(crate) use identity::identities;
-pub(crate) use kinds::{HasTexts, Texts};
 pub(crate) use transition::Transition;
 
-use crate::effect::Form;
-use crate::{AnyEffect, Custom, Effect, Error, Lut, Value};
+use crate::effect::{AnyEffect, Custom, Effect, Form};
+use crate::error::Error;
 
 /// A whole chain as plain data: to save, to load, and to blend with another.
 ///
@@ -83,16 +76,6 @@ impl Look {
         labeled.filter_map(AnyEffect::get_mut).next()
     }
 
-    /// Gives each [`Lut`] that names a file its table. The crate does no I/O, so `load` reads the file.
-    pub fn load_luts<E>(&mut self, mut load: impl FnMut(&str) -> Result<Lut, E>) -> Result<(), E> {
-        for lut in self.all_mut::<Lut>() {
-            if let Some(file) = &lut.file {
-                lut.set_table(&load(file)?);
-            }
-        }
-        Ok(())
-    }
-
     /// Gives each [`Custom`] effect that names a file its WGSL, which `load` reads, and checks that.
     pub fn load_wgsl<E: From<Error>>(
         &mut self,
@@ -110,39 +93,5 @@ impl Look {
     /// Every effect of a type, in each of its forms.
     fn all_mut<E: Effect>(&mut self) -> impl Iterator<Item = &mut E> {
         self.effects.iter_mut().flat_map(|effect| &mut effect.forms).filter_map(Form::get_mut)
-    }
-}
-
-impl Form {
-    /// Whether two forms of one type have the same name, WGSL and lookup table, whatever their parameters.
-    fn is_like(&self, other: &Self) -> bool {
-        let (luts, customs) =
-            (self.get::<Lut>().zip(other.get()), self.get::<Custom>().zip(other.get::<Custom>()));
-        self.inner.name() == other.inner.name()
-            && luts.is_none_or(|(own, other)| own.has_table_of(other))
-            && customs.is_none_or(|(own, other)| (&own.file, own.wgsl()) == (&other.file, other.wgsl()))
-    }
-
-    /// Whether two forms of one type differ only in values that can be interpolated. Whole numbers and words cannot.
-    pub(crate) fn can_interpolate_to(&self, other: &Self) -> bool {
-        let values = self.sanitized_values().into_iter().zip(other.sanitized_values());
-        self.is_like(other)
-            && values.zip(self.inner.parameters()).all(|((start, end), parameter)| {
-                let is_word = matches!(start, Value::Word(_)) || matches!(end, Value::Word(_));
-                start == end || !(parameter.is_whole || is_word)
-            })
-    }
-}
-
-impl PartialEq for AnyEffect {
-    fn eq(&self, other: &Self) -> bool {
-        let have_same_form = |(own, others): (&Form, &Form)| {
-            self.clamped_weight() * own.share == other.clamped_weight() * others.share
-                && own.is_like(others)
-                && own.sanitized_values() == others.sanitized_values()
-        };
-        (self.rust_type(), &self.label, self.enabled) == (other.rust_type(), &other.label, other.enabled)
-            && self.forms.len() == other.forms.len()
-            && self.forms.iter().zip(&other.forms).all(have_same_form)
     }
 }

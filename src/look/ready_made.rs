@@ -1,10 +1,11 @@
 //! The looks that come with the crate.
 
 use super::Look;
-use crate::{
-    Bloom, Crt, Exposure, Grade, Grain, Kernel, LensFlare, LocalExposure, Starburst, ToneMap, Trails,
-    Vignette,
-};
+use crate::bloom::{Bloom, Kernel};
+use crate::camera::{Exposure, Grain, LensFlare, LocalExposure, Starburst, Vignette};
+use crate::color::{Grade, ToneMap};
+use crate::depth::Trails;
+use crate::screen::Crt;
 
 impl Look {
     /// A ready-made look by its name: `"arcade"`, `"vector"`, `"natural"`, `"cinema"` or `"retro"`.

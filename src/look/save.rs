@@ -6,8 +6,8 @@ use serde::{Serialize, Serializer};
 use super::Look;
 use super::file::VERSION;
 use super::kinds::Kind;
+use crate::effect::{AnyEffect, Value};
 use crate::error::{Error, Result};
-use crate::{AnyEffect, Value};
 
 impl Look {
     /// The text of a look file. It fails only for an effect of your own type that you have not

@@ -21,36 +21,24 @@ pub(crate) struct Declaration {
 
 impl Declaration {
     pub(super) fn mentions(&self, word: &str) -> bool {
-        self.count_mentions(word) > 0
-    }
-
-    pub(super) fn count_mentions(&self, word: &str) -> usize {
-        self.mentions.iter().filter(|mention| *mention == word).count()
+        self.mentions.iter().any(|mention| mention == word)
     }
 }
 
-/// What any shader may use without declaring it: the prelude, and the prefilter's threshold and sum.
-static HELPERS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
-    let prefilter = declarations(wgsl!("bloom/prefilter"));
-    let shared = reachable(&["bright_part", "sum_bright_parts"], &[&prefilter]);
-    declarations(wgsl!("prelude")).into_iter().chain(shared.into_iter().cloned()).collect()
-});
+/// What any shader may use without declaring it.
+static PRELUDE: LazyLock<Vec<Declaration>> =
+    LazyLock::new(|| declarations(concat!(wgsl!("prelude"), wgsl!("threshold"))));
 
 /// A module with the `roots`, and all that they use from the `sources` and the prelude.
 pub(crate) fn link(roots: &[&str], sources: &[&[Declaration]]) -> String {
-    DIRECTIVES.to_owned() + &without_handle_parameters(&reachable(roots, &[sources, &[&HELPERS]].concat()))
+    DIRECTIVES.to_owned() + &without_handle_parameters(&reachable(roots, &[sources, &[&PRELUDE]].concat()))
 }
 
 /// The part of the prelude that these words use, as it is written, for an author's code to be checked against.
 pub(super) fn prelude_for(words: &[&str]) -> String {
-    let declarations = reachable(words, &[&HELPERS]);
+    let declarations = reachable(words, &[&PRELUDE]);
     let lines = declarations.iter().flat_map(|declaration| [&*declaration.text, "\n"]);
     [DIRECTIVES].into_iter().chain(lines).collect()
-}
-
-/// All that a declaration uses, from `source` and the prelude.
-pub(super) fn reached_from<'a>(name: &str, source: &'a [Declaration]) -> Vec<&'a Declaration> {
-    reachable(&[name], &[source, &HELPERS])
 }
 
 /// The declarations that the `roots` name, those that these mention, and so on, in the sources' order.

@@ -27,12 +27,10 @@ mod layout;
 mod limits;
 mod link;
 mod locals;
-mod outline;
 mod reflect;
 mod rename;
 mod tokens;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 pub(crate) use footprint::Footprint;
@@ -45,7 +43,7 @@ use self::rename::{PREFIX, rename};
 use self::tokens::{tokens, without_comments};
 use crate::error::{Error, Result};
 use crate::gpu::{
-    Context, EntryPoint, Format, Owner, Pipeline, SHARED_BINDINGS, Source, Stack, Target, Write,
+    Context, EntryPoint, Format, Pipeline, SHARED_BINDINGS, Source, Stack, Target, Write, hash_of,
 };
 use crate::version::naga::valid::{ModuleInfo, ValidationFlags, Validator};
 use crate::version::naga::{self, Module, Span};
@@ -97,11 +95,6 @@ impl Shader {
         // The tests validate the crate's own WGSL, so here it is only reflected.
         let flags = if author == Author::User { ValidationFlags::all() } else { ValidationFlags::empty() };
         let mut code = rename(&without_comments(wgsl), &declarations(wgsl));
-        if author == Author::Crate
-            && let Some(interface) = outline::interface(&declarations(&code))
-        {
-            return Ok(Self::checked(name, code, interface, author));
-        }
         let mut words: Vec<_> = tokens(&code).iter().map(|token| token.word).collect();
         // The rewrite of depth textures, below, may add uses of this.
         words.push("depth_texture_sampler");
@@ -122,28 +115,17 @@ impl Shader {
 
         let (module, info) =
             validate(&[&*header, &code].concat(), flags).map_err(|fault| explain(fault, &code))?;
-        let interface = reflect::interface(&module, &info).map_err(|fault| explain(fault, &code))?;
+        let interface = reflect::interface(&module, &info, author).map_err(|fault| explain(fault, &code))?;
         if code.contains("texture_depth_2d") {
             let reads = depth::reads(&module, &info);
             code = depth::as_color(&code, |start| reads.contains(&(header.len() + start)));
             validate(&[&*header, &code].concat(), flags).map_err(|fault| explain(fault, &code))?;
         }
-        Ok(Self::checked(name, code, interface, author))
-    }
-
-    fn checked(name: &str, code: String, interface: Interface, author: Author) -> Self {
-        let mut hasher = DefaultHasher::new();
-        code.hash(&mut hasher);
-        Self(Arc::new(Checked { name: name.into(), code, hash: hasher.finish(), interface, author }))
+        Ok(Self(Arc::new(Checked { name: name.into(), hash: hash_of(&code), code, interface, author })))
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.0.name
-    }
-
-    /// It lives for as long as any clone of this shader does.
-    pub(crate) fn owner(&self) -> Owner {
-        Arc::<Checked>::downgrade(&self.0)
     }
 
     pub(crate) fn interface(&self) -> &Interface {
@@ -192,6 +174,10 @@ impl Source for Shader {
         self.0.hash
     }
 
+    fn family(&self) -> u64 {
+        hash_of((&self.0.name, self.0.interface.passes.iter().map(|pass| &pass.name).collect::<Vec<_>>()))
+    }
+
     fn label(&self) -> String {
         self.0.name.clone()
     }
@@ -200,6 +186,10 @@ impl Source for Shader {
         let passes = self.0.interface.passes.iter().map(|pass| &*pass.entry_point);
         let roots: Vec<_> = passes.chain(["vertex"]).collect();
         link(&roots, &[&declarations(&(stand_ins() + &self.0.code))])
+    }
+
+    fn vertex_wgsl(&self) -> String {
+        link(&["vertex"], &[])
     }
 
     fn has_users_wgsl(&self) -> bool {

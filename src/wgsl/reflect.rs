@@ -3,7 +3,7 @@
 use super::depth::is_depth;
 use super::footprint::{self, Footprint};
 use super::rename::PREFIX;
-use super::{Fault, Layout};
+use super::{Author, Fault, Layout};
 use crate::gpu::Binding;
 use crate::version::naga::valid::{FunctionInfo, ModuleInfo, ShaderStages};
 use crate::version::naga::{
@@ -20,7 +20,7 @@ const MAX_TYPE_BYTES: u32 = 16 * 1024;
 const MAX_STATEMENTS: u32 = 50_000;
 
 /// The prelude's texture.
-pub(super) const SCENE_DEPTH: &str = "scene_depth";
+const SCENE_DEPTH: &str = "scene_depth";
 
 pub(crate) const SIGNATURE: &str =
     "`fn effect(uv: vec2f, params: Params) -> vec4f`, or the same without `params`";
@@ -74,12 +74,18 @@ fn refuse<T>(span: Span, message: impl Into<String>) -> Result<T, Fault> {
     Err(Fault { spans: vec![span], message: message.into() })
 }
 
-pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface, Fault> {
+pub(super) fn interface(module: &Module, info: &ModuleInfo, author: Author) -> Result<Interface, Fault> {
     if let Some((handle, _)) = module.overrides.iter().next() {
         return refuse(module.overrides.get_span(handle), "use a `const` or a parameter, not `override`");
     }
-    if module.types.iter().any(|(_, ty)| ty.inner.size(module.to_ctx()) > MAX_TYPE_BYTES) {
-        return refuse(Span::UNDEFINED, format!("an array or struct is larger than {MAX_TYPE_BYTES} bytes"));
+    // A large struct holds a large array, and only the struct has a name and a place.
+    let too_large = module.types.iter().filter(|(_, ty)| ty.inner.size(module.to_ctx()) > MAX_TYPE_BYTES);
+    if let Some((handle, ty)) = too_large.min_by_key(|(_, ty)| ty.name.is_none()) {
+        let name = ty.name.as_ref().map_or("an array".into(), |name| format!("`{name}`"));
+        return refuse(
+            module.types.get_span(handle),
+            format!("{name} is larger than {MAX_TYPE_BYTES} bytes"),
+        );
     }
     let effect = find(module, &format!("{PREFIX}effect"));
     let entry_points = module.entry_points.iter().map(|pass| &pass.function);
@@ -101,7 +107,7 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
         return refuse(Span::UNDEFINED, format!("an effect has at most {MAX_BINDINGS} bindings"));
     }
     let bindings = |function: &FunctionInfo| -> Result<Vec<_>, Fault> {
-        globals.iter().map(|global| binding(module, function, *global)).collect()
+        globals.iter().map(|global| binding(module, function, *global, author)).collect()
     };
 
     let mut passes = Vec::new();
@@ -109,10 +115,14 @@ pub(super) fn interface(module: &Module, info: &ModuleInfo) -> Result<Interface,
         if let Some(name) = pass.name.strip_prefix(PREFIX) {
             let info = info.get_entry_point(index);
             let (reads_depth, bindings) = (reads_depth(module, info), bindings(info)?);
+            let targets = match pass.function.result.as_ref().map(|result| &module.types[result.ty].inner) {
+                Some(TypeInner::Struct { members, .. }) if author == Author::Crate => members.len(),
+                _ => 1,
+            };
             passes.push(Pass {
                 name: name.into(),
                 entry_point: pass.name.clone(),
-                targets: 1,
+                targets,
                 reads_depth,
                 bindings,
             });
@@ -167,8 +177,10 @@ fn binding(
     module: &Module,
     function: &FunctionInfo,
     global: Handle<GlobalVariable>,
+    author: Author,
 ) -> Result<Binding, Fault> {
     const COLOR: ImageClass = ImageClass::Sampled { kind: ScalarKind::Float, multi: false };
+    const SAMPLES: ImageClass = ImageClass::Sampled { kind: ScalarKind::Float, multi: true };
     const DEPTH: ImageClass = ImageClass::Depth { multi: false };
     let ty = &module.types[module.global_variables[global].ty].inner;
     // Depth cannot be filtered. `depth.rs` gives its reads a sampler that does not try.
@@ -183,6 +195,7 @@ fn binding(
         TypeInner::Image { dim: ImageDimension::D3, class: COLOR, .. } => {
             Binding::Texture(TextureDimension::D3, filter)
         }
+        TypeInner::Image { class: SAMPLES, .. } if author == Author::Crate => Binding::Samples,
         _ => {
             let kinds = "texture_2d<f32>, texture_3d<f32>, texture_depth_2d, sampler or var<private>";
             return refuse(module.global_variables.get_span(global), format!("a global must be a {kinds}"));

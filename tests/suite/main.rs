@@ -48,6 +48,7 @@ mod gpu {
     mod errors;
     mod layers;
 }
+mod layout;
 mod lighting;
 mod look {
     mod blend;

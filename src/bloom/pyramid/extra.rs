@@ -4,8 +4,7 @@ use glam::{UVec2, Vec2};
 
 use super::Pyramid;
 use super::axis::{Axis, texel_size};
-use crate::bloom::Level;
-use crate::effect::{Args, Frame};
+use crate::effect::{Args, Frame, Level};
 use crate::error::Result;
 use crate::gpu::Image;
 

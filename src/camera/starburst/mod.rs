@@ -7,8 +7,8 @@ use glam::{UVec2, Vec3};
 
 use self::atlas::{Line, Star};
 use self::rows::{MARGIN, Rows};
-use crate::bloom::{Metric, Prefilter, Quality, Threshold, glare, pixel_scale, sharing};
-use crate::effect::{Args, Change, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::bloom::{Metric, Prefilter, Threshold, glare, sharing};
+use crate::effect::{Args, Change, Effect, Frame, Quality, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -84,7 +84,7 @@ impl Effect for Starburst {
         }
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
-        let length = self.length * pixel_scale(frame, &light.image, self.reference_height).y;
+        let length = self.length * frame.pixel_scale(&light.image, self.reference_height).y;
         let length = length.clamp(0.0, 4.0 * view.max_element());
         let falloff = Vec3::from(self.falloff);
         let gaussians = glare::line(length, falloff, view.max_element());

@@ -13,10 +13,10 @@ pub use self::image::LutLayout;
 use self::image::Reading;
 use self::table::Table;
 use crate::effect::{
-    Args, Effect, Field, Frame, Parameter, Settings, Shader, Upload, Value, built_in_choice, shader,
+    Args, Effect, Field, Frame, HasTexts, Parameter, Settings, Shader, Texts, Upload, Value, built_in_choice,
+    shader,
 };
 use crate::error::{Error, Result};
-use crate::look::{HasTexts, Texts};
 
 /// A colour lookup table, as grading tools export. Put it after tone mapping. A clone shares the table.
 ///
@@ -138,11 +138,6 @@ impl Lut {
     fn is_empty(&self) -> bool {
         **self.table() == Table::default()
     }
-
-    /// Whether both name the same file, and hold the same numbers.
-    pub(crate) fn has_table_of(&self, other: &Self) -> bool {
-        self.file == other.file && self.table() == other.table()
-    }
 }
 
 fn refusal(message: String) -> Error {
@@ -151,7 +146,7 @@ fn refusal(message: String) -> Error {
 
 impl PartialEq for Lut {
     fn eq(&self, other: &Self) -> bool {
-        self.values() == other.values() && self.has_table_of(other)
+        self.values() == other.values() && self.has_same_data(other)
     }
 }
 
@@ -189,6 +184,10 @@ impl Settings for Lut {
 
     fn values(&self) -> Vec<Value<'static>> {
         vec![self.amount.to_value(), self.space.to_value(), self.layout.to_value()]
+    }
+
+    fn has_same_data(&self, other: &Self) -> bool {
+        self.file == other.file && self.table() == other.table()
     }
 
     fn put(&mut self, index: usize, value: Value<'static>) {

@@ -1,16 +1,18 @@
 //! An effect's stored parameters, in a look file or alone in a host's own config. Both are read by
 //! [`set_all`], which takes every spelling that [`AnyEffect::set`] takes. `binary.rs` has the formats without names.
 
+pub(crate) mod binary;
+pub(crate) mod json;
+
 use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, VariantAccess, Visitor};
 use serde_json::{Map, Value as Json};
 
-use super::json::insert_once;
-use super::kinds::nothing_stored;
+use self::json::insert_once;
+use super::{AnyEffect, Effect, Parameter, Value, nothing_stored};
 use crate::error::{Error, Result};
-use crate::{AnyEffect, Effect, Parameter, Value};
 
 /// Implements `Serialize` and `Deserialize` for a struct that `settings!` declares. If it has gained fields,
 /// `$old_fields` is `Some` of how many it had at first.
@@ -19,7 +21,7 @@ macro_rules! stored {
         $($(#[doc = $doc:literal])+ pub $field:ident: $field_type:ty = $default:expr $(, $range:expr)?;)+
     } $($presets:tt)*) => {
         const _: () = {
-            $crate::look::binary::binary!($type { $($field)+ } $old_fields);
+            $crate::effect::stored::binary::binary!($type { $($field)+ } $old_fields);
 
             impl serde::Serialize for $type {
                 fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
@@ -34,7 +36,7 @@ macro_rules! stored {
                     if !from.is_human_readable() {
                         return from.deserialize_struct(stringify!($type), FIELDS, BinaryReader);
                     }
-                    let by_name = $crate::look::stored::ByName(std::marker::PhantomData);
+                    let by_name = $crate::effect::stored::ByName(std::marker::PhantomData);
                     from.deserialize_struct(stringify!($type), FIELDS, by_name)
                 }
             }
@@ -44,7 +46,7 @@ macro_rules! stored {
 pub(crate) use stored;
 
 /// Sets each stored value in turn. A preset goes first, so that the other values override it.
-pub(super) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Result<()> {
+pub(crate) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Result<()> {
     let mut stored: Vec<_> = stored.iter().collect();
     stored.sort_by_key(|(name, _)| *name != "preset");
     for &(name, json) in &stored {

@@ -1,6 +1,6 @@
 //! How bright an HDR display is.
 
-use crate::gpu::{Encoding, Format};
+use super::{Encoding, Format};
 use crate::wgpu::TextureFormat::{R16Unorm, Rg16Unorm, Rgba16Unorm};
 
 /// An HDR display's levels, in nits.

@@ -6,9 +6,7 @@
 
 use serde::de::{DeserializeOwned, Error};
 
-use super::kinds::nothing_stored;
-use crate::Value;
-use crate::effect::{Effect, Settings};
+use crate::effect::{Effect, Settings, Value, nothing_stored};
 
 /// What a format with names calls version 2's text.
 pub(crate) const TEXT_FIELD: &str = "json";
@@ -19,7 +17,7 @@ macro_rules! binary {
     ($type:ident { $($field:ident)+ } $count:expr) => {
         use serde::ser::{Error as _, SerializeStruct};
         use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
-        use $crate::look::binary::{TEXT_FIELD, from_text, is_version_2, version_2_mark};
+        use $crate::effect::stored::binary::{TEXT_FIELD, from_text, is_version_2, version_2_mark};
 
         const FIELDS: &[&str] = &[$(stringify!($field)),+];
         const VERSION_1_FIELDS: usize = match $count {
@@ -59,7 +57,7 @@ macro_rules! binary {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> std::result::Result<$type, A::Error> {
-                let mut settings: $type = $crate::look::kinds::nothing_stored();
+                let mut settings: $type = $crate::effect::nothing_stored();
                 $(if FIELDS[..VERSION_1_FIELDS].contains(&stringify!($field)) {
                     settings.$field = list.next_element()?.ok_or_else(|| A::Error::missing_field(stringify!($field)))?;
                 })+
@@ -70,8 +68,8 @@ macro_rules! binary {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<$type, A::Error> {
-                let mut settings: $type = $crate::look::kinds::nothing_stored();
-                while let Some(key) = map.next_key_seed($crate::look::stored::Word::Key)? {
+                let mut settings: $type = $crate::effect::nothing_stored();
+                while let Some(key) = map.next_key_seed($crate::effect::stored::Word::Key)? {
                     // Some formats give a field's place, and not its name.
                     let by_place = |place: usize| FIELDS[..VERSION_1_FIELDS].get(place).copied().unwrap_or(TEXT_FIELD);
                     match key.parse().map_or(&*key, |place| by_place(place)) {

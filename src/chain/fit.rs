@@ -1,36 +1,8 @@
-//! A scene on an output of another size or shape: how it is enlarged, and where it lies.
+//! Where a scene lies on an output of another shape.
 
 use glam::{UVec2, Vec2};
 
 use crate::effect::built_in_choice;
-
-built_in_choice! {
-    /// How a scene is enlarged to fit the output. Shrinking always averages every pixel.
-    pub enum Scaling {
-        /// Blend the four nearest pixels: smooth, for a render scale.
-        #[default]
-        Linear = "linear",
-        /// Take the nearest pixel: hard blocks, which are uneven unless the zoom is whole.
-        Nearest = "nearest",
-        /// Crisp and even blocks at any zoom, for pixel art. Only a pixel that an edge crosses is blended.
-        Sharp = "sharp",
-        /// For a render scale: crisper than `Linear`, and it cannot ring. Where a warp or a `Crt` does the
-        /// scaling, or if either axis shrinks, it is `Linear`.
-        Lanczos = "lanczos",
-    }
-}
-
-impl Scaling {
-    /// Every scaling but Lanczos's averages a box round the position that it reads. The box's side is `x` pixels of
-    /// the scene plus `y` pixels of the output.
-    pub(crate) fn box_size(self) -> Vec2 {
-        match self {
-            Self::Linear | Self::Lanczos => Vec2::new(1.0, 0.0),
-            Self::Nearest => Vec2::ZERO,
-            Self::Sharp => Vec2::new(0.0, 1.0),
-        }
-    }
-}
 
 built_in_choice! {
     /// Where the picture lies on an output of another shape. What it leaves free is black.

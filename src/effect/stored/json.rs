@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value as Json};
 
-pub(super) fn parse(text: &str) -> Result<Json, String> {
+pub(crate) fn parse(text: &str) -> Result<Json, String> {
     // Windows editors add a byte order mark.
     let text = text.trim_start_matches('\u{feff}');
     serde_json::from_str(text).map(|Strict(json)| json).map_err(|error| {
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Json, String> {
 }
 
 /// Any JSON in which no object has a key twice. `serde_json` would keep the last value, and say nothing.
-pub(super) struct Strict(pub Json);
+pub(crate) struct Strict(pub Json);
 
 impl<'de> Deserialize<'de> for Strict {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
@@ -31,7 +31,7 @@ impl<'de> Deserialize<'de> for Strict {
 }
 
 /// Adds a key to an object, or says that it is there already.
-pub(super) fn insert_once(object: &mut Map<String, Json>, key: String, value: Json) -> Result<(), String> {
+pub(crate) fn insert_once(object: &mut Map<String, Json>, key: String, value: Json) -> Result<(), String> {
     let message = format!("`{key}` is given twice");
     object.insert(key, value).map_or(Ok(()), |_| Err(message))
 }

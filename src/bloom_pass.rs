@@ -1,12 +1,11 @@
 //! Bloom on its own: a chain of one effect, under the names that a host wants for it.
 
-use super::options::{DIRT, SELECTIVE};
-use crate::chain::Destination;
-use crate::error::Result;
+use crate::bloom::{Bloom, DIRT, Glow, SELECTIVE};
+use crate::chain::{Destination, Fit, Handle, PostChain};
+use crate::effect::Scaling;
+use crate::error::{Result, Role};
+use crate::gpu::{Cost, Format, HdrDisplay, Layer, Region, Target, Timestamps};
 use crate::wgpu::{CommandEncoder, Device, RenderPass, TextureDimension, TextureView};
-use crate::{
-    Bloom, Cost, Fit, Format, Handle, HdrDisplay, Layer, PostChain, Region, Role, Scaling, Target, Timestamps,
-};
 
 /// Adds a glow to the bright parts of a frame.
 ///
@@ -165,26 +164,6 @@ impl BloomPass {
         }
         &mut self.chain
     }
-}
-
-/// The glow alone, for a host's own final shader.
-///
-/// ```wgsl
-/// let color = scene + gain * textureSample(view, linear_clamp, uv * uv_scale).rgb;
-/// ```
-///
-/// That is [`Composite::Add`](crate::Composite::Add). The rest of the composite (conserving, lens dirt, alpha, and radii
-/// under a texel) is then the host's to do. For `Composite::Screen`, multiply the glow by `1 - brightest(scene)`.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Glow {
-    /// `G` of [`Bloom`]'s formula, in `Rgba16Float` with an alpha of 0. Sample it bilinearly, clamped to the edge.
-    /// The view changes with the size and the parameters, so compare it before reusing a bind group.
-    pub view: TextureView,
-    /// From the frame's UV to the view's, which has a margin on the right and at the bottom.
-    pub uv_scale: [f32; 2],
-    /// `strength · tint`
-    pub gain: [f32; 3],
 }
 
 /// Bloom's layers.
