@@ -51,10 +51,8 @@ fn time() -> f32 { return frame.time; }
 // The display's peak over its paper white: 1 unless the output is HDR.
 fn headroom() -> f32 { return frame.headroom; }
 
-// False in a draw that leaves out rarely used code, for a software rasteriser's sake. An effect that
-// puts code behind this must tell `Args::rare_options` when a frame needs that code. Code that only a
-// transparent output needs is the exception, since this is always true there.
-var<private> compiles_rare_options = true;
+// For `fn effect`: whether the output is transparent, so that alpha is part of the picture.
+var<private> alpha_is_coverage: bool;
 
 // ---- Depth and motion
 //

@@ -34,6 +34,13 @@ impl BloomPass {
         Ok(Self { params, chain, handle, viewport_size: None })
     }
 
+    /// Specialises the last draw for the present parameters and layers, and the last frame's sizes, as
+    /// [`PostChain::compile`] does. [`new`](Self::new) has done that for any preset on a scene that is not scaled.
+    /// Nothing needs this call: it makes frames with lens dirt, for example, a little cheaper.
+    pub fn compile(&mut self) {
+        self.updated_chain().compile();
+    }
+
     /// The current parameters.
     pub fn params(&self) -> &Bloom {
         &self.params

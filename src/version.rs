@@ -86,9 +86,7 @@ mod differences {
             Space::Bt2100Pq => Encoding::Pq,
             // Nothing says what such a surface holds, but a window system takes 8 bits as sRGB.
             #[cfg(feature = "wgpu-31")]
-            Space::PassThrough if crate::gpu::Format::from(config.format).codes() == Some(255.0) => {
-                Encoding::Srgb
-            }
+            Space::PassThrough if crate::gpu::Format::from(config.format).is_eight_bit() => Encoding::Srgb,
             _ => Encoding::Unsupported,
         })
     }

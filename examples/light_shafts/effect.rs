@@ -1,7 +1,7 @@
 //! The effect: its settings, and the passes that it lists. `effect.wgsl` explains them.
 
 use wgpu_bloom::Error;
-use wgpu_bloom::effect::{Args, Effect, Frame, Reads, Settings, Shader, settings};
+use wgpu_bloom::effect::{Args, Conditions, Effect, Frame, Reads, Settings, Shader, settings};
 
 settings! {
     /// Rays of the sky's light that fan out from the sun, between the shadows of whatever stands before it.
@@ -36,11 +36,13 @@ impl Effect for LightShafts {
         vec![Shader::new("light-shafts", include_str!("effect.wgsl")).expect("the WGSL is valid")]
     }
 
+    /// It then costs no pass, and no draw.
+    fn is_idle(&self, _: Conditions) -> bool {
+        self.strength == 0.0
+    }
+
     /// The WGSL asks for the scene's depth, so the chain calls this only if the host has given it one.
     fn plan(&self, _: &mut (), frame: &mut Frame) -> Result<Option<Args>, Error> {
-        if self.strength == 0.0 {
-            return Ok(None);
-        }
         let picture = frame.picture();
         let size = picture.size().map(|side| side.div_ceil(2));
         // `args` gives each setting to the member of `Params` that has its name.

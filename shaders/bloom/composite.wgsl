@@ -25,8 +25,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let scene = input(uv);
     // The glow is smaller than the picture, and one bilinear tap enlarges it.
     let blurred = tap(glow, uv * params.glow_scale);
-    // `compiles_rare_options` is false in a draw that is compiled without rarely used code.
-    if compiles_rare_options && params.options.are_used != 0u {
+    if params.options.are_used != 0u {
         return composite_with_options(scene, blurred, uv, params);
     }
     if params.screens != 0u {

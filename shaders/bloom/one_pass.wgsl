@@ -3,11 +3,16 @@
 
 const TAPS = 17;
 
+struct Tap {
+    // In pixels. An array in a uniform needs the alignment.
+    @align(16) offset: vec2f,
+    weight: f32,
+}
+
 struct Params {
     source: View,
     bright: Bright,
-    // Each tap's offset in pixels in `xy`, and its weight in `z`.
-    taps: array<vec3f, TAPS>,
+    @align(16) taps: array<Tap, TAPS>,
 }
 
 var<uniform> params: Params;
@@ -25,15 +30,14 @@ fn ring_one_pass(in: Fragment) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     var sum = vec3f(0.0);
     for (var i = 0; i < TAPS; i++) {
-        let offset_and_weight = params.taps[i];
-        let position = mirror(in.position.xy + offset_and_weight.xy, size);
+        let position = mirror(in.position.xy + params.taps[i].offset, size);
         // A clamp, which gives the centre if the view is only one pixel wide.
         let inside = max(min(position, size - INSET), min(vec2f(INSET), size / 2.0));
         var light = sanitize_light(tap(source, (vec2f(params.source.origin) + inside) * texel));
         if params.source.is_encoded != 0u {
             light = srgb_decode(light);
         }
-        sum += bright_part(light, bright) * offset_and_weight.z;
+        sum += bright_part(light, bright) * params.taps[i].weight;
     }
     return store(sum * gain);
 }

@@ -7,8 +7,6 @@
 struct Params {
     shadows: f32,
     highlights: f32,
-    // Not 0 if alpha is coverage.
-    is_transparent: u32,
 }
 
 // The line's slope in red, its offset in green, and the region's mean brightness in blue.
@@ -28,7 +26,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let light = dot(color.rgb, TO_MIDDLE_GREYS);
     let fit = tap(fits, uv);
     var base = base_of(light, fit.rg);
-    if params.is_transparent != 0u {
+    if alpha_is_coverage {
         // The filter saw premultiplied colour, and so took what is partly covered for dark. Such a pixel is
         // exposed for its own straight colour.
         let coverage = clamp(color.a, 1e-3, 1.0);

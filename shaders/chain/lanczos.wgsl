@@ -4,6 +4,8 @@
 // It works on the square roots of the light, which are about evenly spaced to the eye. The draw before it writes
 // those, since it has fewer pixels to work them out for.
 
+const HAS_LANCZOS = true;
+
 fn to_roots(color: vec4f) -> vec4f {
     return sign(color) * sqrt(abs(color));
 }
@@ -46,8 +48,11 @@ fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     return roots * abs(roots);
 }
 
-// The chain picks `hardware_tap` as `tap_roots`, or this if the scene's format cannot be filtered. One binding
-// serves both the scene and the textures between draws.
-fn tap_by_loads(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+// One binding serves both the scene and the textures between draws. So if the scene's format cannot be filtered,
+// the roots cannot be either.
+fn tap_roots(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+    if CAN_FILTER {
+        return textureSampleLevel(image, source_sampler, uv, 0.0);
+    }
     return sample(image, View(vec2i(0), vec2i(draw.source_size), 0u, 0u, vec4u()), uv);
 }

@@ -1,6 +1,7 @@
 // A draw for an opaque output, where alpha passes through and changes no colour.
 // transparent.wgsl defines the same names.
 
+const ALPHA_IS_COVERAGE = false;
 const BAR_COLOR = vec4f(0.0, 0.0, 0.0, 1.0);
 
 fn from_codes(stored: vec4f) -> vec4f {
@@ -12,7 +13,7 @@ fn read(uv: vec2f, filters: bool) -> vec4f {
 }
 
 fn read_enlarged(uv: vec2f) -> vec4f {
-    return enlarge(source, uv);
+    return lanczos(source, uv);
 }
 
 fn to_straight(color: vec4f) -> vec4f {
@@ -22,7 +23,7 @@ fn to_straight(color: vec4f) -> vec4f {
 fn begin_effect() {}
 
 fn end_effect(result: vec4f, mixing: Mixing) {
-    if mixing.must_mix {
+    if mixing.mode == MIX {
         fade_in(result, mixing);
     } else {
         current_color = result;

@@ -31,24 +31,14 @@ fn read_image(image: texture_2d<f32>, uv: vec2f, filters: bool) -> vec4f {
     // that pixel exactly, and the hardware may not.
     let snapped = snap(centre);
     var color = NOT_READ;
-    if (draw.can_tap != 0u) & all(box == vec2f(1.0)) & any(fract(snapped) != vec2f(0.5)) {
-        color = tap_source(image, snapped / draw.source_size);
+    if CAN_FILTER & (choices.can_tap != 0u) & all(box == vec2f(1.0)) & any(fract(snapped) != vec2f(0.5)) {
+        color = textureSampleLevel(image, source_sampler, snapped / draw.source_size, 0.0);
     }
     // The hardware also smears a NaN, so only an ordinary result counts.
     if max(largest_bits(color.rgb), bitcast<u32>(color.a)) >= INFINITY_BITS {
         color = average_box(image, centre);
     }
     return color;
-}
-
-// The chain picks one of these two as `tap_source`. A shader may not even mention a tap of a format
-// that cannot be filtered.
-fn hardware_tap(image: texture_2d<f32>, uv: vec2f) -> vec4f {
-    return textureSampleLevel(image, bilinear, uv, 0.0);
-}
-
-fn no_tap(image: texture_2d<f32>, uv: vec2f) -> vec4f {
-    return NOT_READ;
 }
 
 // Each pixel counts by how much of it is in the box.
@@ -72,36 +62,29 @@ fn average_box(image: texture_2d<f32>, centre: vec2f) -> vec4f {
     return sum;
 }
 
+// ---- Decoding
+
+// What `choices.decoder` can be, other than 0 for none. formats.rs explains them.
+const FROM_CODES = 1u;
+const FROM_HARDWARE = 2u;
+const FROM_COMPRESSED = 3u;
+const FROM_ROOTS = 4u;
+
+// The constants come first, so that a general module has only the decoders that its formats can need.
 fn read_pixel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
-    let stored = load_pixel(image, pixel);
-    if draw.source_is_scene != 0u {
-        return decode_scene(stored);
+    var color = sanitize(textureLoad(image, draw.source_origin + pixel, 0));
+    if SCENE_DECODER == FROM_CODES && choices.decoder == FROM_CODES {
+        color = from_codes(color);
+    } else if SCENE_DECODER == FROM_HARDWARE && choices.decoder == FROM_HARDWARE {
+        color = from_hardware(color);
+    } else if COMPRESSES && choices.decoder == FROM_COMPRESSED {
+        color = from_srgb(color);
     }
-    return decode_texture(stored);
-}
-
-fn load_pixel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
-    return sanitize(textureLoad(image, draw.source_origin + pixel, 0));
-}
-
-// ---- Decoders
-//
-// From these and `from_codes`, the chain picks one as `decode_scene`, one as `decode_lean_scene`, and one as
-// `decode_texture` for the textures between draws.
-
-fn from_linear(stored: vec4f) -> vec4f {
-    return stored;
+    return color;
 }
 
 fn from_srgb(stored: vec4f) -> vec4f {
     return vec4f(srgb_decode(stored.rgb), stored.a);
-}
-
-fn from_either(stored: vec4f) -> vec4f {
-    if draw.source_is_encoded != 0u {
-        return from_srgb(stored);
-    }
-    return stored;
 }
 
 // The hardware may decode an 8-bit texture half a code out, which dither would show. This finds the code again.

@@ -4,9 +4,10 @@
 // pixel is taken as two areas: one shows the surface under the glow, and the other the glow alone.
 // The colour effects run on each by itself. For that, the glow is kept apart from the first draw to the last.
 
+const ALPHA_IS_COVERAGE = true;
 const BAR_COLOR = vec4f(0.0);
 
-// In the order of `Transparency`.
+// What `draw.transparency` can be.
 const PREMULTIPLIED = 1u;
 const STRAIGHT = 2u;
 const MASKED = 3u;
@@ -28,7 +29,7 @@ fn from_codes(stored: vec4f) -> vec4f {
 var<private> reads_so_far: f32;
 
 fn read(uv: vec2f, filters: bool) -> vec4f {
-    if draw.source_is_scene == 0u {
+    if choices.source_has_glow != 0u {
         // An effect may read many times, and weigh its reads in any way. The mean of their glows favours none.
         reads_so_far += 1.0;
         added_glow = mix(added_glow, read_image(source_glow, uv, filters).rgb, 1.0 / reads_so_far);
@@ -37,8 +38,8 @@ fn read(uv: vec2f, filters: bool) -> vec4f {
 }
 
 fn read_enlarged(uv: vec2f) -> vec4f {
-    added_glow = enlarge(source_glow, uv).rgb;
-    return enlarge(source, uv);
+    added_glow = lanczos(source_glow, uv).rgb;
+    return lanczos(source, uv);
 }
 
 // ---- The glow fades in with the effect that adds it
@@ -52,10 +53,10 @@ fn begin_effect() {
 }
 
 fn end_effect(result: vec4f, mixing: Mixing) {
-    if mixing.must_mix {
-        let before = select(glow_in_input, glow_of_cross_fade, mixing.with_previous);
+    if mixing.mode == MIX {
+        let before = select(glow_in_input, glow_of_cross_fade, mixing.with_previous != 0u);
         glow_of_cross_fade = mix(before, added_glow, fade_in(result, mixing));
-        added_glow = select(glow_of_cross_fade, glow_in_input, mixing.with_next);
+        added_glow = select(glow_of_cross_fade, glow_in_input, mixing.with_next != 0u);
     } else {
         current_color = result;
     }

@@ -9,7 +9,9 @@ struct Params {
     is_encoded: u32,
     // Not 0 if they give sRGB codes, but take LogC.
     takes_log: u32,
-    // 0 if there is no 1D table.
+    // Not 0 if the display can go above white, and the table ends at white.
+    keeps_headroom: u32,
+    has_shaper: u32,
     shaper_size: f32,
     // The inputs that each table's first and last entries stand for.
     shaper_min: vec3f,
@@ -34,16 +36,16 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     // A table clips any colour past its largest input. So on an HDR display, such a colour is dimmed to fit
     // the table, and brightened again afterwards.
     var dimmed_by = 1.0;
-    if compiles_rare_options && params.takes_log == 0u {
-        let end = select(params.cube_max, params.shaper_max, params.shaper_size > 0.0);
+    if params.keeps_headroom != 0u {
+        let end = select(params.cube_max, params.shaper_max, params.has_shaper != 0u);
         let end_light = select(end, srgb_decode(end), params.is_encoded != 0u);
         dimmed_by = clamp(brightest(color.rgb / max(end_light, vec3f(1.0))), 1.0, headroom());
     }
     var value = select(color.rgb / dimmed_by, srgb_encode(color.rgb / dimmed_by), params.is_encoded != 0u);
-    if compiles_rare_options && params.takes_log != 0u {
+    if params.takes_log != 0u {
         value = log_c(color.rgb);
     }
-    if compiles_rare_options && params.shaper_size > 0.0 {
+    if params.has_shaper != 0u {
         let at = saturate((value - params.shaper_min) / (params.shaper_max - params.shaper_min));
         let index = at * (params.shaper_size - 1.0);
         value = vec3f(lookup_1d(index.r).r, lookup_1d(index.g).g, lookup_1d(index.b).b);

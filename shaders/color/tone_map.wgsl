@@ -4,14 +4,15 @@ struct Params {
     curve: u32,
     // Never negative.
     exposure: f32,
+    // Not 0 if the display can go above white, and there is a curve.
+    fills_headroom: u32,
 }
 
-// In the order of `Curve`.
+// What `curve` can be. Any other number is no curve.
 const AGX = 0u;
 const NEUTRAL = 1u;
 const ACES = 2u;
 const REINHARD = 3u;
-const NONE = 4u;
 const BLENDER_AGX = 5u;
 
 // Every curve is flat long before this, and squares of it stay finite.
@@ -33,7 +34,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     var weight = 1.0;
     for (var is_second = false; ; is_second = true) {
         shown += curve(part, params.curve) * weight;
-        if !compiles_rare_options | is_second | (headroom() <= 1.0) | (params.curve == NONE) {
+        if is_second | (params.fills_headroom == 0u) {
             break;
         }
         // Bloom's threshold picks the highlights out: by the brightest channel, with a knee and no limit.
@@ -53,7 +54,7 @@ fn curve(light: vec3f, choice: u32) -> vec3f {
         shown = neutral(light);
     } else if choice == ACES {
         shown = aces(light);
-    } else if compiles_rare_options & (choice == BLENDER_AGX) {
+    } else if choice == BLENDER_AGX {
         shown = blender_agx(light);
     } else if choice == REINHARD {
         shown = light / (1.0 + light);

@@ -20,8 +20,6 @@ struct Params {
     to_tiles: vec2f,
     // In a layer's UV.
     texel_size: vec2f,
-    // Not 0 if alpha is coverage, and so is blurred too.
-    has_coverage: u32,
 }
 
 // Beside a sharp edge, only part of a bilinear tap falls on the far layer. It is made up for by this much at most.
@@ -52,7 +50,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let total = near.a + far_weight * far.a + sharp_weight;
 
     var blurred = vec4f(near.rgb + far_weight * far.rgb, sharp.a * (total - sharp_weight));
-    if compiles_rare_options && params.has_coverage != 0u {
+    if alpha_is_coverage {
         blurred.a = tap_layer(layers_of_alpha, NEAR, in_layer, params.texel_size).r
             + far_weight * tap_layer(layers_of_alpha, FAR, in_layer, params.texel_size).r;
     }

@@ -14,8 +14,6 @@ struct Params {
     grid: Grid,
     // The picture's, in pixels.
     size: vec2f,
-    // Not 0 if alpha is coverage, and so is blurred too.
-    has_coverage: u32,
 }
 
 // One image under two names, since on OpenGL a name is read by only one kind of tap. Among several surfaces, a tap
@@ -55,8 +53,8 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
             blurred = mix(blurred, passing.color, passing.time);
         }
     }
-    // Without the rare options, the compiler drops the fourth channel.
-    return vec4f(blurred.rgb, select(color.a, blurred.a, compiles_rare_options && params.has_coverage != 0u));
+    // On an opaque output, the compiler drops the fourth channel.
+    return vec4f(blurred.rgb, select(color.a, blurred.a, alpha_is_coverage));
 }
 
 // Where a tap falls along a streak, from -1 to 1.

@@ -6,8 +6,6 @@ struct Params {
     kept: f32,
     // From what an image holds to light.
     to_light: f32,
-    // Not 0 if alpha is coverage, which then leaves a trail too.
-    has_coverage: u32,
 }
 
 var<uniform> pass_params: Params;
@@ -35,5 +33,5 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let left = what_is_left(uv, params) * params.to_light;
     // A colour outside Rec. 709 has a negative channel, which stays where there is no afterglow.
     let shown = select(color, max(color, left), left > vec4f(0.0));
-    return vec4f(shown.rgb, select(color.a, shown.a, params.has_coverage != 0u));
+    return vec4f(shown.rgb, select(color.a, shown.a, alpha_is_coverage));
 }

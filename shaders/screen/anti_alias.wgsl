@@ -14,8 +14,6 @@
 
 struct Params {
     pixel_size: vec2f,
-    is_encoded: u32,
-    alpha_weight: f32,
     strength: f32,
     // 1 over the threshold squared.
     sensitivity: f32,
@@ -65,9 +63,8 @@ struct Edge {
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let pixels = cross_at(uv, params);
-    // Without the rare options, the input is within half a code of what the picture holds, which saves a read.
-    let own = select(to_light(color, params), pixels.centre, compiles_rare_options);
+    let pixels = cross_at(uv, color, params.pixel_size);
+    let own = pixels.centre;
     let contrasts = vec4f(
         difference(own, pixels.north),
         difference(own, pixels.south),
@@ -82,10 +79,10 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     }
 
     let step = params.pixel_size;
-    let north_west = light_at(uv - step, params);
-    let north_east = light_at(uv + vec2f(step.x, -step.y), params);
-    let south_west = light_at(uv + vec2f(-step.x, step.y), params);
-    let south_east = light_at(uv + step, params);
+    let north_west = light_at(uv - step);
+    let north_east = light_at(uv + vec2f(step.x, -step.y));
+    let south_west = light_at(uv + vec2f(-step.x, step.y));
+    let south_east = light_at(uv + step);
     let corners = north_west + north_east + south_west + south_east;
     let sides = pixels.north + pixels.south + pixels.west + pixels.east;
     let mean = (corners + 2.0 * sides + 4.0 * own) / 16.0;
@@ -104,9 +101,9 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let other = select(after, before, is_before);
     let edge = Edge(uv, across, step - axis, own, other, max(to_both.x, to_both.y), min(to_both.x, to_both.y));
 
-    let shares = amount * shares_for(edge, follow_run(edge, params), params);
+    let shares = amount * shares_for(edge, follow_run(edge));
     let smoothed = mix(own, other, shares.x);
-    return to_result(mix(smoothed, mean, shares.y), color.a, params);
+    return to_result(mix(smoothed, mean, shares.y), color.a);
 }
 
 // The square of the distance between two colours.
@@ -119,16 +116,16 @@ fn level_of(color: vec4f) -> f32 {
 }
 
 // How many pixels away the last one is that was found in the run, going backwards along the edge and going forwards.
-fn follow_run(edge: Edge, params: Params) -> vec2f {
+fn follow_run(edge: Edge) -> vec2f {
     let code_step = ONE_CODE * sqrt(level_of(max(edge.own, edge.other)));
     let edge_height = sqrt(edge.contrast);
     // `probe` multiplies each change by the edge's height.
     let tolerance = edge_height * max(RUN_TOLERANCE * edge_height, code_step);
-    var search = Search(probe(edge, 0.0, params), tolerance, 1.0, vec2f(0.0), vec2(true));
+    var search = Search(probe(edge, 0.0), tolerance, 1.0, vec2f(0.0), vec2(true));
     loop {
         // A GPU waits for each round of reads, and no step's reads depend on what the last one found. So a round has two steps.
-        search = take_step(search, edge, params);
-        search = take_step(search, edge, params);
+        search = take_step(search, edge);
+        search = take_step(search, edge);
         if !any(search.goes_on) || search.next > REACH {
             break;
         }
@@ -146,8 +143,8 @@ struct Search {
     goes_on: vec2<bool>,
 }
 
-fn take_step(search: Search, edge: Edge, params: Params) -> Search {
-    let found = vec2f(probe(edge, -search.next, params), probe(edge, search.next, params));
+fn take_step(search: Search, edge: Edge) -> Search {
+    let found = vec2f(probe(edge, -search.next), probe(edge, search.next));
     let goes_on = search.goes_on & (abs(found - search.start) <= vec2f(search.tolerance));
     let last_inside = select(search.last_inside, vec2f(search.next), goes_on);
     return Search(search.start, search.tolerance, step_after(search.next), last_inside, goes_on);
@@ -159,10 +156,10 @@ fn step_after(pixels: f32) -> f32 {
 
 // A number that changes when either row of a run takes the other's colour. One bilinear tap reads both rows, and only
 // the part of its colour that lies in the direction between theirs is kept.
-fn probe(edge: Edge, pixels_along: f32, params: Params) -> f32 {
+fn probe(edge: Edge, pixels_along: f32) -> f32 {
     // The rows must not count equally. At a step of a line one pixel wide they swap colours, which would leave their mean as it is.
     let uv = edge.uv + edge.across / 3.0 + pixels_along * edge.along;
-    return dot(to_light(textureSampleLevel(filtered_picture, bilinear, uv, 0.0), params), edge.other - edge.own);
+    return dot(to_light(textureSampleLevel(filtered_picture, bilinear, uv, 0.0)), edge.other - edge.own);
 }
 
 // `change` is as `difference` gives it.
@@ -171,21 +168,21 @@ fn is_slight(change: f32, edge: Edge) -> bool {
 }
 
 // The shares of the pixel that go to the colour across the edge, and to the mean of its neighbours.
-fn shares_for(edge: Edge, last_inside: vec2f, params: Params) -> vec2f {
+fn shares_for(edge: Edge, last_inside: vec2f) -> vec2f {
     let first_outside = vec2f(step_after(last_inside.x), step_after(last_inside.y));
     let to_ends = (last_inside + first_outside) / 2.0;
     let run_length = to_ends.x + to_ends.y;
 
     // Only the nearer end matters. There, the edge steps into this pixel's row, or into the other one.
     let end = edge.uv + select(first_outside.y, -first_outside.x, to_ends.x < to_ends.y) * edge.along;
-    let own_at_end = light_at(end, params);
-    let other_at_end = light_at(end + edge.across, params);
+    let own_at_end = light_at(end);
+    let other_at_end = light_at(end + edge.across);
     let changes = vec2f(difference(own_at_end, edge.own), difference(other_at_end, edge.other));
     // A line one pixel wide changes both rows at once.
     let steps_this_way = (changes.x > changes.y) | !is_slight(changes.x, edge);
 
     // A stair's step is one pixel high. At a box's corner, the colour beyond it goes on for at least one more.
-    let past_step = light_at(end + select(2.0, -1.0, steps_this_way) * edge.across, params);
+    let past_step = light_at(end + select(2.0, -1.0, steps_this_way) * edge.across);
     let has_step = !is_slight(max(changes.x, changes.y), edge);
     var is_corner = has_step & is_slight(difference(past_step, select(other_at_end, own_at_end, steps_this_way)), edge);
     if steps_this_way {

@@ -1,23 +1,17 @@
 // Cheap reads of the pixels near the one that is being drawn. This file is appended to anti_alias.wgsl and to
-// sharpen.wgsl, whose `Params` both have these members:
+// sharpen.wgsl.
 //
-//   pixel_size: vec2f     in UV
-//   is_encoded: u32       not 0 if the picture holds sRGB codes
-//   alpha_weight: f32     1 if alpha is coverage, and so part of the colour. Otherwise it is 0.
-//
-// The picture is finite and fills its texture, as `Reads::Display` promises, so a read needs no checks.
+// The picture is finite linear light, and fills its texture, as `Reads::Display` promises. So a read needs no checks.
 
 var picture: texture_2d<f32>;
 
-// Where the picture holds sRGB codes, their squares stand in for its light, which saves a curve for each read.
-fn to_light(stored: vec4f, params: Params) -> vec4f {
-    let light = select(stored.rgb, stored.rgb * abs(stored.rgb), is_encoded(params));
-    // Without the rare options, the compiler drops the fourth channel.
-    return vec4f(light, select(0.0, stored.a * params.alpha_weight, compiles_rare_options));
+// Alpha is part of the colour only if it is coverage. Otherwise the compiler drops it.
+fn to_light(stored: vec4f) -> vec4f {
+    return vec4f(stored.rgb, select(0.0, stored.a, alpha_is_coverage));
 }
 
-fn light_at(uv: vec2f, params: Params) -> vec4f {
-    return to_light(tap_nearest(picture, uv), params);
+fn light_at(uv: vec2f) -> vec4f {
+    return to_light(tap_nearest(picture, uv));
 }
 
 // The light of a pixel, and of the four beside it.
@@ -29,26 +23,18 @@ struct Cross {
     east: vec4f,
 }
 
-fn cross_at(uv: vec2f, params: Params) -> Cross {
-    let step = params.pixel_size;
+// `color` is the pixel's own, and `step` is a pixel's size in UV.
+fn cross_at(uv: vec2f, color: vec4f, step: vec2f) -> Cross {
     return Cross(
-        light_at(uv, params),
-        light_at(uv - vec2f(0.0, step.y), params),
-        light_at(uv + vec2f(0.0, step.y), params),
-        light_at(uv - vec2f(step.x, 0.0), params),
-        light_at(uv + vec2f(step.x, 0.0), params),
+        to_light(color),
+        light_at(uv - vec2f(0.0, step.y)),
+        light_at(uv + vec2f(0.0, step.y)),
+        light_at(uv - vec2f(step.x, 0.0)),
+        light_at(uv + vec2f(step.x, 0.0)),
     );
 }
 
-// From a mix of such reads to true light. `alpha` is the pixel's own, which stays unless it is coverage.
-fn to_result(mixed: vec4f, alpha: f32, params: Params) -> vec4f {
-    var light = mixed.rgb;
-    if is_encoded(params) {
-        light = srgb_decode(sign(light) * sqrt(abs(light)));
-    }
-    return vec4f(light, select(alpha, mixed.a, params.alpha_weight != 0.0));
-}
-
-fn is_encoded(params: Params) -> bool {
-    return compiles_rare_options && params.is_encoded != 0u;
+// A mix of such reads, with the pixel's own `alpha` unless that is coverage.
+fn to_result(mixed: vec4f, alpha: f32) -> vec4f {
+    return vec4f(mixed.rgb, select(alpha, mixed.a, alpha_is_coverage));
 }

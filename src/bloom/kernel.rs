@@ -3,16 +3,16 @@
 use glam::{Vec2, Vec3};
 
 use super::pyramid::{Mixture, Pyramid};
-use super::{Bloom, Blurred, Kernel, Prefilter, gaussian, glare, ring, sharing};
-use crate::effect::{Frame, Light, Quality};
+use super::{Bloom, Blurred, Composite, Kernel, Prefilter, SELECTIVE, gaussian, glare, ring, sharing};
+use crate::effect::{Conditions, Frame, FrameInfo, Light, Quality};
 use crate::error::Result;
 use crate::gpu::Image;
 
 impl Bloom {
-    /// The radius along each axis, in pixels of the image that gives the light.
-    pub(super) fn radius_in_pixels(&self, light: &Image, frame: &Frame<'_, '_>) -> Vec2 {
+    /// The radius along each axis, in pixels of the image that gives the light, which has this size.
+    pub(super) fn radius_in_pixels(&self, size: [u32; 2], info: &FrameInfo) -> Vec2 {
         let stretch = Vec2::new(self.stretch.max(0.0), 1.0);
-        self.radius.max(0.0) * stretch * frame.pixel_scale(light, self.reference_height)
+        self.radius.max(0.0) * stretch * info.pixel_scale(size, self.reference_height)
     }
 
     /// A glow that is too wide to have any fine detail can start at quarter size.
@@ -55,7 +55,7 @@ impl Bloom {
         if self.quality == Quality::High && 0.0 < share && share < 1.0 {
             let bright = Prefilter::QUARTER.draw(frame, light, self.bright_threshold())?;
             let quarter =
-                self.blur_mixture(frame, bright, radius, Prefilter::QUARTER.pyramid(&light.image))?;
+                self.blur_mixture(frame, bright, radius, Prefilter::QUARTER.pyramid(light.image.size()))?;
             blurred.image = pyramid.cross_fade(frame, &blurred.image, &quarter.image, share)?;
         }
         Ok(blurred)
@@ -68,6 +68,23 @@ impl Bloom {
         radius: Vec2,
         pyramid: Pyramid,
     ) -> Result<Blurred> {
+        let (mixture, unspread) = self.mixture(radius, pyramid);
+        Ok(Blurred { image: pyramid.blur(frame, bright, &mixture)?, uv_scale: pyramid.uv_scale(), unspread })
+    }
+
+    /// The share that `Blurred::unspread` will be, if the picture has the scene's size.
+    pub(super) fn expected_unspread(&self, conditions: Conditions<'_>) -> Vec3 {
+        if self.composite == Composite::Screen || self.kernel == Kernel::RingOnePass {
+            return Vec3::ZERO;
+        }
+        let size =
+            conditions.texture(SELECTIVE).map_or(conditions.info.scene_size.into(), |source| source.size());
+        let radius = self.radius_in_pixels(size, conditions.info);
+        self.mixture(radius, self.choose_prefilter(radius).pyramid(size)).1
+    }
+
+    /// The kernel as Gaussians, and the share of it that is too narrow for any of them.
+    fn mixture(&self, radius: Vec2, pyramid: Pyramid) -> (Mixture, Vec3) {
         let longer_side = pyramid.longer_side();
         // With mirrored edges, a blur much wider than the view gives a constant, so the radius can stop there.
         let radius = radius.min(Vec2::splat(4.0 * longer_side));
@@ -80,8 +97,7 @@ impl Bloom {
             glare::skip_blur_at_base(&mut mixture);
         }
         let unspread = take_out_unspread(&mut mixture, pyramid.round_trip_variance(0));
-        let image = pyramid.blur(frame, bright, &mixture)?;
-        Ok(Blurred { image, uv_scale: pyramid.uv_scale(), unspread })
+        (mixture, unspread)
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) use options::{DIRT, SELECTIVE};
 pub(crate) use prefilter::{Prefilter, Threshold};
 
 use self::pyramid::Pyramid;
-use crate::effect::{Args, Change, Effect, Frame, Light, Quality, Reads, Shader, shader};
+use crate::effect::{Args, Change, Conditions, Effect, Frame, Light, Quality, Reads, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
 
@@ -93,21 +93,25 @@ impl Effect for Bloom {
         self.quality = Quality::Fast;
     }
 
-    /// Lists the passes of steps 1 and 2, and returns the arguments of step 3. `None` means no glow.
+    fn is_idle(&self, conditions: Conditions<'_>) -> bool {
+        self.gain() == Vec3::ZERO || conditions.texture(SELECTIVE).is_some_and(|source| !source.has_pixels())
+    }
+
+    fn choices(&self, conditions: Conditions<'_>) -> Args {
+        options::choices(self, conditions, self.expected_unspread(conditions))
+    }
+
+    /// Lists the passes of steps 1 and 2, and returns the arguments of step 3.
     fn plan(&self, last_glow: &mut Option<Glow>, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        *last_glow = None;
-        if self.gain() == Vec3::ZERO {
-            return Ok(None);
-        }
         // This is the picture, unless the host has given another texture to take the glow from.
-        let Some(light) = options::glow_source(frame) else { return Ok(None) };
+        let light = options::glow_source(frame);
         let Blurred { image, uv_scale, unspread } = self.blur_bright_part(frame, &light)?;
         let gain = options::composite_gain(self).to_array();
         *last_glow = Some(Glow { view: image.layer.region.view.clone(), uv_scale, gain });
 
         // Step 3. The chain runs `composite.wgsl` in a full-size draw, which later effects may share.
-        let composite = Args::new().image("glow", &image).value("glow_scale", uv_scale).value("gain", gain);
-        options::complete_args(composite, self, frame, &light, unspread).map(Some)
+        let composite = options::args(self, frame, &light, unspread)?;
+        Ok(Some(composite.image("glow", &image).value("glow_scale", uv_scale).value("gain", gain)))
     }
 }
 
@@ -120,9 +124,9 @@ impl Bloom {
             return one_pass::draw(frame, self, light);
         }
         // Step 1. For the default bloom, the choice is `Prefilter::HALF`.
-        let prefilter = self.choose_prefilter(self.radius_in_pixels(&light.image, frame));
+        let prefilter = self.choose_prefilter(self.radius_in_pixels(light.image.size(), &frame.info));
         let bright = prefilter.draw(frame, light, self.bright_threshold())?;
-        self.blur(frame, light, bright, prefilter.pyramid(&light.image))
+        self.blur(frame, light, bright, prefilter.pyramid(light.image.size()))
     }
 
     /// Step 2. The default ring is blurred on the base alone. Any other blur takes the general path.
@@ -133,7 +137,7 @@ impl Bloom {
         bright: Image,
         pyramid: Pyramid,
     ) -> Result<Blurred> {
-        let radius = self.radius_in_pixels(&light.image, frame);
+        let radius = self.radius_in_pixels(light.image.size(), &frame.info);
         if self.kernel == Kernel::Ring && ring::fits_base(radius, pyramid) {
             let image = ring::blur_base(frame, &bright, radius, pyramid)?;
             return Ok(Blurred { image, uv_scale: pyramid.uv_scale(), unspread: Vec3::ZERO });

@@ -22,13 +22,13 @@ pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> R
     let Light { image, exposure } = if must_copy { Prefilter::copy(frame, light)? } else { light.clone() };
     let args = Args::new().image("source", &image).image("exposure", &exposure);
 
-    let radius = bloom.radius_in_pixels(&light.image, frame).min(Vec2::splat(MAX_RADIUS));
-    let mut taps = Vec::new();
-    for tap in ring::taps() {
-        let offset = radius * tap.offset;
-        taps.extend([offset.x, offset.y, tap.weight]);
+    let radius = bloom.radius_in_pixels(light.image.size(), &frame.info).min(Vec2::splat(MAX_RADIUS));
+    let mut args = args.inner("bright", bloom.bright_threshold().args());
+    for (place, tap) in ring::taps().enumerate() {
+        let members =
+            Args::new().value("offset", (radius * tap.offset).to_array()).value("weight", tap.weight);
+        args = args.inner(&format!("taps[{place}]"), members);
     }
-    let args = args.value("bright", &bloom.bright_threshold().shader_members()[..]).value("taps", &taps[..]);
     let image = frame.pass_from(&[shader()], "ring_one_pass", size, args.reads(ring::TAPS as u32))?;
     Ok(Blurred { image, uv_scale: [1.0; 2], unspread: Vec3::ZERO })
 }

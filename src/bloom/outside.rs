@@ -31,7 +31,7 @@ impl Bloom {
         exposure: Option<&Image>,
     ) -> Result<Level> {
         let light = to_light(frame, image, exposure);
-        let uv_scale = Prefilter::HALF.pyramid(&light.image).uv_scale();
+        let uv_scale = Prefilter::HALF.pyramid(light.image.size()).uv_scale();
         Ok(Level {
             image: Prefilter::HALF.draw(frame, &light, self.sanitized().bright_threshold())?,
             uv_scale,
@@ -56,8 +56,5 @@ impl Bloom {
 /// Pairs an image with its exposure. An empty rectangle gives no light, so one black texel stands in for it.
 fn to_light(frame: &Frame<'_, '_>, image: &Image, exposure: Option<&Image>) -> Light {
     let black = || Layer::new(frame.list.context.blank(TextureDimension::D2), HALF_FLOAT).into();
-    Light {
-        image: if image.size().contains(&0) { black() } else { image.clone() },
-        exposure: exposure.cloned(),
-    }
+    Light { image: if image.has_pixels() { image.clone() } else { black() }, exposure: exposure.cloned() }
 }

@@ -44,12 +44,14 @@ impl Threshold {
         }
     }
 
-    /// The members of the shader's `Bright`, in order.
-    pub fn shader_members(self) -> [f32; 8] {
-        let [red, green, blue] = self.metric.weights();
-        let by_brightest = f32::from(self.metric == Metric::Brightest);
-        let knee_curve = if self.knee > 0.0 { 0.5 / self.knee } else { 0.0 };
-        [red, green, blue, by_brightest, self.threshold, self.knee, knee_curve, self.limit]
+    /// The members of the shader's `Bright`.
+    pub fn args(self) -> Args {
+        (Args::new().value("weights", self.metric.weights()))
+            .flag("by_brightest", self.metric == Metric::Brightest)
+            .value("threshold", self.threshold)
+            .value("knee", self.knee)
+            .value("knee_curve", if self.knee > 0.0 { 0.5 / self.knee } else { 0.0 })
+            .value("limit", self.limit)
     }
 }
 
@@ -93,8 +95,8 @@ impl Prefilter {
     }
 
     /// The pyramid whose base is this prefilter's result.
-    pub fn pyramid(self, source: &Image) -> Pyramid {
-        Pyramid::new(source.size(), self.level, self.variance, self.bilinear_up_to)
+    pub fn pyramid(self, source_size: [u32; 2]) -> Pyramid {
+        Pyramid::new(source_size, self.level, self.variance, self.bilinear_up_to)
     }
 
     /// A full-size copy of the light, exposed, in a texture that the hardware can filter.
@@ -106,14 +108,13 @@ impl Prefilter {
 
     /// Lists the prefilter's pass, and returns the image that the pass will draw.
     pub fn draw(self, frame: &mut Frame<'_, '_>, light: &Light, threshold: Threshold) -> Result<Image> {
-        let size = self.pyramid(&light.image).base_size();
-        let members = self.shader_members(threshold);
+        let size = self.pyramid(light.image.size()).base_size();
         // With no threshold to apply to each pixel, one bilinear tap can average four of them.
         let bright = if threshold.passes_everything() && frame.can_tap(&light.image) && self.width > 1 {
             frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, self.bilinear_args(light))?
         } else {
             let entry_point = if light.image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
-            let args = self.source_args(light).value("prefilter", &members[..]).reads(self.reads());
+            let args = self.source_args(light).inner("prefilter", self.args(threshold)).reads(self.reads());
             frame.pass_from(&Self::shaders(), entry_point, size, args)?
         };
         // A later glow may add its own prefilter to this pass.
@@ -135,11 +136,13 @@ impl Prefilter {
         Args::new().image("source", image).image("exposure", exposure).value("texel_size", 1 << self.level)
     }
 
-    /// The members of the shader's `Prefilter`, in order.
-    pub(super) fn shader_members(self, threshold: Threshold) -> Vec<f32> {
-        let whole_up_to = if threshold.passes_everything() { HALF_MAX } else { 0.0 };
-        let last = [self.width as f32, threshold.dark_up_to(), whole_up_to];
-        [&threshold.shader_members()[..], &self.weights, &last].concat()
+    /// The members of the shader's `Prefilter`.
+    pub(super) fn args(self, threshold: Threshold) -> Args {
+        (Args::new().inner("bright", threshold.args()))
+            .value("weights", self.weights)
+            .value("width", self.width)
+            .value("dark_up_to", threshold.dark_up_to())
+            .value("whole_up_to", if threshold.passes_everything() { HALF_MAX } else { 0.0 })
     }
 
     /// `prefilter_bilinear.wgsl` explains these.

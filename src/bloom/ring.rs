@@ -15,9 +15,9 @@ use super::pyramid::{Mixture, Pyramid, Term, bisect};
 use crate::effect::{Args, Frame, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
+use crate::wgsl::same_in_wgsl;
 
 pub(super) const TAPS: usize = 17;
-/// As in `ring.wgsl`.
 const CENTRE_WEIGHT: f32 = 0.144_197_61;
 const INNER_WEIGHT: f32 = 0.087_460_27;
 const OUTER_WEIGHT: f32 = 0.019_515_02;
@@ -97,4 +97,9 @@ pub(super) fn taps() -> impl Iterator<Item = Tap> {
 pub(super) fn mixture(radius: Vec2) -> Mixture {
     let terms = vec![Term { variance: UNIT_VARIANCE * radius * radius, share: Vec3::ONE }];
     Mixture { terms, min_variance: 0.0, fades_from: FADES_FROM, custom_blur: Some(draw_taps) }
+}
+
+same_in_wgsl! {
+    "bloom/ring": "CENTRE_WEIGHT" => CENTRE_WEIGHT, "INNER_WEIGHT" => INNER_WEIGHT, "OUTER_WEIGHT" => OUTER_WEIGHT;
+    "bloom/one_pass": "TAPS" => TAPS;
 }

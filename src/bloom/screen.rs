@@ -15,9 +15,9 @@ pub(super) fn shader() -> Shader {
 
 /// The glow as it is screened, with the bloom's gain already in it.
 pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> Result<Blurred> {
-    let prefilter = bloom.choose_prefilter(bloom.radius_in_pixels(&light.image, frame));
+    let prefilter = bloom.choose_prefilter(bloom.radius_in_pixels(light.image.size(), &frame.info));
     let bright = prefilter.draw(frame, light, bloom.bright_threshold())?;
-    let pyramid = prefilter.pyramid(&light.image);
+    let pyramid = prefilter.pyramid(light.image.size());
     let surroundings = pyramid.blur_coarsely(frame, bright.clone(), SIGMA * light.image.size()[1] as f32)?;
     let Blurred { image, uv_scale, .. } = match bloom.kernel {
         Kernel::RingOnePass => one_pass::draw(frame, bloom, light)?,

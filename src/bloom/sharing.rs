@@ -6,8 +6,8 @@ use super::{Prefilter, Threshold};
 use crate::effect::{AnyState, Frame, Light, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{HALF_FLOAT, Image, Pass};
+use crate::wgsl::same_in_wgsl;
 
-/// As in `prefilter_shared.wgsl`.
 const TARGETS: usize = 3;
 
 /// A prefilter's pass that is already in the frame's list.
@@ -94,7 +94,7 @@ impl Prefilter {
             return self.draw(frame, light, threshold);
         };
         let list = &mut *frame.list;
-        let size = self.pyramid(&light.image).base_size().into();
+        let size = self.pyramid(light.image.size()).base_size().into();
         let mut more_targets = std::mem::take(&mut list.passes[offer.place_in_list].more_targets);
         while more_targets.len() < TARGETS - 1 {
             // The pass comes before others in the list, so a texture that they draw to would lose its image.
@@ -105,19 +105,19 @@ impl Prefilter {
         let bright = offer.spare_targets.pop().expect("an offer with room has a spare target");
         offer.prefilters.push((self, threshold));
 
-        let (mut members, mut reads) = (Vec::new(), 0);
-        for (prefilter, threshold) in &offer.prefilters {
-            members.extend(prefilter.shader_members(*threshold));
-            reads += prefilter.reads();
+        let reads = offer.prefilters.iter().map(|(prefilter, _)| prefilter.reads()).sum();
+        let mut args = self.source_args(light).reads(reads).value("count", offer.prefilters.len() as u32);
+        for (place, (prefilter, threshold)) in offer.prefilters.iter().enumerate() {
+            args = args.inner(&format!("prefilters[{place}]"), prefilter.args(*threshold));
         }
-        members.resize(members.len() / offer.prefilters.len() * TARGETS, 0.0);
-        let args = (self.source_args(light).reads(reads))
-            .value("prefilters", &members[..])
-            .value("count", offer.prefilters.len() as u32);
         let shared = args.pass(list, &[shader()], "prefilter_shared", &bright)?;
 
         let listed = &mut list.passes[offer.place_in_list];
         *listed = Pass { target: listed.target.take(), more_targets, ..shared };
         Ok(bright)
     }
+}
+
+same_in_wgsl! {
+    "bloom/prefilter_shared": "TARGETS" => TARGETS;
 }

@@ -1,6 +1,6 @@
 //! Chromatic aberration. `aberration.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Scaling, Settings, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Scaling, Settings, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -20,9 +20,13 @@ impl Effect for Aberration {
         vec![shader!("camera/aberration")]
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength == 0.0
+    }
+
     fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // The shader makes five reads, and the cost report already counts one for the draw.
         // They lie less than a pixel apart, so the nearest pixel would be the same for all of them.
-        Ok((self.strength != 0.0).then(|| self.args().reads(4).scaling(Scaling::Linear)))
+        Ok(Some(self.args().reads(4).scaling(Scaling::Linear)))
     }
 }

@@ -1,7 +1,6 @@
 //! Barrel and pincushion distortion. `distortion.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
-use crate::error::Result;
+use crate::effect::{Conditions, Effect, Shader, built_in, shader};
 
 built_in! {
     /// A lens's bending of straight lines. The picture is enlarged just enough to leave no corner empty.
@@ -18,7 +17,7 @@ impl Effect for Distortion {
         vec![shader!("camera/distortion")]
     }
 
-    fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        Ok((self.strength != 0.0).then(|| self.args()))
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength == 0.0
     }
 }

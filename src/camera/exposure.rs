@@ -2,6 +2,7 @@
 
 use crate::effect::{Args, Change, Effect, Frame, HUGE, Image, Reads, Shader, built_in, shader};
 use crate::error::{Error, Result};
+use crate::wgsl::same_in_wgsl;
 
 built_in! {
     /// Brightens or darkens the scene, by a fixed amount or as an eye adapts.
@@ -44,7 +45,7 @@ impl Exposure {
     pub const AUTO: Self = Self { auto: 1.0, ..Self::DEFAULT };
 }
 
-/// The sizes of the two images, in texels, as in the shaders.
+/// The sizes of the two images, in texels.
 const METER: [u32; 2] = [64, 36];
 const HISTOGRAM: [u32; 2] = [40, 6];
 /// The host's texture, as `exposure_meter.wgsl` calls it.
@@ -123,7 +124,7 @@ impl Effect for Exposure {
 
 impl Exposure {
     fn draw_histogram(&self, frame: &mut Frame<'_, '_>) -> Result<Image> {
-        let mask = frame.texture(MASK).filter(|mask| !mask.size().contains(&0));
+        let mask = frame.texture(MASK).filter(Image::has_pixels);
         // Each of a texel's four samples reads a pixel, its neighbour and any mask.
         let reads = 4 * (2 + u32::from(mask.is_some()));
         let args = Args::new().image("picture", &frame.picture()).image(MASK, &mask).reads(reads);
@@ -135,4 +136,9 @@ impl Exposure {
             .value("band_rows", band_rows);
         frame.pass("count", HISTOGRAM, args)
     }
+}
+
+same_in_wgsl! {
+    "camera/exposure": "HISTOGRAM.x" => HISTOGRAM[0], "HISTOGRAM.y" => HISTOGRAM[1];
+    "camera/exposure_meter": "METER.x" => METER[0], "METER.y" => METER[1], "LAST_BIN" => 4 * HISTOGRAM[0] - 1;
 }

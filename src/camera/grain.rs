@@ -1,6 +1,6 @@
 //! Film grain. `grain.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Shader, built_in, shader};
 use crate::error::Result;
 
 /// The largest prime below 2^24. Arguments travel as `f32`, which holds every whole number up to there.
@@ -39,6 +39,10 @@ impl Effect for Grain {
         self.reference_height = None;
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength == 0.0
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // The shader's `time()` is too coarse after some hours, so the seed comes from the exact clock.
         let seed = frame.time().unwrap_or(0.0).to_bits() % LARGEST_EXACT_PRIME;
@@ -52,6 +56,6 @@ impl Effect for Grain {
             .value("grains_per_pixel", 1.0 / width.max(1.0))
             .value("offset", if reference_height.is_some() { OFFSET } else { 0.0 })
             .value("seed", seed as u32);
-        Ok((self.strength != 0.0).then_some(args))
+        Ok(Some(args))
     }
 }

@@ -4,8 +4,11 @@ use glam::{UVec2, Vec2, Vec3};
 
 use crate::bloom::pyramid::Pyramid;
 use crate::bloom::{Metric, Prefilter, Threshold, sharing};
-use crate::effect::{Args, Change, Effect, Frame, Image, Quality, Reads, Shader, built_in, shader};
+use crate::effect::{
+    Args, Change, Conditions, Effect, Frame, Image, Quality, Reads, Shader, built_in, shader,
+};
 use crate::error::Result;
+use crate::wgsl::same_in_wgsl;
 
 built_in! {
     fields_in_version_1 = 11;
@@ -97,16 +100,17 @@ impl Effect for LensFlare {
         self.quality = Quality::Fast;
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength * Vec3::from(self.tint) == Vec3::ZERO
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let gain = self.strength * Vec3::from(self.tint);
-        if gain == Vec3::ZERO {
-            return Ok(None);
-        }
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
         let threshold = Threshold::new(Metric::Brightest, self.threshold, self.knee, self.limit);
         let lights = Prefilter::QUARTER_BOX.draw_shared(frame, &light, threshold)?;
-        let pyramid = Prefilter::QUARTER_BOX.pyramid(&light.image);
+        let pyramid = Prefilter::QUARTER_BOX.pyramid(light.image.size());
 
         // The prefilter writes level 2, so the level is never finer than that.
         let shorter_side = if self.quality == Quality::Fast { SHORTER_SIDE / 2.0 } else { SHORTER_SIDE };
@@ -176,4 +180,8 @@ impl LensFlare {
         // At the size of a pyramid's level, the result can reuse that level's texture.
         frame.pass("ghosts", pyramid.starting_at(level - 1).base_size(), args)
     }
+}
+
+same_in_wgsl! {
+    "camera/lens_flare": "3 * HALO_TAPS" => HALO_READS;
 }

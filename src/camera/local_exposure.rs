@@ -3,8 +3,9 @@
 use glam::{UVec2, Vec2};
 
 use crate::bloom::Prefilter;
-use crate::effect::{Args, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
+use crate::wgsl::same_in_wgsl;
 
 built_in! {
     /// Lifts the dark regions of a picture and holds back the bright ones, and keeps the detail in both.
@@ -41,12 +42,16 @@ const MAX_COLUMNS: f32 = 256.0;
 /// those limits the picture is this many blocks high.
 const BLOCK_ROWS: f32 = 270.0;
 
-/// The three passes. They are in the order of the shader's constants.
+/// The three passes.
 #[derive(Clone, Copy)]
 enum Stage {
     Measure,
     Fit,
     Smooth,
+}
+
+same_in_wgsl! {
+    "camera/guided_filter": "MEASURE" => Stage::Measure as u32, "FIT" => Stage::Fit as u32, "SMOOTH" => Stage::Smooth as u32;
 }
 
 impl Effect for LocalExposure {
@@ -61,11 +66,12 @@ impl Effect for LocalExposure {
         own.into_iter().chain(Prefilter::shaders()).collect()
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.shadows <= 0.0 && self.highlights <= 0.0
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let [shadows, highlights] = [self.shadows, self.highlights].map(|share| share.clamp(0.0, 1.0));
-        if shadows == 0.0 && highlights == 0.0 {
-            return Ok(None);
-        }
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
         let grid = Vec2::new((ROWS * view.x / view.y).round().clamp(1.0, MAX_COLUMNS), ROWS);
@@ -90,8 +96,7 @@ impl Effect for LocalExposure {
         let cells = draw(Stage::Measure, &small, blocks, block / texel_size, cell_reach)?;
         let fits = draw(Stage::Fit, &cells, grid, 1.0, region_reach)?;
         let fits = draw(Stage::Smooth, &fits, grid, 1.0, region_reach)?;
-        let args =
-            Args::new().image("fits", &fits).value("is_transparent", u32::from(frame.info.is_transparent));
+        let args = Args::new().image("fits", &fits);
         Ok(Some(args.value("shadows", shadows).value("highlights", highlights)))
     }
 }

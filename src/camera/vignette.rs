@@ -1,6 +1,6 @@
 //! The vignette: a fade towards the corners. `vignette.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -24,6 +24,10 @@ impl Effect for Vignette {
         vec![shader!("camera/vignette")]
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength == 0.0
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let [scene, output] = [frame.info.scene_size, frame.info.output_size].map(|size| size.as_vec2());
         // The fade is always at least a pixel wide, so that a hard circle is antialiased.
@@ -34,6 +38,6 @@ impl Effect for Vignette {
             .value("sharpness", 1.0 / softness)
             .value("color", self.color)
             .value("strength", self.strength);
-        Ok((self.strength != 0.0).then_some(args))
+        Ok(Some(args))
     }
 }

@@ -1,10 +1,21 @@
-//! Keeps a chain's programs in step with its effects, and builds ahead all that a frame could need.
+//! Builds pipelines ahead, so that no parameter, switch or size makes a frame compile.
+//!
+//! The *general* pipelines have every effect of the list, each behind a switch, so they can make any draw. A
+//! *specialised* pipeline has one draw's effects alone, with its [`Recipe`] as constants. Those are built for the draws
+//! that a list makes when it is first seen, and again at each `compile`.
 
+use std::sync::Arc;
+
+use super::PostChain;
 use super::draw::copy_shader;
 use super::formats::Formats;
-use super::program::{Entry, Program};
+use super::plan::{Candidate, Draw, Route, plan};
+use super::program::{Entry, Module, Program};
+use super::recipe::{Recipe, entry_for, has_continuous_tones};
+use super::resolve;
+use super::setup::{Setup, Way};
 use super::slot::Slot;
-use super::step::Step;
+use super::step::{LiveStep, Step, candidates, live_steps};
 use crate::effect::Reads;
 use crate::error::Result;
 use crate::gpu::{Context, HALF_FLOAT};
@@ -12,83 +23,207 @@ use crate::gpu::{Context, HALF_FLOAT};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Compiled {
     /// One for each form of each slot's effect.
-    pub steps: Vec<Step>,
-    /// There is one, unless the chain has more textures, parameters or warps than one has room for.
-    pub programs: Vec<Program>,
+    pub steps: Vec<Arc<Step>>,
+    /// The general programs. There is one, unless the chain has more textures, parameters or warps than one has room for.
+    programs: Vec<Program>,
     built_for: Vec<Formats>,
 }
 
-impl Compiled {
-    /// Makes new programs if the effects, their order or their WGSL have changed, and tells whether they had.
-    pub fn update(&mut self, slots: &[Slot]) -> Result<bool> {
-        let forms =
-            || slots.iter().flat_map(|slot| (0..slot.effect.forms.len()).map(move |form| (slot, form)));
-        let steps_match = self.steps.iter().zip(forms()).all(|(step, (slot, form))| step.is_for(slot, form));
-        if steps_match && self.steps.len() == forms().count() && !self.programs.is_empty() {
-            return Ok(false);
+/// Compiling.
+impl PostChain {
+    /// Builds the pipelines for the present order now, instead of in its first frame. It also specialises them for
+    /// the present switches and choices, and the last frame's sizes, which makes such frames a little cheaper.
+    ///
+    /// Several orders can be readied in turn: the 512 shaders last used stay built. Of a custom effect, that holds
+    /// for the last eight texts under one name.
+    pub fn compile(&mut self) {
+        // An error is reported by the frame that meets it.
+        _ = self.update_steps();
+        let mut formats = self.formats_to_build(Way::Render);
+        formats.extend(
+            self.formats_to_build(Way::InPlace).into_iter().filter(|it| self.compiled.built_for.contains(it)),
+        );
+        for formats in formats {
+            self.build(formats, true);
         }
-        let mut steps = Vec::new();
-        for (slot, form) in forms() {
-            let known = self.steps.iter().find(|step| step.is_for(slot, form));
-            steps.push(known.cloned().map_or_else(|| Step::new(slot, form), Ok)?);
+        if self.scene_samples > 1 {
+            resolve::compile(&self.context, self.scene, self.scene_samples);
         }
-        *self = Self { programs: pack_into_programs(&steps, slots), steps, built_for: Vec::new() };
-        Ok(true)
+        self.compile_depth();
     }
 
-    /// Builds every pipeline that any parameters, switches or sizes could need. One that the backend
-    /// refuses is reported by a frame that needs it.
-    pub fn build(&mut self, context: &Context, formats: Formats) {
-        if self.built_for.contains(&formats) {
-            return;
+    /// Builds whatever a frame that goes this `way` could need, unless that has been done for the present list.
+    pub(super) fn compile_for(&mut self, way: Way) -> Result<()> {
+        self.update_steps()?;
+        for formats in self.formats_to_build(way) {
+            if !self.compiled.built_for.contains(&formats) {
+                self.build(formats, false);
+            }
         }
-        self.built_for.push(formats);
-        for shader in self.steps.iter().flat_map(|step| &*step.shaders) {
+        Ok(())
+    }
+
+    /// A host may switch between `render` and `prepare`, or switch off an effect that has raised the transparency.
+    fn formats_to_build(&self, way: Way) -> Vec<Formats> {
+        let mut all = Vec::new();
+        for way in [way, Way::Render, Way::HostPass] {
+            for transparency in [self.transparency(), self.output.transparency] {
+                let formats = self.formats(way, transparency);
+                all.extend((!all.contains(&formats)).then_some(formats));
+            }
+        }
+        all
+    }
+
+    /// Makes new programs if the effects, their order or their WGSL have changed.
+    fn update_steps(&mut self) -> Result<()> {
+        let (slots, old) = (&self.slots, &self.compiled);
+        let forms =
+            || slots.iter().flat_map(|slot| (0..slot.effect.forms.len()).map(move |form| (slot, form)));
+        let steps_match = old.steps.iter().zip(forms()).all(|(step, (slot, form))| step.is_for(slot, form));
+        if steps_match && old.steps.len() == forms().count() && !old.programs.is_empty() {
+            return Ok(());
+        }
+        let step_for =
+            |(slot, form): (&Slot, usize)| match old.steps.iter().find(|step| step.is_for(slot, form)) {
+                Some(known) => Ok(known.clone()),
+                None => Step::new(slot, form).map(Arc::new),
+            };
+        let steps = forms().map(step_for).collect::<Result<Vec<_>>>()?;
+        self.compiled = Compiled { programs: pack_into_programs(&steps), steps, built_for: Vec::new() };
+        self.renderer.pool.expire();
+        Ok(())
+    }
+
+    /// A list whose general pipelines are all built has been readied before, so a frame must not compile for it.
+    fn build(&mut self, formats: Formats, is_asked_for: bool) {
+        let (setup, context) = (self.setup(formats, self.renderer.shapes), &self.context);
+        let steps = live_steps(&self.compiled.steps, &self.slots, &setup.info, self.depth.is_some());
+        let is_new = self.compiled.build_general(context, formats);
+        self.compiled.keep_draws_whole(context, &setup, &steps, is_new || is_asked_for);
+        if is_new || is_asked_for {
+            self.compiled.specialise(context, &setup, &steps);
+        }
+    }
+}
+
+impl Compiled {
+    /// The draws that these steps make, each of which some general pipeline can draw.
+    pub fn plan(&self, steps: &[LiveStep], route: Route) -> Vec<Draw> {
+        let has_pipeline = |places: &[usize]| self.program_with(&at_places(steps, places)).is_some();
+        plan(&candidates(steps), route, has_pipeline)
+    }
+
+    pub fn program_with(&self, steps: &[&LiveStep]) -> Option<&Program> {
+        self.programs.iter().find(|program| steps.iter().all(|live| program.has(&live.step)))
+    }
+
+    /// Tells whether any pipeline of a draw was new. One that the backend refuses is reported by a frame that needs it.
+    fn build_general(&mut self, context: &Context, formats: Formats) -> bool {
+        if !self.built_for.contains(&formats) {
+            self.built_for.push(formats);
+        }
+        for shader in self.steps.iter().flat_map(|step| &step.shaders) {
             shader.build_passes(context, HALF_FLOAT);
         }
         if formats.is_in_place {
             copy_shader().build_passes(context, formats.scene);
         }
-        for program in &self.programs {
-            for entry in
-                program.entries(formats).filter(|entry| *entry != Entry::Blend || formats.is_in_place)
-            {
-                _ = program.pipeline(context, formats, entry);
+        let mut is_new = false;
+        for program in std::mem::take(&mut self.programs) {
+            is_new |= self.build_program(context, formats, &program);
+            if Module::general(&program, formats).pipeline(context, Entry::ToOutput).is_ok() {
+                self.programs.push(program);
+                continue;
             }
+            // The backend may refuse it for one effect alone, which may be off. So each gets a program of its own.
+            // The empty one is for a draw with no effects.
+            let effects = program.steps.chunk_by(|earlier, later| earlier.id.effect == later.id.effect);
+            for part in [Program::default()].into_iter().chain(effects.map(Program::of)) {
+                self.build_program(context, formats, &part);
+                self.programs.push(part);
+            }
+        }
+        is_new
+    }
+
+    /// Tells whether any of its pipelines was new.
+    fn build_program(&self, context: &Context, formats: Formats, program: &Program) -> bool {
+        let has_reader = self.steps.iter().any(|step| step.traits.reads == Reads::Display);
+        let module = Module::general(program, formats);
+        let mut entries = module.entries();
+        entries.retain(|entry| {
+            (*entry != Entry::ToEightBits || has_reader) && module.built_pipeline(context, *entry).is_none()
+        });
+        entries.iter().for_each(|entry| _ = module.pipeline(context, *entry));
+        !entries.is_empty()
+    }
+
+    /// In a chain of several programs, effects that are off may leave two others next to each other that no program has
+    /// both of. Their draw then gets a program of its own, so that it need not be split.
+    fn keep_draws_whole(&mut self, context: &Context, setup: &Setup, steps: &[LiveStep], may_build: bool) {
+        for draw in plan(&candidates(steps), setup.route(), |_| true) {
+            let in_draw = at_places(steps, &draw.steps);
+            let is_form_of_one =
+                |step: &&Arc<Step>| in_draw.iter().any(|live| live.step.id.effect == step.id.effect);
+            let own = Program::of(self.steps.iter().filter(is_form_of_one));
+            let is_built =
+                || Module::general(&own, setup.formats).built_pipeline(context, Entry::ToOutput).is_some();
+            if self.program_with(&in_draw).is_none() && own.has_room_for(&[]) && (may_build || is_built()) {
+                self.build_program(context, setup.formats, &own);
+                self.programs.push(own);
+            }
+        }
+    }
+
+    /// If the backend refuses one of these pipelines, the general one serves.
+    fn specialise(&self, context: &Context, setup: &Setup, steps: &[LiveStep]) {
+        let draws = self.plan(steps, setup.route());
+        for (index, draw) in draws.iter().enumerate() {
+            let in_draw = at_places(steps, &draw.steps);
+            let expected: Vec<_> = in_draw.iter().flat_map(|live| live.choices.clone()).collect();
+            let entry = entry_for(setup, draw, &in_draw, &expected);
+            let recipe =
+                Recipe::new(setup, draw, &in_draw, entry, has_continuous_tones(&draws[..=index], steps));
+            let program = Program::of(in_draw.iter().map(|live| &live.step));
+            _ = Module::specialised(&program, setup.formats, &recipe).pipeline(context, entry);
         }
     }
 }
 
-/// A draw cannot span two programs. So steps that would share a draw start a new program unless they all fit,
-/// and are parted only if they are too much for any one. The same goes for the forms of a cross-fade.
-/// Steps that are switched off get the room that is left.
-fn pack_into_programs(steps: &[Step], slots: &[Slot]) -> Vec<Program> {
-    let is_on = |step: &&Step| slots.iter().any(|slot| slot.id == step.id.effect && slot.effect.enabled);
-    let (on, off): (Vec<_>, Vec<_>) = steps.iter().partition(is_on);
-    let draws = on.chunk_by(|earlier, later| later.can_follow(earlier)).chain(off.chunks(1));
+fn at_places<'a>(steps: &'a [LiveStep], places: &[usize]) -> Vec<&'a LiveStep> {
+    places.iter().map(|place| &steps[*place]).collect()
+}
+
+/// Fills programs in order, whatever is switched on. A draw cannot span two programs. So the steps that would share a
+/// draw start a new program unless they all fit, and are parted only if they are too much for any one. The same goes for
+/// the forms of a cross-fade.
+fn pack_into_programs(steps: &[Arc<Step>]) -> Vec<Program> {
+    let at_work = |step: &Arc<Step>| Candidate {
+        traits: step.traits,
+        is_idle: false,
+        is_whole_curve: false,
+        is_linear: false,
+    };
+    let draws = plan(&steps.iter().map(at_work).collect::<Vec<_>>(), Route::default(), |_| true);
+
     let (mut programs, mut open) = (Vec::new(), Program::default());
-    let make_room = |programs: &mut Vec<Program>, open: &mut Program, together: &[&Step]| {
-        if !open.steps.is_empty() && !open.has_room_for(together.iter().copied()) {
+    let mut make_room = |open: &mut Program, together: &[Arc<Step>]| {
+        if !open.steps.is_empty() && !open.has_room_for(together) {
             programs.push(std::mem::take(open));
         }
     };
     for draw in draws {
-        // Such an effect has much code, which a software rasteriser would run in every draw of its program.
-        if draw[0].reads == Reads::Display && is_on(&draw[0]) && !open.steps.is_empty() {
-            programs.push(std::mem::take(&mut open));
-        }
-        make_room(&mut programs, &mut open, draw);
-        for forms in draw.chunk_by(|earlier, later| earlier.id.effect == later.id.effect) {
-            make_room(&mut programs, &mut open, forms);
+        let in_draw = Program::of(draw.steps.iter().map(|place| &steps[*place])).steps;
+        make_room(&mut open, &in_draw);
+        for forms in in_draw.chunk_by(|earlier, later| earlier.id.effect == later.id.effect) {
+            make_room(&mut open, forms);
             for step in forms {
-                make_room(&mut programs, &mut open, &[step]);
-                open.steps.push(Step::clone(step));
+                make_room(&mut open, std::slice::from_ref(step));
+                open.steps.push(step.clone());
             }
         }
     }
     programs.push(open);
-    for program in &mut programs {
-        program.steps.sort_by_cached_key(|own| steps.iter().position(|step| step.id == own.id));
-    }
     programs
 }

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use super::PostChain;
 use super::camera::Camera;
 use super::resolve::can_read_samples;
-use crate::effect::{Args, Shader, Value, shader};
+use crate::effect::{Args, Shader, shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Encoding, Format, Image, Layer, PassList, Place, Region};
 use crate::wgpu::{TextureDimension, TextureFormat, TextureUsages};
@@ -36,8 +36,8 @@ impl PostChain {
 
     /// The depth buffer, if an effect that is shown needs it. `output` is `None` for the host's own pass.
     pub(super) fn checked_depth(&self, scene: &Region, output: Option<&Region>) -> Result<Option<Depth>> {
-        let is_needed =
-            self.compiled.steps.iter().any(|step| step.reads_depth() && step.is_shown(&self.slots));
+        let is_shown = |id| self.slots.iter().any(|slot| slot.id == id && slot.effect.shown() > 0.0);
+        let is_needed = self.compiled.steps.iter().any(|step| step.reads_depth() && is_shown(step.id.effect));
         let Some(layer) = self.depth.clone().filter(|_| is_needed) else { return Ok(None) };
         let (device, role) = (&self.context.device, Role::Depth);
         if !layer.format.view.has_depth_aspect() {
@@ -101,7 +101,7 @@ pub(super) struct Depth {
 
 impl Depth {
     /// Its members of the prelude's `Frame`.
-    pub fn uniform(&self, last_camera: Option<Camera>) -> [(&'static str, Value<'static>); 7] {
+    pub fn args(&self, last_camera: Option<Camera>) -> Args {
         let (region, camera) = (&self.layer.region, self.camera);
         // A copy holds only the rectangle.
         let (origin, texture_size) = match self.copier {
@@ -111,37 +111,27 @@ impl Depth {
         let in_uv = |texels: Vec2| texels / texture_size.as_vec2();
         let (origin, size) = (origin.as_vec2(), region.size.as_vec2());
         let [first, last] = [origin + 0.5, origin + size - 0.5].map(in_uv);
-        [
-            ("depth_origin", in_uv(origin).to_array().into()),
-            ("depth_scale", in_uv(size).to_array().into()),
-            ("depth_bounds", [first.x, first.y, last.x, last.y].into()),
-            ("depth_is_split", u32::from(self.copier.is_some()).into()),
-            ("far_depth", camera.far_depth().into()),
-            ("to_position", camera.to_position().as_mat4().to_cols_array().into()),
-            (
-                "to_last_frame",
-                camera.to_uv_of(last_camera.unwrap_or(camera)).as_mat4().to_cols_array().into(),
-            ),
-        ]
+        (Args::new().value("depth_origin", in_uv(origin).to_array()))
+            .value("depth_scale", in_uv(size).to_array())
+            .value("depth_bounds", [first.x, first.y, last.x, last.y])
+            .flag("depth_is_split", self.copier.is_some())
+            .value("far_depth", camera.far_depth())
+            .value("to_position", camera.to_position().as_mat4().to_cols_array())
+            .value("to_last_frame", camera.to_uv_of(last_camera.unwrap_or(camera)).as_mat4().to_cols_array())
     }
 
-    /// What the frame's passes will read.
-    pub fn image(&self, list: &mut PassList<'_>) -> Image {
-        match self.copier {
-            Some(_) => list.pool.take(list.context, self.layer.region.size, COPY_FORMAT),
-            None => self.layer.clone().into(),
+    /// Lets the passes that follow read it. If they need a copy, this lists the pass that makes one.
+    pub fn give_to(&self, list: &mut PassList<'_>) -> Result<()> {
+        let mut image = Image::from(self.layer.clone());
+        if let Some(copier) = self.copier {
+            let samples = self.layer.region.samples();
+            let args = Args::new().image("depth", &image).reads(samples);
+            let args = if samples > 1 { args.value("samples", samples) } else { args };
+            image = list.pool.take(list.context, self.layer.region.size, COPY_FORMAT);
+            let pass = args.pass(list, &[copier.shader()], "copy_depth", &image)?;
+            list.passes.push(pass);
         }
-    }
-
-    /// Puts the copy before the listed passes, if there is one and any of them reads it.
-    pub fn list_copy(&self, list: &mut PassList<'_>) -> Result<()> {
-        let is_read = |copy: &Image| list.passes.iter().any(|pass| pass.binds(&copy.layer.region));
-        let Some((copier, copy)) = self.copier.zip(list.depth.clone().filter(is_read)) else { return Ok(()) };
-        let samples = self.layer.region.samples();
-        let args = Args::new().image("depth", &Image::from(self.layer.clone())).reads(samples);
-        let args = if samples > 1 { args.value("samples", samples) } else { args };
-        let pass = args.pass(list, &[copier.shader()], "copy_depth", &copy)?;
-        list.passes.insert(0, pass);
+        list.depth = Some(image);
         Ok(())
     }
 }

@@ -94,53 +94,42 @@ impl PostChain {
     }
 }
 
-/// A slot for each of the effects: the old slot of the same effect, or else a new one.
-///
-/// An effect that is moving to another place in the order is in a blend twice: once leaving, and once staying.
-/// Each copy has a state of its own, both have the host's textures, and the one that stays has the handle.
-fn take_over(old: Vec<Slot>, effects: &[AnyEffect]) -> Vec<Slot> {
-    let old_identities = identities(old.iter().map(|slot| &slot.effect));
-    let new_identities = identities(effects);
-    let same_as = |new: usize| -> Vec<_> {
-        (0..old.len()).filter(|index| old_identities[*index] == new_identities[new]).collect()
-    };
-    let with_handle: Vec<_> = (0..effects.len())
-        .map(|new| {
-            same_as(new).into_iter().map(|index| &old[index]).min_by_key(|slot| slot.effect.is_leaving())
-        })
-        .map(|slot| slot.map(|slot| (slot.id, slot.textures.clone())))
-        .collect();
-
-    // As a fade starts, the copy that shows has the weight that the effect had, and must go on with its state.
-    let mut choosers: Vec<_> = (0..effects.len()).collect();
-    choosers.sort_by_key(|new| (effects[*new].weight == 0.0, effects[*new].is_leaving()));
-    let mut chosen: Vec<Option<usize>> = vec![None; effects.len()];
-    for new in choosers {
-        let differences = |index: &usize| {
-            let (was, is) = (&old[*index].effect, &effects[new]);
-            (was.weight != is.weight, was.is_leaving() != is.is_leaving())
-        };
-        let free = same_as(new).into_iter().filter(|index| !chosen.contains(&Some(*index)));
-        chosen[new] = free.min_by_key(differences);
-    }
-
-    let mut old: Vec<_> = old.into_iter().map(Some).collect();
-    let mut slots = Vec::new();
-    for (effect, index) in effects.iter().zip(chosen) {
-        slots.push(match index.and_then(|index| old[index].take()) {
-            Some(slot) => slot.with_effect(effect.clone()),
-            None => Slot::new(effect.clone()),
-        });
-    }
-    for (new, with_handle) in with_handle.into_iter().enumerate() {
-        let Some((id, textures)) = with_handle else { continue };
-        slots[new].textures = textures;
-        if !effects[new].is_leaving() {
-            let own_id = std::mem::replace(&mut slots[new].id, id);
-            let other_copy =
-                slots.iter_mut().enumerate().find(|(index, slot)| *index != new && slot.id == id);
-            other_copy.into_iter().for_each(|(_, slot)| slot.id = own_id);
-        }
+/// A slot for each of the effects, with whatever the `old` slot of the same effect held.
+fn take_over(mut old: Vec<Slot>, effects: &[AnyEffect]) -> Vec<Slot> {
+    let identities_of_new = identities(effects);
+    let mut slots: Vec<_> = effects.iter().cloned().map(Slot::new).collect();
+    // For each old slot, the place of the first new one of the same effect.
+    let heir_of = |identity| identities_of_new.iter().position(|new| *new == identity);
+    let heirs: Vec<_> = identities(old.iter().map(|slot| &slot.effect)).into_iter().map(heir_of).collect();
+    for (place, identity) in identities_of_new.iter().enumerate() {
+        let was = old.iter_mut().zip(&heirs).filter(|(_, heir)| **heir == Some(place)).map(|(slot, _)| slot);
+        let is =
+            slots.iter_mut().zip(&identities_of_new).filter(|(_, it)| *it == identity).map(|(slot, _)| slot);
+        hand_on(was.collect(), is.collect());
     }
     slots
+}
+
+/// Hands one effect's handle, textures and state from its old slots to its new ones. Each list has one slot, except
+/// while a blend moves the effect to another place in the order. It is then there twice: once leaving, and once staying.
+fn hand_on<'a>(mut was: Vec<&'a mut Slot>, mut is: Vec<&'a mut Slot>) {
+    // As such a move starts or ends, the state goes with the copy that shows. In between, each copy keeps its own.
+    if was.len() != is.len() {
+        for copies in [&mut was, &mut is] {
+            copies.sort_by(|a, b| b.effect.weight.total_cmp(&a.effect.weight));
+        }
+    }
+    for (old, new) in was.iter_mut().zip(&mut is) {
+        new.take_states_of(old);
+    }
+    // The handle goes with the copy that stays, and both have its textures.
+    for copies in [&mut was, &mut is] {
+        copies.sort_by_key(|slot| slot.effect.is_leaving());
+    }
+    for (old, new) in was.iter().zip(&mut is) {
+        new.id = old.id;
+    }
+    if let Some(old) = was.first() {
+        is.iter_mut().for_each(|new| new.textures.clone_from(&old.textures));
+    }
 }

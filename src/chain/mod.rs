@@ -1,6 +1,17 @@
 //! A chain runs effects in order, in as few full-size draws as they allow, and knows none of them by name.
 //!
-//! To follow a frame, read `render.rs`, `plan.rs`, `draw.rs` and `program.rs`, in that order.
+//! A frame is first decided, and then drawn:
+//!
+//! | File | What it does |
+//! |---|---|
+//! | `render.rs` | Checks the host's views, and calls the rest in this order |
+//! | `step.rs` | Asks each effect that is switched on whether it has anything to do |
+//! | `plan/` | Decides which draws those steps make. **Start here** |
+//! | `draw.rs` | Lists each draw's passes: those of its effects, and then its own |
+//! | `recipe.rs` | Chooses how one draw reads, mixes and writes |
+//! | `program.rs` | Writes a draw's WGSL |
+//!
+//! `compile.rs` builds the pipelines for all that ahead.
 
 mod camera;
 mod compile;
@@ -15,8 +26,10 @@ mod list;
 mod look;
 mod plan;
 mod program;
+mod recipe;
 mod render;
 mod resolve;
+mod setup;
 mod slot;
 mod step;
 

@@ -4,23 +4,17 @@ use std::sync::LazyLock;
 
 use glam::UVec2;
 
-use super::Fit;
-use super::PostChain;
 use super::camera::Camera;
 use super::depth::Depth;
-use super::draw::Output;
+use super::draw::Drawing;
 use super::eyes::{Eye, Eyes};
-use super::formats::Formats;
 use super::host::HostViews;
-use super::plan::plan;
-use super::resolve;
-use crate::effect::Scaling;
-use crate::effect::{CameraMotion, FrameInfo};
+use super::setup::{Setup, Shapes, Way};
+use super::step::{LiveStep, live_steps};
+use super::{Fit, PostChain, resolve};
+use crate::effect::{Args, FrameInfo};
 use crate::error::{Error, Result, Role};
-use crate::gpu::HdrDisplay;
-use crate::gpu::{
-    Context, Cost, Layer, PassList, Place, Pool, Recorder, Region, Target, Timestamps, Transparency,
-};
+use crate::gpu::{Context, Cost, Layer, PassList, Place, Pool, Recorder, Region, Target, Timestamps};
 use crate::version::LossProbe;
 use crate::wgpu::{CommandEncoder, RenderPass, TextureView};
 use crate::wgsl::Layout;
@@ -39,11 +33,11 @@ pub(super) struct Renderer {
     pub timestamps: Option<Timestamps>,
     pub eyes: Eyes,
     recorder: Recorder,
-    pool: Pool,
+    pub pool: Pool,
     views: HostViews,
     loss_probe: LossProbe,
-    /// The last frame's scene and output sizes.
-    sizes: [UVec2; 2],
+    /// Those of the last frame.
+    pub shapes: Shapes,
     pub is_prepared: bool,
 }
 
@@ -55,19 +49,6 @@ impl Clone for Renderer {
 
 /// Drawing.
 impl PostChain {
-    /// Builds the pipelines for the present order now, instead of in its first frame.
-    ///
-    /// Several orders can be readied in turn: the 256 shaders last used stay built. One with a custom effect
-    /// stays for as long as that effect, or a clone of it, exists somewhere.
-    pub fn compile(&mut self) {
-        // An error is reported by the frame that meets it.
-        _ = self.build_pipelines();
-        if self.scene_samples > 1 {
-            resolve::compile(&self.context, self.scene, self.scene_samples);
-        }
-        self.compile_depth();
-    }
-
     /// A texture of the scene's format to draw the game into, for a host that has only its surface.
     /// With one sample, it can be copied to and from too. It is kept between frames, and replaced when the size
     /// changes. A size of 0 counts as 1.
@@ -143,139 +124,107 @@ impl PostChain {
         self.renderer.is_prepared.then_some(&self.context).ok_or(Error::NotPrepared)
     }
 
-    /// Checks the host's views, lists the passes, and records them.
+    /// Checks the host's views, decides the draws, lists their passes, and records those.
     pub(crate) fn run(&mut self, encoder: &mut CommandEncoder, scene: Region, to: Destination) -> Result<()> {
         self.renderer.is_prepared = false;
         self.renderer.recorder.begin_frame();
         let scene = Layer { region: scene, format: self.scene };
         let readable_scene = self.renderer.views.readable_scene(&self.context, &scene)?;
-        let mut output = self.checked_output(&scene, to)?;
-        self.build_pipelines()?;
-        if output.formats.is_in_place {
-            self.build_for(output.formats);
+        let (way, output, viewport) = self.checked_output(&scene, to)?;
+        let shapes = Shapes { scene: Place::of(&scene.region), viewport };
+        let last_shapes = std::mem::replace(&mut self.renderer.shapes, shapes);
+        if (last_shapes.scene.size, last_shapes.viewport) != (shapes.scene.size, viewport) {
+            self.renderer.pool.expire();
         }
+        self.compile_for(way)?;
+        let depth = self.checked_depth(&scene.region, output.as_ref())?;
 
-        let depth = self.checked_depth(&scene.region, output.region.as_ref())?;
         // With no clock, each render is a moment of its own.
         if self.time.is_none() {
             self.renderer.eyes.start_moment();
         }
-        let eye = self.renderer.eyes.draw(
-            &scene.region,
-            output.region.as_ref(),
-            self.camera.filter(Camera::is_usable),
-        );
-        (output.frame.eye, output.frame.camera_motion) = (eye.index, eye.motion);
+        let eye =
+            self.renderer.eyes.draw(&scene.region, output.as_ref(), self.camera.filter(Camera::is_usable));
+        let mut setup = self.setup(self.formats(way, self.transparency()), shapes);
+        setup.info = FrameInfo { time: self.time, eye: eye.index, camera_motion: eye.motion, ..setup.info };
 
-        let Renderer { pool, recorder, views, loss_probe, timestamps, sizes, .. } = &mut self.renderer;
-        let FrameInfo { scene_size, output_size, .. } = output.frame;
-        if scene_size.min(output_size).min_element() > 0 && !loss_probe.is_unusable(&self.context.device) {
-            if *sizes != [scene_size, output_size] {
-                *sizes = [scene_size, output_size];
-                pool.expire();
-            }
+        let has_pixels = setup.info.scene_size.min(setup.info.output_size).min_element() > 0;
+        if has_pixels && !self.renderer.loss_probe.is_unusable(&self.context.device) {
+            let steps = self.checked_steps(&setup, depth.is_some(), output.as_ref())?;
+            let draws = self.compiled.plan(&steps, setup.route());
+            let depth = depth.filter(|_| steps.iter().any(|live| !live.is_idle() && live.step.reads_depth()));
+
+            let Renderer { pool, recorder, views, timestamps, .. } = &mut self.renderer;
             let mut list =
-                PassList::new(&self.context, pool, &frame_uniform(output.frame, depth.as_ref(), eye)?);
-            list.depth = depth.as_ref().map(|depth| depth.image(&mut list));
-            let planned = resolve::mean(&mut list, &readable_scene)
-                .and_then(|scene| plan(&mut list, &mut self.slots, &self.compiled, scene, &output));
+                PassList::new(&self.context, pool, &frame_uniform(setup.info, depth.as_ref(), eye)?);
+            let samples = resolve::samples_to_weigh(&self.context.device, &scene);
+            let drawing = Drawing { setup: &setup, compiled: &self.compiled, steps: &steps, samples, output };
+            let listed = (depth.map_or(Ok(()), |depth| depth.give_to(&mut list)))
+                .and_then(|()| resolve::mean(&mut list, &readable_scene))
+                .and_then(|scene| drawing.list(&mut list, &mut self.slots, &draws, scene));
             list.pool.end_frame();
-            planned?;
-            depth.map_or(Ok(()), |depth| depth.list_copy(&mut list))?;
+            listed?;
             let first = |encoder: &mut _| views.copy_layer(encoder, &scene.region);
             recorder.record(encoder, list, timestamps.as_ref(), first)?;
         }
-        self.renderer.is_prepared = output.region.is_none();
+        self.renderer.is_prepared = way == Way::HostPass;
         Ok(())
     }
 
-    fn checked_output(&mut self, scene: &Layer, destination: Destination) -> Result<Output> {
-        let (context, options) = (&self.context, self.options);
-        let [mut formats, in_host_pass] = self.formats();
-        let (region, viewport) = match destination {
+    /// The way in, the region that the last draw writes unless that is the host's, and the viewport's size if it is known.
+    fn checked_output(
+        &mut self,
+        scene: &Layer,
+        to: Destination,
+    ) -> Result<(Way, Option<Region>, Option<UVec2>)> {
+        let context = &self.context;
+        match to {
             Destination::Output(region) => {
                 let region = self.renderer.views.drawable_output(context, region, self.output.format)?;
                 if region.shares_texture_with(&scene.region) {
                     return Err(Error::Aliased { role: Role::Scene });
                 }
-                (Some(region.clone()), Some(region.size))
+                Ok((Way::Render, Some(region.clone()), Some(region.size)))
             }
             Destination::InPlace => {
                 scene.check_drawable(&context.device, Role::Scene)?;
-                (formats.output.format, formats.is_in_place) = (self.scene, true);
-                (Some(scene.region.clone()), Some(scene.region.size))
+                Ok((Way::InPlace, Some(scene.region.clone()), Some(scene.region.size)))
             }
-            Destination::HostPass(None) if options.fit != Fit::Stretch => return Err(Error::UnknownViewport),
+            Destination::HostPass(None) if self.options.fit != Fit::Stretch => Err(Error::UnknownViewport),
             Destination::HostPass(size) => {
                 context.check_size(size.unwrap_or_default())?;
-                formats = in_host_pass;
-                (None, size)
+                Ok((Way::HostPass, None, size))
             }
-        };
-        let scene_size = scene.region.size;
-        let placement = options.fit.place(scene_size.into(), viewport.unwrap_or(scene_size).into());
-        let levels = HdrDisplay::levels(options.display, formats.output.format);
-        let frame = FrameInfo {
-            scene_size,
-            scene_place: Place::of(&scene.region),
-            output_size: placement.size.into(),
-            time: self.time,
-            levels,
-            quality: options.quality,
-            is_transparent: !formats.is_opaque(),
-            eye: 0,
-            camera_motion: CameraMotion::Still,
-        };
-        let samples = resolve::samples_to_weigh(&context.device, scene);
-        Ok(Output { samples, region, viewport, corner: placement.origin.into(), frame, formats, options })
-    }
-
-    /// For a pass of the chain's own, which has one sample and no depth, and for the host's pass.
-    fn formats(&self) -> [Formats; 2] {
-        let in_host_pass = Target { transparency: self.transparency(), ..self.output };
-        let targets = [Target { samples: 1, depth: None, ..in_host_pass }, in_host_pass];
-        let has_lanczos = self.options.scaling == Scaling::Lanczos;
-        targets.map(|output| Formats { scene: self.scene, output, is_in_place: false, has_lanczos })
-    }
-
-    /// The declared transparency, raised if an effect needs alpha to cover its glow.
-    fn transparency(&self) -> Transparency {
-        let shown = self.slots.iter().map(|slot| &slot.effect).filter(|effect| effect.shown() > 0.0);
-        let covers_glow =
-            shown.flat_map(|effect| &effect.forms).any(|form| form.share > 0.0 && form.inner.covers_glow());
-        match self.output.transparency {
-            Transparency::Opaque if covers_glow => Transparency::Premultiplied,
-            Transparency::Masked if covers_glow => Transparency::Straight,
-            declared => declared,
         }
     }
 
-    fn build_pipelines(&mut self) -> Result<()> {
-        if self.compiled.update(&self.slots)? {
-            self.renderer.pool.expire();
+    /// The steps of the effects that are switched on, if the host's textures for them can be used.
+    /// An effect that has nothing to do forgets its past.
+    fn checked_steps(
+        &mut self,
+        setup: &Setup,
+        has_depth: bool,
+        output: Option<&Region>,
+    ) -> Result<Vec<LiveStep>> {
+        let steps = live_steps(&self.compiled.steps, &self.slots, &setup.info, has_depth);
+        for live in steps.iter().filter(|live| live.weight > 0.0) {
+            let slot = &mut self.slots[live.slot];
+            slot.check_textures(&self.context.device, &live.step.shaders, output)?;
+            if live.is_idle() {
+                live.settings.reset(&mut slot.states[live.step.id.form]);
+            }
         }
-        self.formats().into_iter().for_each(|formats| self.build_for(formats));
-        Ok(())
-    }
-
-    fn build_for(&mut self, mut formats: Formats) {
-        self.compiled.build(&self.context, formats);
-        // Switching off an effect that has raised the transparency must not compile.
-        formats.output.transparency = self.output.transparency;
-        self.compiled.build(&self.context, formats);
+        Ok(steps)
     }
 }
 
 /// The words of the prelude's `Frame`.
 fn frame_uniform(info: FrameInfo, depth: Option<&Depth>, eye: Eye) -> Result<Vec<u32>> {
     static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Frame", &[]));
-    let members: &[(_, &[f32])] = &[
-        ("source_size", &info.scene_size.as_vec2().to_array()),
-        ("output_size", &info.output_size.as_vec2().to_array()),
-        ("time", &[info.time.unwrap_or(0.0) as f32]),
-        ("headroom", &[info.levels.headroom]),
-    ];
-    let of_depth = depth.map(|depth| depth.uniform(eye.last_camera));
-    let of_depth = of_depth.iter().flatten().map(|(name, value)| (*name, value.numbers()));
-    LAYOUT.write("prelude", &members.iter().copied().chain(of_depth).collect::<Vec<_>>())
+    (depth.map_or_else(Args::new, |depth| depth.args(eye.last_camera)))
+        .value("source_size", info.scene_size.as_vec2().to_array())
+        .value("output_size", info.output_size.as_vec2().to_array())
+        .value("time", info.time.unwrap_or(0.0))
+        .value("headroom", info.levels.headroom)
+        .words(&LAYOUT, "prelude")
 }

@@ -36,18 +36,17 @@ impl Slot {
         }
     }
 
-    /// The slot, with new settings for its effect. Each form takes the state of the old form that it has grown
+    /// Takes the states of an earlier slot of the same effect. Each form takes that of the old form that it has grown
     /// from, so that a table is not uploaded again. One that has grown from none takes any state that is left.
-    pub fn with_effect(self, effect: AnyEffect) -> Self {
-        let mut old: Vec<_> = self.effect.forms.iter().zip(self.states).collect();
+    pub fn take_states_of(&mut self, earlier: &mut Self) {
+        let mut old: Vec<_> = earlier.effect.forms.iter().zip(earlier.states.drain(..)).collect();
         let mut own_states = Vec::new();
-        for form in &effect.forms {
+        for form in &self.effect.forms {
             let place = old.iter().position(|(old_form, _)| old_form.can_interpolate_to(form));
             own_states.push(place.map(|place| old.remove(place).1));
         }
         let mut any_state = || old.pop().map(|(_, state)| state).unwrap_or_default();
-        let states = own_states.into_iter().map(|state| state.unwrap_or_else(&mut any_state)).collect();
-        Self { effect, states, ..self }
+        self.states = own_states.into_iter().map(|state| state.unwrap_or_else(&mut any_state)).collect();
     }
 
     pub fn reset(&mut self) {

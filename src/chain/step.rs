@@ -1,12 +1,13 @@
-//! One form of an effect as a step of a draw, and the rule for which steps can share one.
+//! A step is an effect as a draw runs it. An effect that is cross-fading is one step for each of its forms.
 
 use std::sync::Arc;
 
 use super::EffectId;
+use super::plan::{Candidate, Traits};
 use super::slot::Slot;
-use crate::effect::{Change, Reads, Shader};
+use crate::effect::{Args, Conditions, Erased, FrameInfo, Shader};
 use crate::error::{Error, Result};
-use crate::wgsl::{Footprint, Function};
+use crate::wgsl::Function;
 
 /// An effect, and the place of one of its forms.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,33 +16,31 @@ pub(super) struct StepId {
     pub form: usize,
 }
 
-/// All that is known of an effect before it plans a frame. None of it depends on the effect's parameters.
-#[derive(Clone, Debug)]
+/// What is known of a step for as long as its effect keeps its WGSL.
+#[derive(Debug)]
 pub(super) struct Step {
     pub id: StepId,
-    pub shaders_version: u64,
+    shaders_version: u64,
     /// The first of these defines `fn effect`, which `function` describes.
-    pub shaders: Arc<[Shader]>,
+    pub shaders: Vec<Shader>,
     pub function: Function,
-    pub reads: Reads,
-    pub change: Change,
+    pub traits: Traits,
     pub gives_continuous_tones: bool,
 }
 
 impl Step {
     pub fn new(Slot { id, effect, .. }: &Slot, form: usize) -> Result<Self> {
-        let shaders: Arc<[_]> = effect.forms[form].inner.shaders().into();
+        let shaders = effect.forms[form].inner.shaders();
         let Some(function) = shaders.first().and_then(|shader| shader.interface().function.clone()) else {
             return Err(Error::shader(effect.name(), None, "its first shader must define `fn effect`"));
         };
-        let shaders_version = effect.forms[form].inner.shaders_version();
+        let Function { footprint, counts_output_pixels, .. } = function;
         Ok(Self {
             id: StepId { effect: *id, form },
-            shaders_version,
+            shaders_version: effect.forms[form].inner.shaders_version(),
             shaders,
             function,
-            reads: effect.reads,
-            change: effect.change,
+            traits: Traits { footprint, reads: effect.reads, change: effect.change, counts_output_pixels },
             gives_continuous_tones: effect.gives_continuous_tones,
         })
     }
@@ -51,55 +50,73 @@ impl Step {
             && self.shaders_version == slot.effect.forms[form].inner.shaders_version()
     }
 
-    pub fn is_shown(&self, slots: &[Slot]) -> bool {
-        slots.iter().any(|slot| slot.id == self.id.effect && slot.effect.shown() > 0.0)
-    }
-
-    /// The rows of `parameters` that it takes in a draw: one for its weight, and then its `Params`.
-    pub fn rows(&self) -> usize {
-        1 + self.shaders[0].interface().layout.rows
-    }
-
     /// Whether its function or any of its passes needs the scene's depth.
     pub fn reads_depth(&self) -> bool {
         let mut passes = self.shaders.iter().flat_map(|shader| &shader.interface().passes);
         self.function.reads_depth || passes.any(|pass| pass.reads_depth)
     }
+}
 
-    pub fn is_pointwise(&self) -> bool {
-        self.function.footprint == Footprint::Pointwise
+/// A step of an effect that is switched on, with that effect's settings for one frame.
+pub(super) struct LiveStep {
+    pub step: Arc<Step>,
+    /// The effect's place in the chain.
+    pub slot: usize,
+    pub settings: Box<dyn Erased>,
+    /// How far it has faded in.
+    pub weight: f32,
+    /// Its effect's [`choices`](crate::Effect::choices). `None` if it is idle.
+    pub choices: Option<Args>,
+}
+
+/// Asks each effect that is switched on whether it has anything to do. There is one of the `steps` for each form.
+pub(super) fn live_steps(
+    steps: &[Arc<Step>],
+    slots: &[Slot],
+    info: &FrameInfo,
+    has_depth: bool,
+) -> Vec<LiveStep> {
+    let forms = slots
+        .iter()
+        .enumerate()
+        .flat_map(|(place, slot)| slot.effect.forms.iter().map(move |form| (place, form)));
+    let mut live = Vec::new();
+    for (step, (place, form)) in
+        steps.iter().zip(forms).filter(|(_, (place, _))| slots[*place].effect.enabled)
+    {
+        let conditions = Conditions { info, textures: &slots[place].textures };
+        let settings = form.inner.as_drawn(info.quality);
+        let weight = slots[place].effect.shown() * form.share;
+        let is_idle = weight == 0.0 || (step.reads_depth() && !has_depth) || settings.is_idle(conditions);
+        let choices = (!is_idle).then(|| settings.choices(conditions));
+        live.push(LiveStep { step: step.clone(), slot: place, settings, weight, choices });
+    }
+    live
+}
+
+impl LiveStep {
+    pub fn is_idle(&self) -> bool {
+        self.choices.is_none()
     }
 
-    pub fn needs_only_its_pixel(&self) -> bool {
-        self.is_pointwise() && self.reads == Reads::Nothing
-    }
-
-    /// A step whose result depends on several pixels, as a glow's or a blur's does, needs premultiplied colour.
-    pub fn stage(&self) -> Stage {
-        match self.function.footprint {
-            Footprint::Neighbours => Stage::Premultiplied,
-            Footprint::Pointwise if self.reads != Reads::Nothing => Stage::Premultiplied,
-            _ => Stage::Straight,
-        }
-    }
-
-    /// Whether it can run after `earlier` in one draw, where that step's result is in no texture for it to read.
-    pub fn can_follow(&self, earlier: &Self) -> bool {
-        let passes_can_skip_earlier = match self.reads {
-            Reads::Nothing => return self.is_pointwise(),
-            Reads::Picture | Reads::Display => false,
-            Reads::Unexposed => earlier.change == Change::Exposure,
-            Reads::Lights => earlier.change != Change::Any,
-        };
-        // Its passes read the draw's source, so no pixel may have moved since. And its stage must not have passed.
-        let is_early_enough = earlier.is_pointwise() && earlier.stage() == Stage::Premultiplied;
-        self.is_pointwise() && passes_can_skip_earlier && is_early_enough
+    /// For a tone curve that has something to do: what it multiplies the light by first.
+    pub fn curve_gain(&self) -> Option<f32> {
+        self.choices.as_ref()?.curve_gain
     }
 }
 
-/// The colour that a step works on, if the output is transparent. A draw runs its premultiplied steps first.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
-    Premultiplied,
-    Straight,
+/// All that the planner needs to know of them.
+pub(super) fn candidates(steps: &[LiveStep]) -> Vec<Candidate> {
+    /// The weights of a cross-fade add up to 1 only to within their rounding.
+    const WHOLE: f32 = 0.9999;
+    let candidate = |own: &LiveStep| {
+        let curves = steps.iter().filter(|form| form.slot == own.slot && form.curve_gain().is_some());
+        Candidate {
+            traits: own.step.traits,
+            is_idle: own.is_idle(),
+            is_whole_curve: curves.map(|form| form.weight).sum::<f32>() > WHOLE,
+            is_linear: own.choices.as_ref().is_some_and(|choices| choices.is_linear),
+        }
+    };
+    steps.iter().map(candidate).collect()
 }

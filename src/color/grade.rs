@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, DVec3, Vec3};
 
-use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -69,6 +69,10 @@ impl Effect for Grade {
         vec![shader!("color/grade")]
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        *self == Self::DEFAULT
+    }
+
     fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let power = Vec3::from(self.power).clamp(Vec3::splat(MIN_EXPONENT), Vec3::splat(MAX_EXPONENT));
         let contrast = self.contrast.clamp(MIN_EXPONENT, MAX_EXPONENT);
@@ -83,7 +87,7 @@ impl Effect for Grade {
             .value("exponent", (power * contrast).to_array())
             .value("color_gain", gain * self.saturation)
             .value("grey_gain", gain * (1.0 - self.saturation));
-        Ok((*self != Self::DEFAULT).then_some(args))
+        Ok(Some(args))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Tone mapping: the choice of curve. `tone_map.wgsl` has the curves.
 
-use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, built_in_choice, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Shader, built_in, built_in_choice, shader};
 use crate::error::Result;
+use crate::wgsl::same_in_wgsl;
 
 built_in! {
     /// Fits unbounded light into what the display shows: 0 to 1, or up to an HDR display's headroom.
@@ -58,12 +59,25 @@ impl Effect for ToneMap {
         vec![shader!("color/tone_map")]
     }
 
-    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        // The shader keeps Blender's curve and the HDR path behind `compiles_rare_options`.
-        let uses_rare_options = self.curve == Curve::BlenderAgX || frame.headroom() > 1.0;
-        let exposure = self.exposure.max(0.0);
-        let mut args = Self { exposure, ..*self }.args().rare_options(uses_rare_options);
-        args.curve_gain = (self.curve != Curve::None).then_some(exposure);
-        Ok(Some(args))
+    fn choices(&self, conditions: Conditions<'_>) -> Args {
+        let has_curve = self.curve != Curve::None;
+        let mut choices = Args::new()
+            .value("curve", self.curve as u32)
+            .flag("fills_headroom", has_curve && conditions.headroom() > 1.0);
+        choices.curve_gain = has_curve.then_some(self.exposure.max(0.0));
+        choices
     }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Ok(Some(self.choices(frame.conditions()).value("exposure", self.exposure.max(0.0))))
+    }
+}
+
+same_in_wgsl! {
+    "color/tone_map":
+        "AGX" => Curve::AgX as u32,
+        "NEUTRAL" => Curve::Neutral as u32,
+        "ACES" => Curve::Aces as u32,
+        "REINHARD" => Curve::Reinhard as u32,
+        "BLENDER_AGX" => Curve::BlenderAgX as u32;
 }

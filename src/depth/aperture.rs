@@ -4,9 +4,11 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-/// The widest radius that a gather covers, in its own texels, as in `depth_of_field/bands.wgsl`.
+use crate::wgsl::same_in_wgsl;
+
+/// The widest radius that a gather covers, in its own texels.
 pub(super) const WIDEST_RADIUS: u32 = 16;
-/// The length of the list, as in `gather.wgsl`. The widest disc needs 861 taps.
+/// The length of the list. The widest disc needs 861 taps.
 const TAPS: usize = 864;
 
 /// Fewer blades than this close no shape, so they give a disc.
@@ -48,4 +50,9 @@ fn radius_through(point: Vec2, blades: u32) -> f32 {
     let half_side = PI / blades as f32;
     let from_middle_of_side = (point.x.atan2(point.y) + TURN).rem_euclid(2.0 * half_side) - half_side;
     point.length() * from_middle_of_side.cos() / half_side.cos()
+}
+
+same_in_wgsl! {
+    "depth/depth_of_field/gather": "TAPS" => TAPS;
+    "depth/depth_of_field/bands": "WIDEST" => 2 * WIDEST_RADIUS;
 }

@@ -4,8 +4,9 @@ use glam::UVec2;
 
 use super::aperture::{Aperture, WIDEST_RADIUS};
 use super::grid::Grid;
-use crate::effect::{Args, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
+use crate::wgsl::same_in_wgsl;
 
 built_in! {
     /// Blurs what a lens would not have in focus: each point spreads evenly over the aperture's shape. It needs
@@ -63,10 +64,10 @@ pub struct Lens {
 const FOCUS_HALF_LIFE: f64 = 0.12;
 /// For the cost report. A gather makes from no reads to several hundred, as the picture needs.
 const GATHER_READS: u32 = 32;
-/// Each gather's source has this many texels round it that hold no light, as in `bands.wgsl`.
+/// Each gather's source has this many texels round it that hold no light.
 const BORDER: u32 = 1;
 
-/// The two sizes that the picture is blurred at, in the order of the shader's constants.
+/// The two sizes that the picture is blurred at.
 #[derive(Clone, Copy)]
 enum Level {
     Fine,
@@ -98,10 +99,11 @@ impl Effect for DepthOfField {
         ]
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.blur <= 0.0
+    }
+
     fn plan(&self, state: &mut Lens, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        if self.blur <= 0.0 {
-            return Ok(None);
-        }
         let picture = frame.picture();
         let grid = Grid::of(&picture);
         let blur = frame.weight() * self.blur * frame.pixel_scale(&picture, self.reference_height).y
@@ -123,8 +125,7 @@ impl Effect for DepthOfField {
             .image("layers_of_alpha", &alpha)
             .value("to_layer", grid.uv_to_texels())
             .value("to_tiles", grid.uv_to_tiles())
-            .value("texel_size", grid.size.as_vec2().recip().to_array())
-            .value("has_coverage", u32::from(frame.info.is_transparent));
+            .value("texel_size", grid.size.as_vec2().recip().to_array());
         Ok(Some(args.fading_itself()))
     }
 }
@@ -185,4 +186,9 @@ fn draw_layers(
     let coarse_layers = gather(Level::Coarse, coarse_size, &coarse, None)?;
     let layers = gather(Level::Fine, grid.size, &fine, Some(&coarse_layers))?;
     Ok(Blurred { layers, tiles })
+}
+
+same_in_wgsl! {
+    "depth/depth_of_field/bands": "BORDER" => BORDER;
+    "depth/depth_of_field/gather": "FINE" => Level::Fine as u32;
 }

@@ -4,8 +4,9 @@ use glam::{UVec2, Vec2};
 
 use crate::effect::{Args, Frame, Image, Shader};
 use crate::error::Result;
+use crate::wgsl::same_in_wgsl;
 
-/// A tile's side in texels, as in `tiles.wgsl`.
+/// A tile's side in texels.
 const TILE: u32 = 8;
 
 /// A picture, in square texels.
@@ -65,4 +66,9 @@ impl Grid {
         let args = Args::new().image("source", &own).reads((2 * reach + 1).pow(2)).value("reach", reach);
         frame.pass_from(&shaders, "widest_near_tile", size, args)
     }
+}
+
+same_in_wgsl! {
+    "depth/tiles": "TILE" => TILE;
+    "depth/depth_of_field/gather": "TILE" => TILE;
 }

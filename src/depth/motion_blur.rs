@@ -3,8 +3,9 @@
 use glam::UVec2;
 
 use super::grid::Grid;
-use crate::effect::{Args, CameraMotion, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, CameraMotion, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
+use crate::wgsl::same_in_wgsl;
 
 built_in! {
     /// Blurs what moves while the shutter is open. It needs [`set_depth`](crate::PostChain::set_depth), and
@@ -28,13 +29,19 @@ built_in! {
 
 /// The host's texture, as `motion_blur/motion.wgsl` calls it.
 const VELOCITY: &str = "velocity";
-/// The most that a streak reaches each way, in texels, as in `motion_blur/path.wgsl`.
+/// The most that a streak reaches each way, in texels.
 const LONGEST_REACH: u32 = 16;
-/// The taps along a streak, as in the same file.
+/// The taps along a streak.
 const TAPS: u32 = 8;
 
 fn tiles_shader() -> Shader {
     shader!("depth/tiles", "depth/motion_blur/tiles")
+}
+
+/// The scene's rectangle of the host's velocities, if it has any pixels.
+fn velocity(conditions: Conditions<'_>) -> Option<Image> {
+    let whole = conditions.texture(VELOCITY)?;
+    Some(Image::from(conditions.info.scene_place.applied_to(whole.layer))).filter(Image::has_pixels)
 }
 
 impl Effect for MotionBlur {
@@ -54,19 +61,17 @@ impl Effect for MotionBlur {
         vec![VELOCITY]
     }
 
-    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let velocity = frame
-            .texture(VELOCITY)
-            .map(|velocity| Image::from(frame.info.scene_place.applied_to(velocity.layer)));
-        let velocity = velocity.filter(|velocity| !velocity.size().contains(&0));
-        let may_move = match frame.info.camera_motion {
+    fn is_idle(&self, conditions: Conditions<'_>) -> bool {
+        let may_move = match conditions.info.camera_motion {
             CameraMotion::Moved => true,
-            CameraMotion::Still => velocity.is_some(),
+            CameraMotion::Still => velocity(conditions).is_some(),
             CameraMotion::Cut => false,
         };
-        if !may_move || self.shutter <= 0.0 {
-            return Ok(None);
-        }
+        !may_move || self.shutter <= 0.0
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let velocity = velocity(frame.conditions());
         let picture = frame.picture();
         let grid = Grid::of(&picture);
         let texels_per_uv = grid.texels_per_uv();
@@ -87,8 +92,11 @@ impl Effect for MotionBlur {
         let args = on_grid.clone().image("picture", &picture).value("pixel_size", size.recip().to_array());
         let smeared = frame.pass("smear", picture.size(), args.reads(5))?;
         let args = (on_grid.image("smeared", &smeared).image("smeared_pixels", &smeared).reads(2 + TAPS))
-            .value("size", size.to_array())
-            .value("has_coverage", u32::from(frame.info.is_transparent));
+            .value("size", size.to_array());
         Ok(Some(args.fading_itself()))
     }
+}
+
+same_in_wgsl! {
+    "depth/motion_blur/path": "LONGEST_REACH" => LONGEST_REACH, "TAPS" => TAPS;
 }

@@ -1,6 +1,6 @@
 //! A phosphor's afterglow. `trails.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -43,11 +43,12 @@ impl Effect for Trails {
         vec![shader!("depth/trails")]
     }
 
+    fn is_idle(&self, conditions: Conditions<'_>) -> bool {
+        self.half_life <= 0.0 || conditions.time().is_none()
+    }
+
     fn plan(&self, eyes: &mut Vec<Afterglow>, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let Some(now) = frame.time().filter(|_| self.half_life > 0.0) else {
-            eyes.clear();
-            return Ok(None);
-        };
+        let now = frame.time().unwrap_or_default();
         eyes.resize_with(eyes.len().max(frame.eye() + 1), Afterglow::default);
         let Afterglow { images, half_lives, time } = &mut eyes[frame.eye()];
         let faded = (*half_lives + (now - *time) / f64::from(self.half_life)).min(HALVINGS_TO_BLACK);
@@ -58,8 +59,7 @@ impl Effect for Trails {
         let next = frame.kept(&mut images[1], picture.size())?;
         let args = (Args::new().image("last", &last))
             .value("kept", to_factor(faded.floor()))
-            .value("to_light", to_factor(faded.fract()))
-            .value("has_coverage", u32::from(frame.info.is_transparent));
+            .value("to_light", to_factor(faded.fract()));
         frame.pass_to("afterglow", &next, args.clone().image("picture", &picture))?;
 
         images.swap(0, 1);

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::{Scaling, Shader, Value};
 use crate::error::{Error, Result};
-use crate::gpu::{Binding, Image, Pass, PassList, Resource};
+use crate::gpu::{Binding, Image, Layer, Pass, PassList, Resource, hash_of};
 use crate::wgpu::FilterMode;
+use crate::wgsl::Layout;
 
 /// The values and images for one pass, or for `fn effect`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,10 +17,11 @@ pub struct Args {
     reads: Option<u32>,
     /// For a pass: draw only this many rows, from the top, and leave the rest black.
     pub(crate) rows: Option<u32>,
-    pub(crate) uses_rare_options: bool,
     pub(crate) scaling: Option<Scaling>,
-    /// For an effect that fits the light into the display's range: what it multiplies the light by first.
+    /// Among the choices of an effect that fits the light into the display's range: what it multiplies the light by first.
     pub(crate) curve_gain: Option<f32>,
+    /// Among an effect's choices: it gives the same result before a linear scaling as after it.
+    pub(crate) is_linear: bool,
     /// For an effect that has applied `Frame::weight` itself, since a mix with its input would be a double image.
     pub(crate) fades_itself: bool,
     pub(crate) input_factor: Option<[f32; 3]>,
@@ -37,6 +39,18 @@ impl Args {
         self
     }
 
+    /// Sets a member that is 0 for no, and 1 for yes. A uniform cannot hold a `bool`.
+    pub(crate) fn flag(self, name: &'static str, is_set: bool) -> Self {
+        self.value(name, u32::from(is_set))
+    }
+
+    /// Sets the members of an inner struct. One in an array has a name such as `"lines[2]"`.
+    pub(crate) fn inner(mut self, name: &str, members: Self) -> Self {
+        let with_path = |(member, value)| (format!("{name}.{member}").into(), value);
+        self.values.extend(members.values.into_iter().map(with_path));
+        self
+    }
+
     /// Sets a texture. `None` is one texel of zeros. If `Params` has a `View` of the same name,
     /// that is filled in too.
     pub fn image<'a>(
@@ -51,11 +65,6 @@ impl Args {
     /// Says how many texture reads each pixel makes, for [`Cost`](crate::Cost). By default, one for each image.
     pub fn reads(self, reads: u32) -> Self {
         Self { reads: Some(reads), ..self }
-    }
-
-    /// Says whether this frame needs the code that `fn effect` keeps behind the prelude's `compiles_rare_options`.
-    pub fn rare_options(self, uses_rare_options: bool) -> Self {
-        Self { uses_rare_options, ..self }
     }
 
     /// Overrides how the draw of `fn effect` scales the picture that it reads.
@@ -78,18 +87,48 @@ impl Args {
         self.reads.unwrap_or(self.images.iter().filter(|(_, image)| image.is_some()).count() as u32)
     }
 
+    /// Whether it gives every value that `other` does, and the same.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        let last_given =
+            |name: &str| self.values.iter().rfind(|(own, _)| own == name).map(|(_, value)| value);
+        other.values.iter().all(|(name, value)| last_given(name) == Some(value))
+    }
+
+    pub(crate) fn hash_of_values(&self) -> u64 {
+        let numbers = self.single_numbers().map(|(name, number)| (name, number.to_bits()));
+        hash_of(numbers.collect::<Vec<_>>())
+    }
+
+    /// WGSL that gives these values to the members of a `variable`.
+    pub(crate) fn assignments(&self, variable: &str) -> String {
+        // A whole number is written with no decimal point, so it suits a member of any type.
+        self.single_numbers().map(|(name, number)| format!("{variable}.{name} = {number}; ")).collect()
+    }
+
+    fn single_numbers(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.values.iter().filter_map(|(name, value)| match value {
+            Value::Number(number) => Some((&**name, *number)),
+            _ => None,
+        })
+    }
+
     /// The words of the shader's `Params`.
     pub(crate) fn params(&self, shader: &Shader) -> Result<Vec<u32>> {
-        let layout = &shader.interface().layout;
-        let mut views = Vec::new();
+        self.words(&shader.interface().layout, shader.name())
+    }
+
+    /// The words of any struct. An error names the `shader`.
+    pub(crate) fn words(&self, layout: &Layout, shader: &str) -> Result<Vec<u32>> {
+        let mut views = Self::new();
         for (name, image) in &self.images {
-            views.extend(
-                image.as_ref().filter(|_| layout.has_view(name)).map(|image| (&**name, image.view())),
-            );
+            if let Some(image) = image.as_ref().filter(|_| layout.has_view(name)) {
+                views = views.inner(name, view_of(image));
+            }
         }
-        let values = self.values.iter().map(|(name, value)| (&**name, value.numbers()));
-        let members: Vec<_> = views.iter().map(|(name, view)| (*name, &view[..])).chain(values).collect();
-        layout.write(shader.name(), &members)
+        layout.write(
+            shader,
+            views.values.iter().chain(&self.values).map(|(name, value)| (&**name, value.numbers())),
+        )
     }
 
     /// What to bind for one of the shader's functions, which has these `bindings`.
@@ -149,4 +188,13 @@ impl Args {
         let effect = shaders.first().map_or("", Shader::name);
         Err(Error::shader(effect, None, format!("none of its shaders has the entry point `{name}`")))
     }
+}
+
+/// The members of the prelude's `View`.
+fn view_of(image: &Image) -> Args {
+    let Layer { region, format } = &image.layer;
+    (Args::new().value("origin", region.origin.as_vec2().to_array()))
+        .value("size", region.size.as_vec2().to_array())
+        .flag("is_encoded", image.is_encoded())
+        .flag("is_grey", format.view.components() == 1)
 }

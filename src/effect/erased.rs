@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{Args, Effect, Frame, Parameter, Quality, Settings, Shader, Value};
+use super::{Args, Conditions, Effect, Frame, Parameter, Quality, Settings, Shader, Value};
 use crate::error::Result;
 use crate::wgpu::WasmNotSendSync;
 
@@ -54,6 +54,10 @@ pub(crate) trait Erased: Any + fmt::Debug + Send + Sync {
     fn shaders_version(&self) -> u64;
     fn textures(&self) -> Vec<&str>;
     fn covers_glow(&self) -> bool;
+    /// A copy in which every number is finite, at this quality. The next three are asked of such a copy.
+    fn as_drawn(&self, quality: Quality) -> Box<dyn Erased>;
+    fn is_idle(&self, conditions: Conditions<'_>) -> bool;
+    fn choices(&self, conditions: Conditions<'_>) -> Args;
     fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>>;
     fn reset(&self, state: &mut AnyState);
     #[cfg(feature = "serde")]
@@ -102,12 +106,24 @@ impl<E: Effect> Erased for E {
         Effect::covers_glow(self)
     }
 
-    fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+    fn as_drawn(&self, quality: Quality) -> Box<dyn Erased> {
         let mut effect = self.sanitized();
-        if frame.info.quality == Quality::Fast {
+        if quality == Quality::Fast {
             effect.make_fast();
         }
-        Effect::plan(&effect, state.get_or_default(), frame)
+        Box::new(effect)
+    }
+
+    fn is_idle(&self, conditions: Conditions<'_>) -> bool {
+        Effect::is_idle(self, conditions)
+    }
+
+    fn choices(&self, conditions: Conditions<'_>) -> Args {
+        Effect::choices(self, conditions)
+    }
+
+    fn plan(&self, state: &mut AnyState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Effect::plan(self, state.get_or_default(), frame)
     }
 
     fn reset(&self, state: &mut AnyState) {

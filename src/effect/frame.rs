@@ -4,15 +4,16 @@ use std::cell::Cell;
 
 use glam::{UVec2, Vec2};
 
-use super::{AnyState, Args, Quality, Shader};
+use super::{AnyState, Args, Conditions, Quality, Shader};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{HALF_FLOAT, Image, Layer, Levels, PassList, Place, Texels, Upload};
+use crate::gpu::{Format, HALF_FLOAT, Image, Layer, Levels, PassList, Place, Texels, Upload};
 
 /// What is the same for every effect in a frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FrameInfo {
     pub scene_size: UVec2,
     pub scene_place: Place,
+    pub scene_format: Format,
     /// The picture's size on the output, without any bars.
     pub output_size: UVec2,
     /// `None` until the host first moves the clock.
@@ -103,7 +104,12 @@ impl Frame<'_, '_> {
 
     /// A texture that the host has given to this effect.
     pub fn texture(&self, name: &str) -> Option<Image> {
-        self.textures.iter().find(|texture| texture.name == name).map(|texture| texture.layer.clone().into())
+        self.conditions().texture(name)
+    }
+
+    /// What the effect was told before it planned, to give to its own [`choices`](super::Effect::choices).
+    pub fn conditions(&self) -> Conditions<'_> {
+        Conditions { info: &self.info, textures: self.textures }
     }
 
     /// The scene's size. The picture's differs once an effect has needed the output's pixels.

@@ -56,6 +56,7 @@
 
 mod any;
 mod args;
+mod conditions;
 mod custom;
 mod erased;
 mod frame;
@@ -72,6 +73,7 @@ use std::fmt::Debug;
 
 pub use any::AnyEffect;
 pub use args::Args;
+pub use conditions::Conditions;
 pub use custom::Custom;
 pub use frame::Frame;
 pub use level::Level;
@@ -149,9 +151,23 @@ pub trait Effect: Settings + Debug + Send + Sync {
         *state = Self::State::default();
     }
 
-    /// Lists this frame's passes, and returns the arguments of `fn effect`, or `None` if it would
-    /// change nothing, which is as good as being off. By default there are no passes, and each parameter is an argument.
-    /// Every number in `self` is finite here.
+    /// Whether it would change nothing in this frame, as at a strength of 0. It is then as good as off: the chain
+    /// makes no draw for it, and calls [`reset`](Self::reset) in place of [`plan`](Self::plan).
+    fn is_idle(&self, _conditions: Conditions<'_>) -> bool {
+        false
+    }
+
+    /// The members of its `Params` that choose among the code of `fn effect`, and seldom change, with the values
+    /// that `plan` will give them. A specialised pipeline has these as constants. Any frame in which they differ is
+    /// drawn by the general pipeline, so a wrong answer costs only a little time.
+    fn choices(&self, _conditions: Conditions<'_>) -> Args {
+        Args::new()
+    }
+
+    /// Lists this frame's passes, and returns the arguments of `fn effect`. By default there are no passes, and each
+    /// parameter is an argument. With `None`, the function is skipped, but its draw has already been decided.
+    ///
+    /// Here, as in `is_idle` and `choices`, every number in `self` is finite.
     fn plan(&self, _state: &mut Self::State, _frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         Ok(Some(self.args()))
     }
@@ -164,8 +180,8 @@ pub enum Reads {
     /// The picture so far, exactly.
     Picture,
     /// As `Picture`, for an effect that works on what the display will show. Directly after a tone curve, the
-    /// picture may already be rounded to an 8-bit output's codes, which halves its bytes. It is finite, fills its
-    /// texture and can be filtered, so the prelude's taps can read it.
+    /// picture may already be rounded to 8 bits, which halves its bytes. It is finite linear light of at most 65504,
+    /// fills its texture and can be filtered, so the prelude's taps can read it.
     Display,
     /// The picture so far, before any exposure that is directly ahead. The effect's passes must apply
     /// [`Frame::exposure`] themselves.

@@ -86,6 +86,10 @@ impl Format {
         }
     }
 
+    pub(crate) fn is_eight_bit(self) -> bool {
+        self.codes() == Some(255.0)
+    }
+
     pub(crate) fn is_half_float(self) -> bool {
         matches!(self.view, TextureFormat::R16Float | TextureFormat::Rg16Float | TextureFormat::Rgba16Float)
     }

@@ -30,11 +30,10 @@ pub(crate) enum Binding {
 }
 
 /// One of a module's fragment shaders, and what it draws to.
-#[derive(Clone, Copy)]
 pub(crate) struct EntryPoint<'a> {
     pub name: &'a str,
     /// Those that follow the [`SHARED_BINDINGS`].
-    pub bindings: &'a [Binding],
+    pub bindings: Vec<Binding>,
     pub reads_depth: bool,
     pub target: Target,
     /// How many such targets it draws to at once.
@@ -68,8 +67,8 @@ pub(super) fn build(
     [vertex, module]: [&wgpu::ShaderModule; 2],
     entry_point: &EntryPoint<'_>,
 ) -> Pipeline {
-    let (label, EntryPoint { name, bindings, reads_depth, target, target_count, write }) =
-        (Some(label), *entry_point);
+    let label = Some(label);
+    let EntryPoint { name, ref bindings, reads_depth, target, target_count, write } = *entry_point;
     let replace = wgpu::ColorTargetState::from(target.format.view);
     let color = match write {
         Write::Replace => replace,

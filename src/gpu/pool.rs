@@ -36,12 +36,8 @@ impl Image {
         self.layer.format.shader_converts()
     }
 
-    /// The numbers of the prelude's `View`, in order.
-    pub(crate) fn view(&self) -> [f32; 10] {
-        let Layer { region, format } = &self.layer;
-        let (origin, size) = (region.origin.as_vec2(), region.size.as_vec2());
-        let is_grey = format.view.components() == 1;
-        [origin.x, origin.y, size.x, size.y, self.is_encoded().into(), is_grey.into(), 0.0, 0.0, 0.0, 0.0]
+    pub(crate) fn has_pixels(&self) -> bool {
+        self.layer.region.size.min_element() > 0
     }
 
     /// An upload cannot be drawn to, so it is of no use once it is dropped.

@@ -132,11 +132,8 @@ impl Pass {
     }
 
     pub fn reads_its_target(&self) -> bool {
-        self.target.as_ref().is_some_and(|target| self.binds(target))
-    }
-
-    pub fn binds(&self, region: &Region) -> bool {
-        self.resources.iter().any(|resource| resource.is_view(&region.view))
+        let binds = |target: &Region| self.resources.iter().any(|resource| resource.is_view(&target.view));
+        self.target.as_ref().is_some_and(binds)
     }
 
     fn cost(&self, target: &Region) -> PassCost {

@@ -94,16 +94,24 @@ impl Region {
 }
 
 /// Where a region lies in its texture.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Place {
     origin: UVec2,
-    size: UVec2,
+    pub size: UVec2,
     texture_size: UVec2,
 }
 
 impl Place {
     pub fn of(region: &Region) -> Self {
         Self { origin: region.origin, size: region.size, texture_size: texture_size(&region.view) }
+    }
+
+    pub fn whole(size: UVec2) -> Self {
+        Self { origin: UVec2::ZERO, size, texture_size: size }
+    }
+
+    pub fn is_whole(self) -> bool {
+        self.size == self.texture_size
     }
 
     /// A whole texture of the same size was drawn beside the first, so it has the same rectangle. Any other stays as it is.

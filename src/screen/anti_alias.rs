@@ -1,7 +1,7 @@
 //! Morphological anti-aliasing. `anti_alias.wgsl` explains it.
 
 use super::neighbours;
-use crate::effect::{Args, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -24,11 +24,15 @@ impl Effect for AntiAlias {
         vec![shader!("screen/anti_alias", "screen/neighbours")]
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength <= 0.0
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let args = neighbours::args(frame)
             .image("filtered_picture", &frame.picture())
             .value("strength", self.strength.min(1.0))
             .value("sensitivity", self.threshold.max(1e-3).powi(-2));
-        Ok((self.strength > 0.0).then_some(args))
+        Ok(Some(args))
     }
 }

@@ -1,7 +1,6 @@
 //! A fade to one colour. `fade.wgsl` draws it.
 
-use crate::effect::{Args, Effect, Frame, Settings, Shader, built_in, shader};
-use crate::error::Result;
+use crate::effect::{Conditions, Effect, Shader, built_in, shader};
 
 built_in! {
     /// Fades the picture to one colour, in steps that look even: for flashes and cuts. Put it after
@@ -21,7 +20,7 @@ impl Effect for Fade {
         vec![shader!("screen/fade")]
     }
 
-    fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        Ok((self.amount > 0.0).then(|| self.args()))
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.amount <= 0.0
     }
 }

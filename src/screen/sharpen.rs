@@ -1,7 +1,7 @@
 //! Sharpening. `sharpen.wgsl` draws it.
 
 use super::neighbours;
-use crate::effect::{Args, Effect, Frame, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -27,8 +27,12 @@ impl Effect for Sharpen {
         vec![shader!("screen/sharpen", "screen/neighbours")]
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength <= 0.0
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let args = neighbours::args(frame).value("gain", 2.0 * self.strength);
-        Ok((self.strength > 0.0).then_some(args))
+        Ok(Some(args))
     }
 }

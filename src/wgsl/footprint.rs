@@ -3,7 +3,7 @@
 use crate::version::naga::{Block, Expression, Function, Handle, Module, Statement};
 
 /// Where an effect reads its input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Footprint {
     /// Only at its own position, so it can share a draw with the effects before it.
     Pointwise,

@@ -1,6 +1,7 @@
 //! Where each member of a WGSL struct lies, as naga lays it out, so that Rust can set members by name.
 
-use super::rename::PREFIX;
+use std::collections::HashMap;
+
 use super::{Declaration, link};
 use crate::error::{Error, Result};
 use crate::version::naga::{
@@ -10,7 +11,7 @@ use crate::version::naga::{
 /// Finite parameters stop here, far past any visible effect, so that products stay finite.
 pub(crate) const HUGE: f32 = 1e12;
 
-/// A member that can be set by name. Those of an inner struct are called `outer.inner`.
+/// A member that can be set by name. Those of an inner struct are called `outer.inner`, or `outer[2].inner` in an array.
 #[derive(Debug)]
 pub(crate) struct Member {
     pub name: String,
@@ -25,20 +26,24 @@ pub(crate) enum MemberKind {
     Numbers,
     /// It can be set as a whole, or member by member.
     Struct,
-    /// The prelude's `View`, which is set as a whole.
+    /// The prelude's `View`, which the crate fills in.
     View,
+    /// It lies inside a `View` or an array, so it is no parameter of its own.
+    Part,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
     pub members: Vec<Member>,
+    /// Each one's place in that list.
+    places: HashMap<String, usize>,
     /// Each number in order: the 32-bit word that holds it, and its kind.
     scalars: Vec<(usize, ScalarKind)>,
     /// Each number's default.
     pub defaults: Vec<f32>,
     /// The struct's size, in rows of 16 bytes.
     pub rows: usize,
-    /// WGSL that builds the struct by calls of `parameter_row`, starting at row `{PREFIX}1st_row`.
+    /// WGSL that builds the struct by calls of `parameter_row`, starting at row `first_row`.
     /// An effect gets its `Params` this way because a uniform cannot hold every type, such as `array<f32, 8>`.
     pub constructor: String,
 }
@@ -49,6 +54,8 @@ impl Layout {
         let TypeInner::Struct { span, .. } = module.types[ty].inner else { return None };
         let mut layout = Self { rows: (span as usize).div_ceil(16), ..Self::default() };
         layout.constructor = layout.add(module, ty, 0, Some(""))?;
+        layout.places =
+            layout.members.iter().enumerate().map(|(place, it)| (it.name.clone(), place)).collect();
         if let Some(defaults) = defaults {
             flatten(module, defaults, &mut layout.defaults);
         }
@@ -70,15 +77,22 @@ impl Layout {
 
     /// Whether there is a `View` for the texture of this name.
     pub fn has_view(&self, texture: &str) -> bool {
-        self.members.iter().any(|member| member.kind == MemberKind::View && member.name == texture)
+        self.member(texture).is_some_and(|member| member.kind == MemberKind::View)
+    }
+
+    fn member(&self, name: &str) -> Option<&Member> {
+        self.places.get(name).map(|place| &self.members[*place])
     }
 
     /// The struct's words. A number that is not given, or is NaN, has its default. An error names the `shader`.
-    pub fn write(&self, shader: &str, values: &[(&str, &[f32])]) -> Result<Vec<u32>> {
+    pub fn write<'a>(
+        &self,
+        shader: &str,
+        values: impl Iterator<Item = (&'a str, &'a [f32])>,
+    ) -> Result<Vec<u32>> {
         let mut numbers = self.defaults.clone();
-        for &(name, value) in values {
-            let fits = |member: &&Member| member.name == name && member.scalars.len() == value.len();
-            let Some(member) = self.members.iter().find(fits) else {
+        for (name, value) in values {
+            let Some(member) = self.member(name).filter(|member| member.scalars.len() == value.len()) else {
                 let message = format!("its `Params` has no member `{name}` of the size that it was given");
                 return Err(Error::shader(shader, None, message));
             };
@@ -98,16 +112,16 @@ impl Layout {
     }
 
     /// Adds a value of `ty` at byte `offset`, and returns its constructor.
-    /// `name` is the path by which it is set: empty for the whole struct, and `None` inside an array or a `View`.
+    /// `name` is the path by which it is set: empty for the whole struct, and `None` for an array's number or vector.
     fn add(&mut self, module: &Module, ty: Handle<Type>, offset: u32, name: Option<&str>) -> Option<String> {
-        let first = self.scalars.len();
-        let is_outer_member = name.is_some_and(|name| !name.is_empty() && !name.contains('.'));
+        let (first, first_inner_member) = (self.scalars.len(), self.members.len());
+        let is_outer_member = name.is_some_and(|name| !name.is_empty() && !name.contains(['.', '[']));
         let is_view = is_outer_member && module.types[ty].name.as_deref() == Some("View");
         let constructor = match module.types[ty].inner {
             TypeInner::Struct { ref members, .. } => {
                 let mut parts = Vec::new();
                 for member in members {
-                    let path = match (name.filter(|_| !is_view), &member.name) {
+                    let path = match (name, &member.name) {
                         (Some(""), own) => own.clone(),
                         (Some(outer), Some(own)) => Some(format!("{outer}.{own}")),
                         _ => None,
@@ -128,7 +142,11 @@ impl Layout {
                 )
             }
             TypeInner::Array { base, size: ArraySize::Constant(count), stride } => {
-                let element = |index| self.add(module, base, offset + index * stride, None);
+                let holds_structs = matches!(module.types[base].inner, TypeInner::Struct { .. });
+                let element = |index| {
+                    let path = name.filter(|_| holds_structs).map(|array| format!("{array}[{index}]"));
+                    self.add(module, base, offset + index * stride, path.as_deref())
+                };
                 format!("array({})", (0..count.get()).map(element).collect::<Option<Vec<_>>>()?.join(", "))
             }
             _ => return None,
@@ -139,6 +157,9 @@ impl Layout {
             TypeInner::Struct { .. } => MemberKind::Struct,
             _ => MemberKind::Numbers,
         };
+        if kind != MemberKind::Struct {
+            self.members[first_inner_member..].iter_mut().for_each(|inner| inner.kind = MemberKind::Part);
+        }
         self.members.extend(name.map(|name| Member { name: name.into(), scalars, kind }));
         Some(constructor)
     }
@@ -155,7 +176,7 @@ impl Layout {
         let (word, length) = (offset as usize / 4, length as usize);
         self.scalars.extend((word..word + length).map(|word| (word, kind)));
         Some(format!(
-            "bitcast<{ty}>(parameter_row({PREFIX}1st_row + {}).{})",
+            "bitcast<{ty}>(parameter_row(first_row + {}).{})",
             word / 4,
             &"xyzw"[word % 4..][..length]
         ))

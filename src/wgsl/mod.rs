@@ -20,6 +20,7 @@ macro_rules! shader {
 }
 pub(crate) use shader;
 
+pub(crate) mod constants;
 mod depth;
 mod footprint;
 mod handles;
@@ -33,6 +34,7 @@ mod tokens;
 
 use std::sync::Arc;
 
+pub(crate) use constants::same_in_wgsl;
 pub(crate) use footprint::Footprint;
 pub(crate) use layout::{HUGE, Layout, MemberKind};
 pub(crate) use link::{Declaration, declarations, link};
@@ -97,7 +99,7 @@ impl Shader {
         let mut code = rename(&without_comments(wgsl), &declarations(wgsl));
         let mut words: Vec<_> = tokens(&code).iter().map(|token| token.word).collect();
         // The rewrite of depth textures, below, may add uses of this.
-        words.push("depth_texture_sampler");
+        words.push(reflect::NEAREST_SAMPLER);
         // The author's code goes last, so that an unclosed brace is reported at its end.
         let header = link::prelude_for(&words) + &stand_ins();
         let explain = |Fault { spans, message }, code: &str| {
@@ -158,7 +160,7 @@ impl Shader {
     ) -> Result<Pipeline> {
         let entry_point = EntryPoint {
             name: &pass.entry_point,
-            bindings: &pass.bindings,
+            bindings: pass.bindings.clone(),
             reads_depth: pass.reads_depth,
             target,
             target_count: pass.targets,

@@ -19,7 +19,8 @@ const MAX_BINDINGS: usize = 12;
 const MAX_TYPE_BYTES: u32 = 16 * 1024;
 const MAX_STATEMENTS: u32 = 50_000;
 
-/// The prelude's texture.
+/// The prelude's texture, and its sampler that does not filter.
+pub(super) const NEAREST_SAMPLER: &str = "depth_texture_sampler";
 const SCENE_DEPTH: &str = "scene_depth";
 
 pub(crate) const SIGNATURE: &str =
@@ -183,8 +184,12 @@ fn binding(
     const SAMPLES: ImageClass = ImageClass::Sampled { kind: ScalarKind::Float, multi: true };
     const DEPTH: ImageClass = ImageClass::Depth { multi: false };
     let ty = &module.types[module.global_variables[global].ty].inner;
-    // Depth cannot be filtered. `depth.rs` gives its reads a sampler that does not try.
-    let is_filtered = function.sampling_set.iter().any(|pair| pair.image == global) && !is_depth(ty);
+    // Depth cannot be filtered. `depth.rs` gives its reads the prelude's sampler that does not try.
+    let filters = |sampler: Handle<GlobalVariable>| {
+        module.global_variables[sampler].name.as_deref() != Some(NEAREST_SAMPLER)
+    };
+    let is_filtered = function.sampling_set.iter().any(|pair| pair.image == global && filters(pair.sampler))
+        && !is_depth(ty);
     let filter = if is_filtered { FilterMode::Linear } else { FilterMode::Nearest };
     let binding = match *ty {
         _ if module.global_variables[global].space == AddressSpace::Uniform => Binding::Uniform,

@@ -22,6 +22,8 @@ mod chain {
     mod fusing;
     mod multisampling;
     mod order;
+    mod specialising;
+    mod switches;
     mod transparency;
 }
 mod color {

@@ -2,14 +2,19 @@
 
 const MAX_TAPS = 16;
 
+struct Tap {
+    // In texels. An array in a uniform needs the alignment.
+    @align(16) offset: vec2f,
+    weight: f32,
+}
+
 struct Params {
     // The view's size, in texels.
     extent: vec2f,
     // No tap reads further than this from the centre.
     reach: vec2f,
     count: i32,
-    // Each tap's offset in `xy`, and its weight in `z`.
-    taps: array<vec4f, MAX_TAPS>,
+    @align(16) taps: array<Tap, MAX_TAPS>,
 }
 
 var<uniform> params: Params;
@@ -23,13 +28,12 @@ fn blur(in: Fragment) -> @location(0) vec4f {
     let may_pass_margin = any(in.position.xy + params.reach > size);
     var sum = vec3f(0.0);
     for (var i = 0; ; i++) {
-        let offset_and_weight = params.taps[i];
-        var at = in.position.xy + offset_and_weight.xy;
+        var at = in.position.xy + params.taps[i].offset;
         if may_pass_margin {
             at = select(at, mirror(at, params.extent), abs(at) > size - 0.5);
         }
         // `abs` mirrors at the left and top edges.
-        sum += tap(level, abs(at) * texel) * offset_and_weight.z;
+        sum += tap(level, abs(at) * texel) * params.taps[i].weight;
         if i + 1 >= params.count {
             break;
         }

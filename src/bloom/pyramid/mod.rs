@@ -19,7 +19,7 @@ pub(crate) use taps::bisect;
 
 use self::axis::{Axis, texel_size};
 use self::plan::{Plan, Step, TAIL_TERMS, Tail};
-use self::taps::{MAX_TAPS, MAX_THREE_TEXEL_VARIANCE};
+use self::taps::MAX_THREE_TEXEL_VARIANCE;
 use crate::effect::{Args, Frame, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
@@ -218,19 +218,18 @@ impl Pyramid {
         let is_wide = variance.cmpgt(Vec2::splat(MAX_THREE_TEXEL_VARIANCE));
         for axis in (0..2).filter(|axis| is_wide.test(*axis)) {
             let taps = taps::gaussian(variance[axis]);
-            let mut packed = [[0.0; 4]; MAX_TAPS];
-            for (slot, tap) in packed.iter_mut().zip(&taps) {
-                slot[axis] = tap.offset;
-                slot[2] = tap.weight;
-            }
             // n taps cover 2n - 1 texels, so none lies as far as n from the centre.
             let mut reach = [0.0; 2];
             reach[axis] = taps.len() as f32;
-            let args = (Args::new().image("level", &image).reads(taps.len() as u32))
+            let mut args = (Args::new().image("level", &image).reads(taps.len() as u32))
                 .value("extent", self.per_axis(level, Axis::extent).to_array())
                 .value("reach", reach)
-                .value("count", taps.len() as u32)
-                .value("taps", packed);
+                .value("count", taps.len() as u32);
+            for (place, tap) in taps.iter().enumerate() {
+                let offset = tap.offset * Vec2::AXES[axis];
+                let members = Args::new().value("offset", offset.to_array()).value("weight", tap.weight);
+                args = args.inner(&format!("taps[{place}]"), members);
+            }
             image = self.pass(frame, "blur", level, args)?;
         }
         Ok((image, Vec2::select(is_wide, Vec2::ZERO, variance)))

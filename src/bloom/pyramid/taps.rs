@@ -1,8 +1,9 @@
 //! The taps of a Gaussian blur along one axis. Lengths are in texels.
 
+use crate::wgsl::same_in_wgsl;
+
 /// The most variance that a blur of three texels can have, and still be shaped like a bell.
 pub(super) const MAX_THREE_TEXEL_VARIANCE: f32 = 0.56;
-/// As in `blur.wgsl`.
 pub(super) const MAX_TAPS: usize = 16;
 /// A Gaussian ends this many σ out.
 const CUTOFF_SIGMAS: f32 = 4.0;
@@ -50,4 +51,8 @@ pub(crate) fn bisect(f: impl Fn(f32) -> f32, target: f32, mut low: f32, mut high
         if f(middle) < target { low = middle } else { high = middle }
     }
     (low + high) / 2.0
+}
+
+same_in_wgsl! {
+    "bloom/pyramid/blur": "MAX_TAPS" => MAX_TAPS;
 }

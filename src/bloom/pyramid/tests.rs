@@ -40,6 +40,6 @@ fn a_blurs_taps_have_its_variance() {
         let moments: Vec3 =
             taps.iter().map(|tap| Vec3::new(1.0, tap.offset, spread(tap.offset)) * tap.weight).sum();
         assert!(moments.abs_diff_eq(Vec3::new(1.0, 0.0, variance), 2e-3), "{moments} for {variance}");
-        assert!(taps.len() <= MAX_TAPS);
+        assert!(taps.len() <= taps::MAX_TAPS);
     }
 }

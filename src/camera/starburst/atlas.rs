@@ -6,6 +6,8 @@
 
 use glam::{Vec2, Vec2Swizzles};
 
+use crate::effect::Args;
+
 /// The spare rows at the top and bottom of a band. The shear's and the unshear's splines reach no further.
 const GAP: f32 = 3.0;
 
@@ -51,18 +53,16 @@ impl Line {
         }
     }
 
-    /// The members of the shader's `Line`, in order.
-    pub fn shader_members(&self) -> [f32; 8] {
-        [
-            self.slope,
-            self.pitch,
-            1.0 / self.pitch,
-            self.skew,
-            self.start,
-            self.origin_row,
-            self.end_row,
-            self.is_transposed.into(),
-        ]
+    /// The members of the shader's `Line`.
+    pub fn args(&self) -> Args {
+        (Args::new().value("slope", self.slope))
+            .value("pitch", self.pitch)
+            .value("columns_per_texel", 1.0 / self.pitch)
+            .value("skew", self.skew)
+            .value("start", self.start)
+            .value("origin_row", self.origin_row)
+            .value("end_row", self.end_row)
+            .flag("is_transposed", self.is_transposed)
     }
 }
 

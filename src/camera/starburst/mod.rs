@@ -5,11 +5,12 @@ mod rows;
 
 use glam::{UVec2, Vec3};
 
-use self::atlas::{Line, Star};
+use self::atlas::Star;
 use self::rows::{MARGIN, Rows};
 use crate::bloom::{Metric, Prefilter, Threshold, glare, sharing};
-use crate::effect::{Args, Change, Effect, Frame, Quality, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Change, Conditions, Effect, Frame, Quality, Reads, Shader, built_in, shader};
 use crate::error::Result;
+use crate::wgsl::same_in_wgsl;
 
 built_in! {
     fields_in_version_1 = 10;
@@ -51,7 +52,6 @@ built_in! {
     }
 }
 
-/// As in `starburst.wgsl`.
 const MAX_LINES: u32 = 8;
 /// The most rows in one atlas. Lines that do not fit go in a second atlas, which reuses the first
 /// one's textures.
@@ -75,13 +75,14 @@ impl Effect for Starburst {
         self.quality = Quality::Fast;
     }
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        self.strength * Vec3::from(self.tint) == Vec3::ZERO
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         // A line through a light makes two spikes.
         let line_count = self.spikes.div_ceil(2).clamp(1, MAX_LINES);
         let gain = self.strength * Vec3::from(self.tint) / line_count as f32;
-        if gain == Vec3::ZERO {
-            return Ok(None);
-        }
         let light = frame.light();
         let view = UVec2::from(light.image.size()).as_vec2();
         let length = self.length * frame.pixel_scale(&light.image, self.reference_height).y;
@@ -108,13 +109,13 @@ impl Effect for Starburst {
         // `repeat_n` moves the bright part into the last turn of the loop. The `drop` there then frees its
         // texture, for the result to reuse.
         for (bright, atlas) in std::iter::repeat_n(bright, atlases.len()).zip(atlases) {
-            let mut lines: Vec<_> = atlas.lines.iter().map(Line::shader_members).collect();
-            lines.resize(MAX_LINES as usize, [0.0; 8]);
-            let args = Args::new()
+            let mut args = Args::new()
                 .value("extent", star.extent.to_array())
                 .value("near_margin", MARGIN)
-                .value("count", atlas.lines.len() as u32)
-                .value("lines", lines.as_flattened());
+                .value("count", atlas.lines.len() as u32);
+            for (place, line) in atlas.lines.iter().enumerate() {
+                args = args.inner(&format!("lines[{place}]"), line.args());
+            }
             // Only a square view at the device's size limit needs more rows than a texture can have. The rows
             // that it loses are its very corners.
             let [count, in_use] =
@@ -141,6 +142,10 @@ impl Effect for Starburst {
             spikes = Some(frame.pass("unshear", size, args.reads(1 + 4 * atlas.lines.len() as u32))?);
         }
         let args = Args::new().image("glow", &spikes).value("gain", gain.to_array());
-        Ok(Some(args.value("glow_scale", prefilter.pyramid(&light.image).uv_scale())))
+        Ok(Some(args.value("glow_scale", prefilter.pyramid(light.image.size()).uv_scale())))
     }
+}
+
+same_in_wgsl! {
+    "camera/starburst": "MAX_LINES" => MAX_LINES;
 }

@@ -12,10 +12,10 @@ use crate::bloom::glare::Gaussian;
 use crate::effect::{Args, Frame, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
+use crate::wgsl::same_in_wgsl;
 
 /// The columns before and after the view, on every level. Shrinking spreads no light to the outermost.
 pub(super) const MARGIN: u32 = 4;
-/// As in `starburst_rows.wgsl`.
 const MAX_TAPS: usize = 40;
 /// The coarsest level is the first to be this narrow, so that its taps can span the whole row.
 const COARSEST_WIDTH: u32 = MAX_TAPS as u32 / 2;
@@ -145,6 +145,10 @@ fn gaussian_weight(variance: f32, distance: i32) -> f32 {
         };
     }
     (-(distance.pow(2) as f32) / (2.0 * variance)).exp() / (TAU * variance).sqrt()
+}
+
+same_in_wgsl! {
+    "camera/starburst_rows": "MAX_TAPS" => MAX_TAPS;
 }
 
 #[cfg(test)]

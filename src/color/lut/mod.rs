@@ -13,8 +13,8 @@ pub use self::image::LutLayout;
 use self::image::Reading;
 use self::table::Table;
 use crate::effect::{
-    Args, Effect, Field, Frame, HasTexts, Parameter, Settings, Shader, Texts, Upload, Value, built_in_choice,
-    shader,
+    Args, Conditions, Effect, Field, Frame, HasTexts, Parameter, Settings, Shader, Texts, Upload, Value,
+    built_in_choice, shader,
 };
 use crate::error::{Error, Result};
 
@@ -131,6 +131,15 @@ impl Lut {
         self.tables.iter().find(|(layout, _)| fits(*layout)).map(|(_, table)| table)
     }
 
+    fn checked_table(&self) -> Result<&Arc<Table>> {
+        if let Some(file) = self.file.as_ref().filter(|_| self.is_empty()) {
+            return Err(refusal(format!("`{file}` is not loaded: call `Look::load_luts`")));
+        }
+        let wrong_shape =
+            || refusal(format!("its image has the wrong shape for the layout {:?}", self.layout));
+        self.table_in_layout().ok_or_else(wrong_shape)
+    }
+
     fn table(&self) -> &Arc<Table> {
         self.table_in_layout().unwrap_or(&self.tables[0].1)
     }
@@ -218,23 +227,25 @@ impl Effect for Lut {
     /// The upload is no memory of the past.
     fn reset(_: &mut Uploaded) {}
 
+    fn is_idle(&self, _: Conditions<'_>) -> bool {
+        // A table that is missing, or that has the wrong shape, is left for `plan` to report.
+        self.checked_table().is_ok() && (self.amount == 0.0 || self.is_empty())
+    }
+
+    fn choices(&self, conditions: Conditions<'_>) -> Args {
+        let takes_log = self.space == LutSpace::LogC;
+        (Args::new().flag("is_encoded", self.space != LutSpace::Linear))
+            .flag("takes_log", takes_log)
+            .flag("keeps_headroom", !takes_log && conditions.headroom() > 1.0)
+            .flag("has_shaper", self.table().shaper.is_some())
+    }
+
     fn plan(&self, state: &mut Uploaded, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        if let Some(file) = self.file.as_ref().filter(|_| self.is_empty()) {
-            return Err(refusal(format!("`{file}` is not loaded: call `Look::load_luts`")));
-        }
-        let Some(table) = self.table_in_layout() else {
-            return Err(refusal(format!("its image has the wrong shape for the layout {:?}", self.layout)));
-        };
+        let table = self.checked_table()?;
         if state.table != *table {
             *state = Uploaded { table: table.clone(), shaper: None, cube: None };
         }
-        if self.amount == 0.0 || self.is_empty() {
-            return Ok(None);
-        }
-        let mut args = Args::new()
-            .value("amount", self.amount)
-            .value("is_encoded", u32::from(self.space != LutSpace::Linear))
-            .value("takes_log", u32::from(self.space == LutSpace::LogC));
+        let mut args = self.choices(frame.conditions()).value("amount", self.amount);
         args = match &table.shaper {
             Some(grid) => {
                 let texture = frame.upload(&mut state.shaper, || grid.shaper_texels())?;
@@ -265,7 +276,6 @@ impl Effect for Lut {
                 .value("cube_min", Vec3::MIN.to_array())
                 .value("cube_max", Vec3::MAX.to_array()),
         };
-        let is_rare = table.shaper.is_some() || self.space == LutSpace::LogC || frame.headroom() > 1.0;
-        Ok(Some(args.rare_options(is_rare)))
+        Ok(Some(args))
     }
 }

@@ -8,6 +8,7 @@ use half::f16;
 
 use crate::effect::Texels;
 use crate::wgpu::TextureFormat;
+use crate::wgsl::same_in_wgsl;
 
 /// The most entries along an axis, for a 1D table and for a 3D one.
 pub(super) const MAX_1D: u32 = 65_536;
@@ -16,7 +17,7 @@ pub(super) const MAX_3D: u32 = 129;
 pub(super) const LARGEST: f32 = 30_000.0;
 /// The largest codes of 8, 10 and 12 bits.
 pub(super) const LARGEST_CODES: [f32; 3] = [255.0, 1023.0, 4095.0];
-/// A 1D table is folded into rows of this many entries, as in `lut.wgsl`.
+/// A 1D table is folded into rows of this many entries.
 const SHAPER_WIDTH: u32 = 256;
 
 /// A 1D table (the shaper), a 3D table (the cube), or both in that order. With neither, it changes nothing.
@@ -106,4 +107,8 @@ impl Grid {
 /// The coordinates of every entry of a cube, in the order of `Grid::entries`.
 pub(super) fn places(size: u32) -> impl Iterator<Item = UVec3> {
     (0..size.pow(3)).map(move |index| UVec3::new(index, index / size, index / size / size) % size)
+}
+
+same_in_wgsl! {
+    "color/lut": "SHAPER_WIDTH" => SHAPER_WIDTH;
 }

@@ -10,15 +10,32 @@ pub(crate) fn parse(text: &str) -> Result<Json, String> {
     let text = text.trim_start_matches('\u{feff}');
     serde_json::from_str(text).map(|Strict(json)| json).map_err(|error| {
         let (line, column) = (error.line(), error.column());
-        let rest =
-            text.split('\n').nth(line.saturating_sub(1)).and_then(|it| it.get(column.saturating_sub(1)..));
-        match rest {
-            Some(rest) if error.is_syntax() && rest.starts_with(['/', '#']) => {
-                format!("JSON has no comments: remove the one at line {line} column {column}")
+        // A string that runs past its line's end is reported at column 0 of the next.
+        let (line, column) = if column == 0 && line > 1 { (line - 1, usize::MAX) } else { (line, column) };
+        let line_text = text.split('\n').nth(line.saturating_sub(1)).unwrap_or_default();
+        let at_fault = line_text.get(column.saturating_sub(1)..).and_then(|rest| rest.chars().next());
+        let place = format!("line {line} column {column}");
+        // A curly quote that should have ended a string is taken for part of it, and the fault shows later.
+        let curly_quote = line_text.char_indices().find(|(at, sign)| *at < column && is_curly_quote(*sign));
+        if let Some((_, quote)) = curly_quote.filter(|_| error.is_syntax() || error.is_eof()) {
+            return format!(
+                "line {line} has a curly quote, {quote}, where JSON takes only a straight one ({error})"
+            );
+        }
+        match at_fault.filter(|_| error.is_syntax()) {
+            Some('/' | '#') => format!("JSON has no comments: remove the one at {place}"),
+            Some('\u{a0}' | '\u{202f}') => format!("the no-break space at {place} must be a plain space"),
+            Some(other) if !other.is_ascii() => {
+                format!("the character `{other}`, U+{:04X}, at {place} is no part of JSON", u32::from(other))
             }
             _ => error.to_string(),
         }
     })
+}
+
+/// Word processors and web pages put these in.
+fn is_curly_quote(sign: char) -> bool {
+    matches!(sign, '\u{2018}'..='\u{201f}')
 }
 
 /// Any JSON in which no object has a key twice. `serde_json` would keep the last value, and say nothing.

@@ -72,17 +72,12 @@ pub(crate) fn set_all(effect: &mut AnyEffect, stored: &Map<String, Json>) -> Res
             return Err(error);
         }
     }
-    // What was saved must load, whatever its values. A writer gives every field in full, with decimal points.
-    let is_written_in_full = |parameter: &Parameter| {
+    // What was saved must load, whatever its values. Only an entry that has every number of every field can have been.
+    let is_given_in_full = |parameter: &Parameter| {
         let json = stored.iter().find(|(name, _)| **name == parameter.name).map(|(_, json)| json);
-        json.is_some_and(|json| !has_integer(json) && (parameter.count < 2 || !json.is_number()))
+        json.is_some_and(|json| parameter.count < 2 || !json.is_number())
     };
-    let is_as_saved = effect.parameters().iter().all(is_written_in_full);
-    if is_as_saved { Ok(()) } else { effect.main().inner.check_typed() }
-}
-
-fn has_integer(json: &Json) -> bool {
-    json.is_i64() || json.as_array().is_some_and(|elements| elements.iter().any(has_integer))
+    if effect.parameters().iter().all(is_given_in_full) { Ok(()) } else { effect.main().inner.check_typed() }
 }
 
 /// A number, or nested lists of numbers, as one flat list. A `null` in a list becomes NaN.

@@ -25,7 +25,7 @@ fn starting_builds_few_pipelines() {
 
     let mut post = PostChain::new(&gpu.device, HALF, Bgra8UnormSrgb).unwrap();
     post.set_look(&Look::cinema());
-    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 26);
+    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 27);
     post.add(Fade::default());
     assert_eq!(pipelines_built_by(&gpu, || post.compile()), 2);
 }
@@ -41,7 +41,8 @@ fn pipelines_grow_more_slowly_than_the_chain() {
         }
         pipelines_built_by(&gpu, || post.compile())
     });
-    assert!(long <= 2 * short, "{long} against {short}");
+    // Each warp starts a draw, which has a small specialised pipeline.
+    assert!(long <= 4 * short, "{long} against {short}");
 }
 
 #[test]
@@ -113,7 +114,7 @@ fn only_covering_the_glow_builds_the_transparent_draws() {
         post.get_mut(bloom).unwrap().alpha = alpha;
         pipelines_built_by(&gpu, || through(&gpu, &mut post, &noise([8, 8], 1.0, 1), [HALF; 2], [8, 8]))
     };
-    assert_eq!([Alpha::Keep, Alpha::CoverGlow, Alpha::Keep, Alpha::CoverGlow].map(frame_with), [0, 2, 0, 0]);
+    assert_eq!([Alpha::Keep, Alpha::CoverGlow, Alpha::Keep, Alpha::CoverGlow].map(frame_with), [0, 3, 0, 0]);
 }
 
 #[test]

@@ -48,10 +48,7 @@ fn an_effect_with_nothing_to_do_is_as_good_as_gone(gpu: &Gpu, empty: &PostChain)
         for (effect, place) in neutral.effects.iter().flat_map(|effect| (0..3).map(move |at| (effect, at))) {
             let (mut post, context) = (empty.clone(), format!("{} at {place}, to {size:?}", effect.kind()));
             assert!(shown(gpu, &mut post, &natural_with(effect, place), size) == right, "{context}");
-            assert_eq!(post.cost().passes, without.cost().passes, "{context}");
-            // A glow keeps the texture that it will read once its strength rises.
-            let is_glow = ["bloom", "starburst"].contains(&effect.kind());
-            assert!(is_glow || post.cost() == without.cost(), "{context}");
+            assert_eq!(post.cost(), without.cost(), "{context}");
         }
     }
 }
@@ -101,6 +98,26 @@ fn no_blend_of_ready_made_looks_jumps_at_its_ends_on_a_scaled_scene() {
                 ends.map(|t| shown(&gpu, &mut post, &looks[from].blend(&looks[to], t), LARGER));
             near!(code_difference(&end, &near_it), 0, 2.0, "from {from} to {to}, at {}", ends[0]);
         }
+    }
+}
+
+#[test]
+fn the_draws_of_real_effects_are_those_of_the_planners_examples() {
+    let gpu = gpu();
+    let mut post = chain_of(&gpu, [HALF, Rgba8Unorm], &[]);
+    let effects = every_effect();
+    for (kinds, size, right) in [
+        ("exposure bloom lens-flare vignette tone-map grain", SCENE, &[SCENE][..]),
+        ("tone-map distortion aberration", SCENE, &[SCENE; 3]),
+        ("depth-of-field exposure tone-map sharpen grain", SCENE, &[SCENE; 3]),
+        ("bloom bloom lens-flare", SCENE, &[SCENE; 2]),
+        ("bloom crt grain vignette", LARGER, &[SCENE, LARGER]),
+        ("grain bloom", LARGER, &[LARGER; 2]),
+    ] {
+        let of_kind = |kind| effects.iter().find(|effect| effect.kind() == kind).unwrap().clone();
+        give_depth_and_motion(&gpu, &mut post);
+        shown(&gpu, &mut post, &Look { effects: kinds.split(' ').map(of_kind).collect() }, size);
+        assert_eq!(draw_sizes(&post), right, "{kinds}");
     }
 }
 

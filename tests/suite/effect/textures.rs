@@ -94,6 +94,27 @@ fn depth_can_be_sampled_and_passed_to_a_function() {
 }
 
 #[test]
+fn depth_can_be_gathered_and_sampled_at_a_level_of_any_integer_type() {
+    let gpu = gpu();
+    for (read, right) in [
+        ("textureSampleLevel(depth, s, uv, 0u)", 4.5),
+        ("textureSampleLevel(depth, s, vec2f(uv.x, 0.5), i32(time()), vec2i(2, 0),)", 6.5),
+        ("textureSampleLevel(depth, s, uv, u32(textureLoad(depth, vec2u(3, 0), 0u)),)", 4.5),
+        // WebGL2 has no gather.
+        ("textureGather(depth, s, uv + 0.01).y; let not_portable = 0", 5.5),
+        ("textureGather(depth, s, uv + 0.01, vec2i(-1, 0)).x; let not_portable = 0", 3.5),
+    ] {
+        let wgsl = format!(
+            "var s: sampler; var depth: texture_depth_2d;
+            fn effect(uv: vec2f) -> vec4f {{ let z = {read}; return vec4f(z); }}"
+        );
+        let (mut post, _) = chain(&gpu, &wgsl, "depth", &depth_ramp(&gpu, Depth32Float));
+        let output = through(&gpu, &mut post, &Picture::flat(SIZE, Vec4::ONE), [HALF; 2], SIZE);
+        assert_eq!(output[[4, 1]].x, right / 16.0, "{read}");
+    }
+}
+
+#[test]
 fn a_lookup_table_gives_its_formula_in_a_shared_draw() {
     let gpu = gpu();
     let scene = noise(SIZE, 1.0, 1);

@@ -19,7 +19,6 @@ fn a_slip_gets_its_place_and_its_cause() {
             "effects[1]: `percentiles` takes two rising shares",
         ),
         (r#""effect": "exposure", "percentiles": [2.5, 97.5]"#, "not percentages"),
-        (&format!(r#""effect": "exposure", {whole}, "percentiles": [10, 90]"#), "not percentages"),
         (r#""effect": "exposure", "range": 4"#, "effects[1]: `range` takes the least and the most"),
         (
             &format!(r#""effect": "exposure", {whole}, "percentiles": [0.1, 0.9]"#)
@@ -35,6 +34,12 @@ fn a_slip_gets_its_place_and_its_cause() {
         ("\"effect\": \"fade\" // for cuts\n", "no comments: remove the one at line 3 column 22"),
         (r#"/* é */ "effect": "fade""#, "no comments"),
         ("\"effect\": \"fade\", \"label\": \"é\", # for cuts\n", "no comments"),
+        (r#"“effect”: "fade""#, "line 3 has a curly quote, “"),
+        (r#""effect": “fade”"#, "line 3 has a curly quote, “"),
+        (r#""effect": "fade”, "amount": 1"#, "line 3 has a curly quote, ”"),
+        (r#""effect": "fade”"#, "line 3 has a curly quote, ”"),
+        ("\"effect\":\u{a0}\"fade\"", "no-break space at line 3 column 14"),
+        (r#""effect": "grade", "tint": −0.5"#, "`−`, U+2212, at line 3"),
         (r##""effect": "fade", "color": "#33000""##, "effects[1]: `color` takes"),
     ] {
         let message = one_effect(fields).unwrap_err();
@@ -45,6 +50,24 @@ fn a_slip_gets_its_place_and_its_cause() {
 
     let odd = Look::default().with(Exposure { percentiles: [10.0, 90.0], range: [4.0; 2], ..Exposure::AUTO });
     assert_eq!(odd.to_json().unwrap().parse(), Ok(odd), "what was saved must load");
+}
+
+/// JavaScript reads `2.0` and writes `2`.
+#[test]
+fn a_saved_look_loads_alike_without_its_decimal_points() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let mut look = Look { effects: AnyEffect::built_in() }.with(scale([2.0; 3]));
+    for _ in 0..50 {
+        for effect in &mut look.effects {
+            let parameter = rng.choice(effect.parameters()).unwrap().clone();
+            if parameter.count > 0 {
+                effect.set(&parameter.name, rng.i32(-3..100)).unwrap();
+            }
+        }
+        let saved = look.to_json().unwrap();
+        let respelt = saved.replace(".0,", ",").replace(".0]", "]").replace(".0}", "}");
+        assert_eq!(respelt.parse::<Look>().unwrap().to_json(), Ok(saved));
+    }
 }
 
 #[test]

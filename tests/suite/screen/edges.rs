@@ -81,13 +81,18 @@ fn after_a_curve_the_picture_passes_through_eight_bits_and_keeps_its_bytes() {
     let scene = Picture::from_fn([256, 64], |x, y| {
         Vec4::new(0.02 + x as f32 / 400.0, 0.1 + y as f32 / 300.0, 0.3, 1.0)
     });
-    for format in [Rgba8Unorm, Rgba8UnormSrgb] {
+    // The texture between the two draws is dithered as an `Srgb` view is, whatever the output.
+    let mut right = None;
+    for format in [Rgba8UnormSrgb, Rgba8Unorm] {
         let mut post = chain_with(&gpu, [HALF, format], Look::default().with(ToneMap::AGX));
         let bytes = |post: &PostChain| post.cost().passes.iter().map(|pass| pass.bytes).sum::<u64>();
         let (plain, plain_bytes) =
             (through(&gpu, &mut post, &scene, [HALF, format], scene.size()), bytes(&post));
         post.add(AntiAlias::default());
-        assert!(through(&gpu, &mut post, &scene, [HALF, format], scene.size()) == plain, "{format:?}");
+        assert!(
+            through(&gpu, &mut post, &scene, [HALF, format], scene.size()) == *right.get_or_insert(plain),
+            "{format:?}"
+        );
         assert!(bytes(&post) - plain_bytes <= 2 * 4 * 256 * 64, "{:?}", post.cost());
     }
 }
@@ -152,16 +157,46 @@ fn dither_does_not_break_a_faint_boxs_sides_into_runs() {
     let curve = || Look::default().with(ToneMap::AGX);
     let mut rng = fastrand::Rng::with_seed(2);
     for format in [Rgba8Unorm, Rgba8UnormSrgb] {
-        let mut chains =
-            [curve(), curve().with(AntiAlias::default())].map(|look| chain_with(&gpu, [HALF, format], look));
+        let mut chains = [(curve(), Rgba8UnormSrgb), (curve().with(AntiAlias::default()), format)]
+            .map(|(look, output)| (chain_with(&gpu, [HALF, output], look), output));
         for _ in 0..20 {
             let ground = 0.02 + rng.f32();
             let mut scene = Picture::flat([96, 96], grey(ground));
             let size = [0; 2].map(|_| rng.u32(8..88));
             scene.paste([4, 4], &Picture::flat(size, grey(ground * (1.5 + rng.f32()))));
-            let [plain, smoothed] =
-                chains.each_mut().map(|post| through(&gpu, post, &scene, [HALF, format], [96, 96]));
+            let [plain, smoothed] = chains
+                .each_mut()
+                .map(|(post, output)| through(&gpu, post, &scene, [HALF, *output], [96, 96]));
             near!(code_difference(&smoothed, &plain), 0, 1.0, "a box of {size:?} on {ground}, in {format:?}");
+        }
+    }
+}
+
+#[test]
+fn a_plain_view_and_an_srgb_one_show_the_same_edges() {
+    const SIZE: [u32; 2] = [160, 90];
+    let gpu = gpu();
+    let pictures = [Edges::triangles(SIZE, 1).jagged, photograph(SIZE)];
+    for effects in [vec![AnyEffect::from(AntiAlias::default())], vec![Sharpen { strength: 1.0 }.into()]] {
+        let (alone, after_a_curve) = (
+            Look { effects: effects.clone() },
+            Look { effects: [Look::natural().effects, effects].concat() },
+        );
+        for picture in &pictures {
+            let codes = to_codes(picture);
+            let [plain, srgb] = [Rgba8Unorm, Rgba8UnormSrgb].map(|view| {
+                [
+                    ([HALF, view], &after_a_curve, picture),
+                    ([HALF, view], &alone, picture),
+                    ([view; 2], &alone, &codes),
+                ]
+                .map(|(formats, look, scene)| {
+                    through(&gpu, &mut chain_with(&gpu, formats, look.clone()), scene, formats, SIZE)
+                })
+            });
+            for (case, (plain, srgb)) in plain.iter().zip(&srgb).enumerate() {
+                near!(code_difference(plain, srgb), 0, 2.0, "case {case} of {alone:?}");
+            }
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Heard {
     pub made: Made,
     /// The draw calls in the encoders that it has finished.
     pub draws: usize,
+    /// Those of them that a specialised pipeline made.
+    pub specialised_draws: usize,
     pub modules: Vec<String>,
 }
 
@@ -69,8 +71,10 @@ impl log::Log for Logger {
         } else if record.target().starts_with("wgpu_core") && HEARD.with_borrow(Option::is_some) {
             let message = record.args().to_string();
             HEARD.with_borrow_mut(|heard| {
-                let Heard { made, draws, .. } = heard.as_mut().unwrap();
+                let Heard { made, draws, specialised_draws, .. } = heard.as_mut().unwrap();
                 *draws += usize::from(message.starts_with("RenderPass::draw "));
+                let sets_pipeline = message.starts_with("RenderPass::set_pipeline");
+                *specialised_draws += usize::from(sets_pipeline && message.contains("(specialised)"));
                 made.textures += usize::from(message.starts_with("Device::create_texture("));
                 made.views += usize::from(message.starts_with("Texture::create_view("));
                 made.buffers += usize::from(message.starts_with("Device::create_buffer"));

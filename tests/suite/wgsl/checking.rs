@@ -26,6 +26,11 @@ fn an_error_is_at_the_users_line() {
             "f32",
         ),
         ("fn effect(uv: vec2f) -> vec4f {\n    return input(uv);".into(), Some(2), "expected"),
+        (
+            "\n\nstruct Unused { many: array<f32, 5000> }\n".to_owned() + &body(""),
+            Some(3),
+            "`Unused` is larger",
+        ),
         (body("if uv.x > 0.5 { discard; }"), None, "discard"),
         (body("workgroupBarrier();"), None, "fragment"),
         (String::new(), None, "fn effect"),

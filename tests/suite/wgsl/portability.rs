@@ -18,7 +18,7 @@ fn a_chains_fused_shader_is_checked() {
     let wgsl = modules.iter().find(|wgsl| wgsl.contains("0.31337")).unwrap();
     assert!(wgsl.contains("agx"));
     // Nor has it anything that it does not use.
-    for unused in ["coverage", "source_glow", "fn to_pq", "fn mirror", "fn store", "//"] {
+    for unused in ["pixel_coverage", "source_glow", "LOBE_SLOPE", "fn mirror", "fn store", "//"] {
         assert!(!wgsl.contains(unused), "{unused}");
     }
 }
