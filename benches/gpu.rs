@@ -17,10 +17,11 @@ fn main() -> Result<()> {
     println!("adapter: {}", gpu.name());
     let track = Track::new(&gpu, FULL_HD)?;
     let words: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let tables: [(&str, &dyn Fn() -> Result<()>); 6] = [
+    let tables: [(&str, &dyn Fn() -> Result<()>); 7] = [
         ("presets", &|| presets(&track)),
         ("ways", &|| ways(&track)),
         ("fusing", &|| fusing(&gpu, &track)),
+        ("pipelines", &|| pipelines(&track)),
         ("camera", &|| camera(&track)),
         ("edges", &|| edges(&gpu, &track)),
         ("depth", &|| depth(&gpu, &track)),
@@ -153,6 +154,28 @@ fn fusing(gpu: &Gpu, track: &Track) -> Result<()> {
         ("fused", track.chain(SCREEN, |post| effects.iter().for_each(|add| add(post)))?),
     ])?;
     println!("fused ÷ one pass each: {}", results[1].over(&results[0]));
+    Ok(())
+}
+
+fn pipelines(track: &Track) -> Result<()> {
+    println!("\n| At 1080p | Specialised, ms | General, ms |\n|---|--:|--:|");
+    let bloom = Look::default().with(Bloom::default());
+    for (name, look) in
+        [("The default bloom", bloom), ("`natural`", Look::natural()), ("`cinema`", Look::cinema())]
+    {
+        let mut all_off = look.clone();
+        all_off.effects.iter_mut().for_each(|effect| effect.enabled = false);
+        let compiled_as = |first: &Look| {
+            track.chain(SRGB_SCREEN, |post| {
+                post.set_look(first);
+                post.compile();
+                post.set_look(&look);
+            })
+        };
+        let results = race(&mut [compiled_as(&look)?, compiled_as(&all_off)?])?;
+        let [specialised, general] = [0, 1].map(|place| results[place].of(|run| run.gpu).median);
+        println!("| {name} | {specialised:.2} | {general:.2} |");
+    }
     Ok(())
 }
 

@@ -14,8 +14,7 @@ use super::program::{Entry, Module, Program};
 use super::recipe::{Recipe, entry_for, has_continuous_tones};
 use super::resolve;
 use super::setup::{Setup, Way};
-use super::slot::Slot;
-use super::step::{LiveStep, Step, candidates, live_steps};
+use super::step::{LiveStep, Step, candidates, forms_of, live_steps};
 use crate::effect::Reads;
 use crate::error::Result;
 use crate::gpu::{Context, HALF_FLOAT};
@@ -39,11 +38,8 @@ impl PostChain {
     pub fn compile(&mut self) {
         // An error is reported by the frame that meets it.
         _ = self.update_steps();
-        let mut formats = self.formats_to_build(Way::Render);
-        formats.extend(
-            self.formats_to_build(Way::InPlace).into_iter().filter(|it| self.compiled.built_for.contains(it)),
-        );
-        for formats in formats {
+        let way = if self.renderer.has_drawn_in_place { Way::InPlace } else { Way::Render };
+        for formats in self.formats_to_build(way) {
             self.build(formats, true);
         }
         if self.scene_samples > 1 {
@@ -63,11 +59,12 @@ impl PostChain {
         Ok(())
     }
 
-    /// A host may switch between `render` and `prepare`, or switch off an effect that has raised the transparency.
+    /// A host may switch between `render` and `prepare`, or switch an effect that raises the transparency.
     fn formats_to_build(&self, way: Way) -> Vec<Formats> {
+        let covers_glow = forms_of(&self.slots).any(|it| it.form.inner.covers_glow());
         let mut all = Vec::new();
         for way in [way, Way::Render, Way::HostPass] {
-            for transparency in [self.transparency(), self.output.transparency] {
+            for transparency in [self.transparency_if(covers_glow), self.transparency_if(false)] {
                 let formats = self.formats(way, transparency);
                 all.extend((!all.contains(&formats)).then_some(formats));
             }
@@ -77,25 +74,23 @@ impl PostChain {
 
     /// Makes new programs if the effects, their order or their WGSL have changed.
     fn update_steps(&mut self) -> Result<()> {
-        let (slots, old) = (&self.slots, &self.compiled);
-        let forms =
-            || slots.iter().flat_map(|slot| (0..slot.effect.forms.len()).map(move |form| (slot, form)));
-        let steps_match = old.steps.iter().zip(forms()).all(|(step, (slot, form))| step.is_for(slot, form));
-        if steps_match && old.steps.len() == forms().count() && !old.programs.is_empty() {
+        let (forms, old): (Vec<_>, _) = (forms_of(&self.slots).collect(), &self.compiled);
+        let steps_match = old.steps.iter().zip(&forms).all(|(step, form)| step.is_for(form));
+        if steps_match && old.steps.len() == forms.len() && !old.programs.is_empty() {
             return Ok(());
         }
-        let step_for =
-            |(slot, form): (&Slot, usize)| match old.steps.iter().find(|step| step.is_for(slot, form)) {
-                Some(known) => Ok(known.clone()),
-                None => Step::new(slot, form).map(Arc::new),
-            };
-        let steps = forms().map(step_for).collect::<Result<Vec<_>>>()?;
+        let step_for = |form| match old.steps.iter().find(|step| step.is_for(form)) {
+            Some(known) => Ok(known.clone()),
+            None => Step::new(form).map(Arc::new),
+        };
+        let steps = forms.iter().map(step_for).collect::<Result<Vec<_>>>()?;
         self.compiled = Compiled { programs: pack_into_programs(&steps), steps, built_for: Vec::new() };
         self.renderer.pool.expire();
         Ok(())
     }
 
-    /// A list whose general pipelines are all built has been readied before, so a frame must not compile for it.
+    /// Builds the general pipelines. It builds any others only if the host has asked, or if a general one was new. A list
+    /// with no new one has been readied before, so its frames must not compile.
     fn build(&mut self, formats: Formats, is_asked_for: bool) {
         let (setup, context) = (self.setup(formats, self.renderer.shapes), &self.context);
         let steps = live_steps(&self.compiled.steps, &self.slots, &setup.info, self.depth.is_some());
@@ -160,17 +155,23 @@ impl Compiled {
     }
 
     /// In a chain of several programs, effects that are off may leave two others next to each other that no program has
-    /// both of. Their draw then gets a program of its own, so that it need not be split.
+    /// both of. Their draw then gets a program of its own, so that it need not be split. Unless it `may_build`, it
+    /// takes only one that is built already.
     fn keep_draws_whole(&mut self, context: &Context, setup: &Setup, steps: &[LiveStep], may_build: bool) {
         for draw in plan(&candidates(steps), setup.route(), |_| true) {
             let in_draw = at_places(steps, &draw.steps);
             let is_form_of_one =
                 |step: &&Arc<Step>| in_draw.iter().any(|live| live.step.id.effect == step.id.effect);
             let own = Program::of(self.steps.iter().filter(is_form_of_one));
-            let is_built =
-                || Module::general(&own, setup.formats).built_pipeline(context, Entry::ToOutput).is_some();
-            if self.program_with(&in_draw).is_none() && own.has_room_for(&[]) && (may_build || is_built()) {
-                self.build_program(context, setup.formats, &own);
+            if self.program_with(&in_draw).is_some() || !own.has_room_for(&[]) {
+                continue;
+            }
+            if may_build {
+                self.built_for.iter().for_each(|formats| _ = self.build_program(context, *formats, &own));
+            }
+            let built =
+                |formats: &Formats| Module::general(&own, *formats).built_pipeline(context, Entry::ToOutput);
+            if self.built_for.iter().all(|formats| matches!(built(formats), Some(Ok(_)))) {
                 self.programs.push(own);
             }
         }

@@ -17,7 +17,6 @@ use super::step::LiveStep;
 use crate::effect::{AnyState, Args, Change, Frame, Light, Reads, Shader, shader};
 use crate::error::{Error, Result};
 use crate::gpu::{Image, Layer, Pass, PassList, Region, Resource};
-use crate::wgpu::FilterMode;
 use crate::wgsl::Layout;
 
 /// For the cost report.
@@ -86,9 +85,9 @@ impl Drawing<'_> {
         for (index, draw) in draws.iter().enumerate() {
             let (mut steps, mut args, mut shared) = (Vec::new(), Vec::new(), AnyState::default());
             for &place in &draw.steps {
-                if let Some(planned) = self.list_effect(list, slots, place, &mut source, &mut shared)? {
+                if let Some(own_args) = self.list_effect(list, slots, place, &mut source, &mut shared)? {
                     steps.push(&self.steps[place]);
-                    args.push(planned);
+                    args.push(own_args);
                 }
             }
             let has_continuous_tones = has_continuous_tones(&draws[..=index], self.steps);
@@ -158,7 +157,9 @@ impl Drawing<'_> {
             next.glow = Some(list_part(Part::Glow)?);
         }
         // No effect's passes can read square roots.
-        if draw.source != Stored::Roots && steps.iter().all(|live| live.step.traits.change != Change::Any) {
+        let source = &ready.source;
+        let is_readable = draw.source != Stored::Roots || source.before_glows.image != source.light.image;
+        if is_readable && steps.iter().all(|live| live.step.traits.change != Change::Any) {
             next.before_glows = ready.source.before_glows;
         }
         next.scene_exposure = ready.source.scene_exposure;
@@ -190,7 +191,7 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    /// The draw's own pass, to the output.
+    /// The draw's own pass. Its target is the output, until the caller gives it another.
     fn pass(&self, list: &mut PassList<'_>, ready: &Ready<'_>, entry: Entry, part: Part) -> Result<Pass> {
         let Ready { draw, source, steps, args, has_continuous_tones } = ready;
         let formats = self.setup.formats;
@@ -217,13 +218,12 @@ impl Drawing<'_> {
             false => Resource::Unused,
         };
         let uniform = self.uniform(ready, &recipe, part)?;
-        let filter = if formats.can_filter() { FilterMode::Linear } else { FilterMode::Nearest };
         let mut resources = vec![
             depth,
             list.add_uniform(&uniform),
             image.as_ref().into(),
             source.glow.as_ref().into(),
-            Resource::Sampler(filter),
+            Resource::Sampler(formats.filter()),
         ];
         resources.extend(program.resources(list, &recipe.effects, args, &mixing_weights(steps, args))?);
 

@@ -2,7 +2,7 @@
 
 use super::plan::Stored;
 use crate::gpu::{Encoding, Format, HALF_FLOAT, HALF_MAX, Target, Transparency};
-use crate::wgpu::TextureFormat;
+use crate::wgpu::{FilterMode, TextureFormat};
 use crate::wgsl::{same_in_wgsl, wgsl};
 
 const COMPRESSED: Format = Format { encoding: Encoding::Srgb, ..HALF_FLOAT };
@@ -49,9 +49,13 @@ impl Formats {
         format.is_eight_bit() && format.encoding == Encoding::Srgb && self.is_opaque()
     }
 
-    /// Whether every device can filter both the scene and the textures between draws.
-    pub fn can_filter(self) -> bool {
-        self.scene.largest() <= HALF_MAX
+    pub fn is_brighter_than_half_floats(self) -> bool {
+        self.scene.brightest() > HALF_MAX
+    }
+
+    /// `Linear` if every device can filter both the scene and the textures between draws.
+    pub fn filter(self) -> FilterMode {
+        if self.scene.largest() <= HALF_MAX { FilterMode::Linear } else { FilterMode::Nearest }
     }
 
     /// Whether the hardware's blending can add light to the scene.
@@ -91,9 +95,9 @@ impl Formats {
             const IS_HALF_FLOAT = {is_half_float};
             const HARDWARE_ENCODES = {hardware_encodes};",
             scene_decoder = self.scene_decoder() as u32,
-            compresses = self.scene.brightest() > HALF_MAX,
+            compresses = self.is_brighter_than_half_floats(),
             brightest_compressed = COMPRESSED.brightest(),
-            can_filter = self.can_filter(),
+            can_filter = self.filter() == FilterMode::Linear,
             encoding = encoding as u32,
             codes = output.codes().unwrap_or(0.0),
             largest = output.largest(),

@@ -5,6 +5,7 @@
 //! | File | What it does |
 //! |---|---|
 //! | `render.rs` | Checks the host's views, and calls the rest in this order |
+//! | `setup.rs`, `formats.rs` | Describe what the frame starts from and ends in |
 //! | `step.rs` | Asks each effect that is switched on whether it has anything to do |
 //! | `plan/` | Decides which draws those steps make. **Start here** |
 //! | `draw.rs` | Lists each draw's passes: those of its effects, and then its own |

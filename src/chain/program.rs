@@ -168,7 +168,6 @@ impl<'a> Module<'a> {
     }
 
     fn entry_point(&self, entry: Entry) -> EntryPoint<'static> {
-        let filter = if self.formats.can_filter() { FilterMode::Linear } else { FilterMode::Nearest };
         let effect_bindings = self.program.steps.iter().flat_map(|step| &step.function.bindings);
         // Transparency is no part of a pipeline's own state, so the cache must not tell targets apart by it.
         let output = Target { transparency: Transparency::Opaque, ..self.formats.output };
@@ -179,7 +178,8 @@ impl<'a> Module<'a> {
             Entry::ToOutput => (output, Write::Replace),
             Entry::Blend => (output, Write::Blend(adding)),
         };
-        let bindings = draw_bindings(filter).into_iter().chain(effect_bindings.copied()).collect();
+        let bindings =
+            draw_bindings(self.formats.filter()).into_iter().chain(effect_bindings.copied()).collect();
         let reads_depth = self.program.reads_depth();
         EntryPoint { name: entry.name(), bindings, reads_depth, target, target_count: 1, write }
     }

@@ -9,6 +9,7 @@ use super::program::Entry;
 use super::setup::Setup;
 use super::step::{LiveStep, Step};
 use crate::effect::{Args, Change, Reads};
+use crate::gpu::Format;
 use crate::wgsl::same_in_wgsl;
 
 pub(super) struct Recipe<'a> {
@@ -45,6 +46,44 @@ enum Rounding {
     ByBlending,
 }
 
+/// Whether a texture holds 8-bit codes, and what converts between those and light.
+#[derive(Clone, Copy, PartialEq)]
+enum Codes {
+    None,
+    ByShader,
+    ByHardware,
+}
+
+impl Codes {
+    fn of_source(setup: &Setup, draw: &Draw) -> Self {
+        match draw.source {
+            Stored::EightBits => Self::ByHardware,
+            Stored::Host if setup.formats.scene.is_eight_bit() => Self::of(setup.formats.scene),
+            _ => Self::None,
+        }
+    }
+
+    fn of_target(setup: &Setup, entry: Entry) -> Self {
+        match entry {
+            Entry::ToEightBits => Self::ByHardware,
+            Entry::ToOutput if setup.formats.ends_in_eight_bits() => Self::of(setup.formats.output.format),
+            _ => Self::None,
+        }
+    }
+
+    fn of(format: Format) -> Self {
+        if format.hardware_converts() { Self::ByHardware } else { Self::ByShader }
+    }
+}
+
+/// Glows leave much of a picture as it is, and so does anti-aliasing. From 8 bits to 8 bits, the shader then dithers
+/// only what has changed. That is what lets it trust the hardware's inexact decoding and encoding.
+fn can_keep_unchanged(from: Codes, to: Codes, steps: &[&LiveStep]) -> bool {
+    let changes_few_pixels = steps.first().is_some_and(|first| first.step.traits.reads == Reads::Display)
+        || steps.iter().all(|live| live.step.traits.change == Change::Glow);
+    changes_few_pixels && ![from, to].contains(&Codes::None) && [from, to].contains(&Codes::ByHardware)
+}
+
 impl<'a> Recipe<'a> {
     /// `steps` are those of the `draw` that have something to do. `has_continuous_tones` is said of the draw's result.
     pub fn new(
@@ -54,8 +93,7 @@ impl<'a> Recipe<'a> {
         entry: Entry,
         has_continuous_tones: bool,
     ) -> Self {
-        let (scene, output) = (setup.formats.scene, setup.formats.output.format);
-        let first = steps.first();
+        let (scene, first) = (setup.formats.scene, steps.first());
         let scales = draw.size == Size::Scaling || (draw.target == Stored::Host && setup.has_bars());
         let reads_elsewhere = first.is_some_and(|first| !first.step.traits.is_pointwise());
         // A step that reads elsewhere needs its own pixel only to fade in from.
@@ -67,29 +105,14 @@ impl<'a> Recipe<'a> {
             stored => stored == Stored::Light,
         };
 
-        // Glows leave much of a picture as it is, and so does anti-aliasing. From 8 bits to 8 bits, the shader then
-        // dithers only what has changed. That is what lets it trust the hardware's inexact decoding and encoding.
-        let reads_eight_bits =
-            draw.source == Stored::EightBits || (draw.source == Stored::Host && scene.is_eight_bit());
-        let writes_eight_bits = draw.target == Stored::EightBits
-            || (entry == Entry::ToOutput && setup.formats.ends_in_eight_bits());
-        let hardware_encodes = draw.target == Stored::EightBits || output.hardware_converts();
-        let hardware_decodes = draw.source == Stored::EightBits || scene.hardware_converts();
-        let changes_few_pixels = first.is_some_and(|first| first.step.traits.reads == Reads::Display)
-            || steps.iter().all(|live| live.step.traits.change == Change::Glow);
-        let keeps_unchanged = (reads_eight_bits && writes_eight_bits)
-            && (hardware_decodes || hardware_encodes)
-            && changes_few_pixels
-            && !(scales || reads_elsewhere);
-
+        let [from, to] = [Codes::of_source(setup, draw), Codes::of_target(setup, entry)];
+        let keeps_unchanged = !(scales || reads_elsewhere) && can_keep_unchanged(from, to, steps);
         // Continuous tones have no flat colour that must stay an exact code, unless the scene itself had codes.
         let may_move_codes = has_continuous_tones && !scene.is_eight_bit();
         let rounding = match entry {
             Entry::Blend => Rounding::ByBlending,
             Entry::ToEightBits => Rounding::InLight,
-            _ if writes_eight_bits && hardware_encodes && (keeps_unchanged || may_move_codes) => {
-                Rounding::InLight
-            }
+            _ if to == Codes::ByHardware && (keeps_unchanged || may_move_codes) => Rounding::InLight,
             _ => Rounding::InCodes,
         };
         let decoder = match (draw.source, setup.formats.scene_decoder()) {
@@ -150,7 +173,9 @@ pub(super) fn has_continuous_tones(draws_so_far: &[Draw], steps: &[LiveStep]) ->
 
 /// The steps of a draw, in runs that take the same input. Those are the forms of one effect, if it is pointwise.
 pub(super) fn cross_fades<'a, 'b>(steps: &'a [&'b LiveStep]) -> impl Iterator<Item = &'a [&'b LiveStep]> {
-    steps.chunk_by(|earlier, later| earlier.slot == later.slot && earlier.step.traits.is_pointwise())
+    steps.chunk_by(|earlier, later| {
+        earlier.step.id.effect == later.step.id.effect && earlier.step.traits.is_pointwise()
+    })
 }
 
 fn ingredients<'a>(forms: &[&'a LiveStep]) -> Vec<Ingredient<'a>> {

@@ -38,6 +38,8 @@ pub(super) struct Renderer {
     loss_probe: LossProbe,
     /// Those of the last frame.
     pub shapes: Shapes,
+    /// Few hosts do, so `compile` readies that way only then.
+    pub has_drawn_in_place: bool,
     pub is_prepared: bool,
 }
 
@@ -136,6 +138,7 @@ impl PostChain {
         if (last_shapes.scene.size, last_shapes.viewport) != (shapes.scene.size, viewport) {
             self.renderer.pool.expire();
         }
+        self.renderer.has_drawn_in_place |= way == Way::InPlace;
         self.compile_for(way)?;
         let depth = self.checked_depth(&scene.region, output.as_ref())?;
 

@@ -4,9 +4,10 @@ use glam::UVec2;
 
 use super::formats::Formats;
 use super::plan::{Route, Scale, Scene, Size};
+use super::step::forms_of;
 use super::{Options, PostChain};
 use crate::effect::{CameraMotion, FrameInfo, Scaling};
-use crate::gpu::{HALF_MAX, HdrDisplay, Place, Target, Transparency};
+use crate::gpu::{HdrDisplay, Place, Target, Transparency};
 
 /// The ways into a host's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,9 +80,10 @@ impl PostChain {
 
     /// The declared transparency, raised if an effect needs alpha to cover its glow.
     pub(super) fn transparency(&self) -> Transparency {
-        let shown = self.slots.iter().map(|slot| &slot.effect).filter(|effect| effect.shown() > 0.0);
-        let covers_glow =
-            shown.flat_map(|effect| &effect.forms).any(|form| form.share > 0.0 && form.inner.covers_glow());
+        self.transparency_if(forms_of(&self.slots).any(|it| it.weight() > 0.0 && it.form.inner.covers_glow()))
+    }
+
+    pub(super) fn transparency_if(&self, covers_glow: bool) -> Transparency {
         match self.output.transparency {
             Transparency::Opaque if covers_glow => Transparency::Premultiplied,
             Transparency::Masked if covers_glow => Transparency::Straight,
@@ -94,9 +96,9 @@ impl Setup {
     pub fn route(&self) -> Route {
         let FrameInfo { scene_size, output_size, scene_place, scene_format, .. } = self.info;
         let scene = match scene_format.is_eight_bit() {
-            true if scene_place.is_whole() && !scene_format.shader_converts() => Scene::ReadyEightBits,
+            true if scene_place.is_whole() && !scene_format.shader_converts() => Scene::TappableEightBits,
             true => Scene::EightBits,
-            false if scene_format.brightest() > HALF_MAX => Scene::Brighter,
+            false if self.formats.is_brighter_than_half_floats() => Scene::Brighter,
             false => Scene::HalfFloats,
         };
         let scale = match (self.viewport, self.options.scaling) {

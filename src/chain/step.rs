@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::EffectId;
 use super::plan::{Candidate, Traits};
 use super::slot::Slot;
-use crate::effect::{Args, Conditions, Erased, FrameInfo, Shader};
+use crate::effect::{Args, Conditions, Erased, Form, FrameInfo, Shader};
 use crate::error::{Error, Result};
 use crate::wgsl::Function;
 
@@ -14,6 +14,34 @@ use crate::wgsl::Function;
 pub(super) struct StepId {
     pub effect: EffectId,
     pub form: usize,
+}
+
+/// One form of one of a chain's effects.
+pub(super) struct PlacedForm<'a> {
+    pub id: StepId,
+    /// The effect's place in the chain.
+    place: usize,
+    slot: &'a Slot,
+    pub form: &'a Form,
+}
+
+/// Each form of each effect, in order. A chain has one step for each of these.
+pub(super) fn forms_of(slots: &[Slot]) -> impl Iterator<Item = PlacedForm<'_>> {
+    slots.iter().enumerate().flat_map(|(place, slot)| {
+        let placed = move |(index, form)| PlacedForm {
+            id: StepId { effect: slot.id, form: index },
+            place,
+            slot,
+            form,
+        };
+        slot.effect.forms.iter().enumerate().map(placed)
+    })
+}
+
+impl PlacedForm<'_> {
+    pub fn weight(&self) -> f32 {
+        self.slot.effect.shown() * self.form.share
+    }
 }
 
 /// What is known of a step for as long as its effect keeps its WGSL.
@@ -29,15 +57,15 @@ pub(super) struct Step {
 }
 
 impl Step {
-    pub fn new(Slot { id, effect, .. }: &Slot, form: usize) -> Result<Self> {
-        let shaders = effect.forms[form].inner.shaders();
+    pub fn new(PlacedForm { id, slot: Slot { effect, .. }, form, .. }: &PlacedForm<'_>) -> Result<Self> {
+        let shaders = form.inner.shaders();
         let Some(function) = shaders.first().and_then(|shader| shader.interface().function.clone()) else {
             return Err(Error::shader(effect.name(), None, "its first shader must define `fn effect`"));
         };
         let Function { footprint, counts_output_pixels, .. } = function;
         Ok(Self {
-            id: StepId { effect: *id, form },
-            shaders_version: effect.forms[form].inner.shaders_version(),
+            id: *id,
+            shaders_version: form.inner.shaders_version(),
             shaders,
             function,
             traits: Traits { footprint, reads: effect.reads, change: effect.change, counts_output_pixels },
@@ -45,9 +73,8 @@ impl Step {
         })
     }
 
-    pub fn is_for(&self, slot: &Slot, form: usize) -> bool {
-        self.id == StepId { effect: slot.id, form }
-            && self.shaders_version == slot.effect.forms[form].inner.shaders_version()
+    pub fn is_for(&self, placed: &PlacedForm<'_>) -> bool {
+        self.id == placed.id && self.shaders_version == placed.form.inner.shaders_version()
     }
 
     /// Whether its function or any of its passes needs the scene's depth.
@@ -76,20 +103,13 @@ pub(super) fn live_steps(
     info: &FrameInfo,
     has_depth: bool,
 ) -> Vec<LiveStep> {
-    let forms = slots
-        .iter()
-        .enumerate()
-        .flat_map(|(place, slot)| slot.effect.forms.iter().map(move |form| (place, form)));
     let mut live = Vec::new();
-    for (step, (place, form)) in
-        steps.iter().zip(forms).filter(|(_, (place, _))| slots[*place].effect.enabled)
-    {
-        let conditions = Conditions { info, textures: &slots[place].textures };
-        let settings = form.inner.as_drawn(info.quality);
-        let weight = slots[place].effect.shown() * form.share;
+    for (step, placed) in steps.iter().zip(forms_of(slots)).filter(|(_, placed)| placed.slot.effect.enabled) {
+        let conditions = Conditions { info, textures: &placed.slot.textures };
+        let (settings, weight) = (placed.form.inner.as_drawn(info.quality), placed.weight());
         let is_idle = weight == 0.0 || (step.reads_depth() && !has_depth) || settings.is_idle(conditions);
         let choices = (!is_idle).then(|| settings.choices(conditions));
-        live.push(LiveStep { step: step.clone(), slot: place, settings, weight, choices });
+        live.push(LiveStep { step: step.clone(), slot: placed.place, settings, weight, choices });
     }
     live
 }

@@ -19,7 +19,7 @@ const RUNS: usize = 5;
 /// Each case's name, and the most pipelines that it may build.
 pub const CASES: [(Case, &str, isize); 3] = [
     (Case::Bloom, "Start-up: `BloomPass::new`", 14),
-    (Case::Cinema, "Start-up: `Look::cinema()`, compiled", 26),
+    (Case::Cinema, "Start-up: `Look::cinema()`, compiled", 27),
     (Case::Fade, "Start-up: a `Fade` added to that", 2),
 ];
 

@@ -2,10 +2,13 @@
 //!
 //! A *draw* is a full-size pass. It reads one picture, runs some steps on each pixel, and writes the result.
 //!
-//! 1. Steps run in order, and each joins the draw before it if it [can follow](Traits::can_follow) all that is there.
+//! 1. Steps run in order, and each joins the draw before it if it [can follow](Traits::can_follow) all that is there,
+//!    and if some shader has room for them all.
 //! 2. A scene of another size than the output is scaled by the read that starts a draw. That draw starts at the first
-//!    step that counts the output's pixels, or else after the last step.
-//! 3. A texture between two draws holds what the second of them needs.
+//!    step that counts the output's pixels, even an idle one, or else after the last step. No texture holds the picture
+//!    that it has scaled, so a later step that needs one starts another draw.
+//! 3. A texture between two draws holds what the second of them needs. If the scene itself is not what a first step
+//!    needs, a draw with no steps converts it.
 //!
 //! `tests.rs` has examples.
 
@@ -41,8 +44,8 @@ pub(super) struct Route {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Scene {
-    /// It fills a texture of 8 bits, and the hardware gives its light. It has what [`Reads::Display`] promises.
-    ReadyEightBits,
+    /// It fills a texture of 8 bits, and a plain tap gives its light, as [`Reads::Display`] promises.
+    TappableEightBits,
     /// Any other scene of 8 bits.
     EightBits,
     #[default]
@@ -100,9 +103,9 @@ pub(super) enum Stored {
 pub(super) fn plan(steps: &[Candidate], route: Route, has_pipeline: impl Fn(&[usize]) -> bool) -> Vec<Draw> {
     let counts_output_pixels = |step: &Candidate| step.traits.counts_output_pixels;
     let scales_at = steps.iter().position(counts_output_pixels).filter(|_| route.scale != Scale::None);
-    // A step that reads round its pixel does the scaling by those very reads, which are boxes.
+    // A step that reads other pixels does the scaling by those very reads, which are boxes.
     let by_lanczos = route.scale == Scale::Lanczos
-        && scales_at.is_none_or(|place| steps[place].traits.needs_only_its_pixel());
+        && scales_at.is_none_or(|place| steps[place].traits.is_pointwise_without_passes());
 
     let mut draws = Draws { done: Vec::new(), open: Draw::new(Size::Scene) };
     for (place, step) in steps.iter().enumerate() {
@@ -114,11 +117,12 @@ pub(super) fn plan(steps: &[Candidate], route: Route, has_pipeline: impl Fn(&[us
         }
         let Draws { done, open } = &draws;
         let follows_all = open.steps.iter().all(|earlier| step.traits.can_follow(steps[*earlier].traits));
-        // No texture holds the scaled picture, so only the step that asked for the scaling can read round its pixel.
-        let suits_size =
-            open.size != Size::Scaling || scales_at == Some(place) || step.traits.needs_only_its_pixel();
-        let suits_source =
-            step.traits.reads != Reads::Display || !done.is_empty() || route.scene == Scene::ReadyEightBits;
+        let suits_size = open.size != Size::Scaling
+            || scales_at == Some(place)
+            || step.traits.is_pointwise_without_passes();
+        let suits_source = step.traits.reads != Reads::Display
+            || !done.is_empty()
+            || route.scene == Scene::TappableEightBits;
         if !(follows_all && suits_size && suits_source && has_pipeline(&[&open.steps[..], &[place]].concat()))
         {
             draws.start(if open.size == Size::Scene { Size::Scene } else { Size::Output });

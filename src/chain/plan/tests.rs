@@ -109,7 +109,7 @@ fn a_texture_between_draws_holds_what_the_next_one_needs() {
             ("sharpen", "[] [sharpen]"),
         ],
     );
-    check(route(Scene::ReadyEightBits), &[("sharpen", "[sharpen]")]);
+    check(route(Scene::TappableEightBits), &[("sharpen", "[sharpen]")]);
     check(route(Scene::EightBits), &[("sharpen", "[] EightBits [sharpen]")]);
     check(
         route(Scene::Brighter),
@@ -132,7 +132,7 @@ fn any_plan_runs_each_step_once_in_order_and_an_idle_one_changes_nothing() {
     for _ in 0..2000 {
         let route = Route {
             scene: rng
-                .choice([Scene::ReadyEightBits, Scene::EightBits, Scene::HalfFloats, Scene::Brighter])
+                .choice([Scene::TappableEightBits, Scene::EightBits, Scene::HalfFloats, Scene::Brighter])
                 .unwrap(),
             scale: rng.choice([Scale::None, Scale::Box, Scale::Lanczos]).unwrap(),
             ends_in_eight_bits: rng.bool(),

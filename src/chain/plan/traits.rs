@@ -27,21 +27,22 @@ impl Traits {
     /// the colour of the pixel that is being drawn.
     pub fn can_follow(self, earlier: Self) -> bool {
         let passes_can_do_without_earlier = match self.reads {
-            Reads::Nothing => return self.is_pointwise(),
+            Reads::Nothing => true,
             Reads::Picture | Reads::Display => false,
             Reads::Unexposed => earlier.change == Change::Exposure,
             Reads::Lights => earlier.change != Change::Any,
         };
-        // Its passes read the draw's source, so no pixel may have moved since. And its stage must not have passed.
-        let is_early_enough = earlier.is_pointwise() && earlier.stage() == Stage::Premultiplied;
-        self.is_pointwise() && passes_can_do_without_earlier && is_early_enough
+        // Passes read the draw's source, so no pixel may have moved since. A step that has passes is also
+        // premultiplied, and a draw runs all such steps before any straight one.
+        let suits_passes = earlier.is_pointwise() && earlier.stage() == Stage::Premultiplied;
+        self.is_pointwise() && passes_can_do_without_earlier && (self.reads == Reads::Nothing || suits_passes)
     }
 
     pub fn is_pointwise(self) -> bool {
         self.footprint == Footprint::Pointwise
     }
 
-    pub fn needs_only_its_pixel(self) -> bool {
+    pub fn is_pointwise_without_passes(self) -> bool {
         self.is_pointwise() && self.reads == Reads::Nothing
     }
 

@@ -125,3 +125,16 @@ fn no_dependency_needs_a_c_compiler() {
     assert!(crates.contains("naga v"), "{error}");
     assert!(!crates.lines().any(|line| line.starts_with("cc v")), "{crates}");
 }
+
+#[test]
+fn compile_readies_a_new_order_in_place_for_a_host_that_draws_so() {
+    let gpu = gpu();
+    let (mut post, scene) =
+        (chain_with(&gpu, [HALF; 2], Look::default().with(Bloom::NATURAL)), gpu.target([8, 8], HALF));
+    gpu.submit(|encoder| post.render_in_place(encoder, &scene)).unwrap();
+    post.add(Vignette::default());
+    post.compile();
+    let pipelines = alive(&gpu)[0];
+    gpu.submit(|encoder| post.render_in_place(encoder, &scene)).unwrap();
+    assert_eq!(alive(&gpu)[0], pipelines);
+}

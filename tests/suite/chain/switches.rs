@@ -115,3 +115,38 @@ fn effects_that_are_off_take_no_room_in_a_draw_that_was_compiled_without_them() 
         assert_eq!(passes.iter().filter(|pass| pass.label == "composite").count(), 1);
     }
 }
+
+#[test]
+fn switching_on_a_glow_that_covers_compiles_nothing() {
+    let gpu = gpu();
+    let mut post = chain_of(&gpu, [HALF; 2], &[]);
+    let bloom = post.add(Bloom { alpha: Alpha::CoverGlow, ..Bloom::ARCADE });
+    post.set_enabled(bloom, false);
+    post.compile();
+    let pipelines = alive(&gpu)[0];
+    post.set_enabled(bloom, true);
+    drawn(&gpu, &mut post, HALF, SCENE);
+    assert_eq!(alive(&gpu)[0], pipelines);
+}
+
+#[test]
+fn a_flare_reads_the_lights_without_their_bloom_under_any_scaling() {
+    let gpu = gpu();
+    let flare_under = |scaling| {
+        let flat = Picture::flat(SCENE, grey(4.0));
+        let [with, without] = [1.0, 0.0].map(|strength| {
+            let look = Look::default().with(Bloom::ARCADE).with(Grain { strength: 0.0, ..Grain::default() });
+            let mut post = chain_with(
+                &gpu,
+                [HALF; 2],
+                look.with(LensFlare { strength, threshold: 0.0, ..LensFlare::default() }),
+            );
+            post.set_scaling(scaling);
+            through(&gpu, &mut post, &flat, [HALF; 2], [60, 36])[[30, 18]].x
+        });
+        with - without
+    };
+    let right = flare_under(Scaling::Linear);
+    assert!(right > 0.1, "{right}");
+    near!(flare_under(Scaling::Lanczos) / right, 1, 0.05, "under Lanczos");
+}

@@ -186,11 +186,15 @@ fn what_a_backend_lacks_is_an_error_and_not_a_panic() {
         fn effect(uv: vec2f) -> vec4f {{ let {NOT_PORTABLE} = 0; return textureSample(t, a, uv) + textureSample(t, b, uv); }}"
     );
     let mut post = PostChain::new(&gpu.device, HALF, HALF).unwrap();
+    post.add(Vignette::default());
     let effect = post.add(Custom::new("twice", &wgsl).unwrap());
+    post.add(ToneMap::AGX);
     let [texture, scene, output] = [0; 3].map(|_| gpu.target([2, 2], HALF));
     post.set_texture(effect, "t", Some(Layer::new(&texture, HALF))).unwrap();
     let result = gpu.submit(|encoder| post.render(encoder, &scene, &output));
     assert_eq!(matches!(result, Err(Error::Shader { .. })), is_gl(&gpu), "{result:?}");
+    post.set_enabled(effect, false);
+    gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
 }
 
 #[test]
