@@ -243,7 +243,7 @@ impl Drawing<'_> {
         let curve_gain = gains.sum::<f32>() / self.setup.info.levels.headroom;
         match &self.samples {
             Some(samples) if draw.source == Stored::Host && curve_gain > 0.0 => {
-                resolve::in_shader(list, samples, source.light.exposure.as_ref(), curve_gain)
+                resolve::weighted(list, samples, source.light.exposure.as_ref(), curve_gain)
             }
             _ => Ok(source.light.image.clone()),
         }

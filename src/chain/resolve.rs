@@ -44,7 +44,7 @@ pub(super) fn check(device: &wgpu::Device, scene: &Layer) -> Result<()> {
 pub(super) fn mean(list: &mut PassList<'_>, scene: &Layer) -> Result<Image> {
     match scene.region.samples() {
         1 => Ok(scene.clone().into()),
-        _ if is_readable(&list.context.device, scene) => in_shader(list, scene, None, 0.0),
+        _ if is_readable(&list.context.device, scene) => in_shader(list, scene, "resolve", Args::new()),
         _ => in_hardware(list, scene),
     }
 }
@@ -55,21 +55,23 @@ pub(super) fn samples_to_weigh(device: &wgpu::Device, scene: &Layer) -> Option<L
     (scene.region.samples() > 1 && is_readable(device, scene) && holds_light).then(|| scene.clone())
 }
 
-/// Lists a resolve of the scene's rectangle alone, for a curve that multiplies the light by the `exposure` and by
-/// `curve_gain`. A gain of 0 gives the plain mean.
-pub(super) fn in_shader(
+/// Lists a resolve for a curve that multiplies the light by the `exposure` and by `curve_gain`.
+pub(super) fn weighted(
     list: &mut PassList<'_>,
     scene: &Layer,
     exposure: Option<&Image>,
     curve_gain: f32,
 ) -> Result<Image> {
+    let args = Args::new().image("exposure", exposure).value("curve_gain", curve_gain);
+    in_shader(list, scene, "weighted_resolve", args)
+}
+
+/// A shader resolves the scene's rectangle alone.
+fn in_shader(list: &mut PassList<'_>, scene: &Layer, entry: &'static str, args: Args) -> Result<Image> {
     let image = list.pool.take(list.context, scene.region.size, scene.format);
     let samples = scene.region.samples();
-    let args =
-        (Args::new().image("scene", &Image::from(scene.clone())).image("exposure", exposure).reads(samples))
-            .value("curve_gain", curve_gain)
-            .value("samples", samples);
-    let pass = args.pass(list, &[shader()], "resolve", &image)?;
+    let args = args.image("scene", &Image::from(scene.clone())).value("samples", samples).reads(samples);
+    let pass = args.pass(list, &[shader()], entry, &image)?;
     list.passes.push(pass);
     Ok(image)
 }
