@@ -26,6 +26,8 @@ struct Frame {
     // From (u, v, depth, 1) to the position before the camera, and to the same point's UV in the last frame.
     to_position: mat4x4f,
     to_last_frame: mat4x4f,
+    // The same for the sky, which only a turn of the camera moves.
+    sky_to_last_frame: mat4x4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -102,7 +104,11 @@ fn motion_at(uv: vec2f) -> vec2f {
 
 // The same, from a depth that has already been read.
 fn motion_from(uv: vec2f, depth: f32) -> vec2f {
-    let last = frame.to_last_frame * vec4f(uv, depth, 1.0);
+    let point = vec4f(uv, depth, 1.0);
+    var last = frame.to_last_frame * point;
+    if depth == frame.far_depth {
+        last = frame.sky_to_last_frame * point;
+    }
     // A point that was behind the camera has come from far outside the picture.
     return (uv * last.w - last.xy) / max(last.w, 1e-3);
 }

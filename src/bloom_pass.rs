@@ -152,6 +152,16 @@ impl BloomPass {
         self.chain.composite(pass)
     }
 
+    /// Draws the picture once more, from a scene of any size, as [`PostChain::screenshot`] does.
+    pub fn screenshot(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        scene: impl Into<Region>,
+        shot: Layer,
+    ) -> Result<()> {
+        self.updated_chain().screenshot(encoder, scene, shot)
+    }
+
     /// The prepared glow, for the host's own final shader.
     pub fn glow(&self) -> Result<Glow> {
         let black = self.chain.prepared()?.blank(TextureDimension::D2).clone();

@@ -1,9 +1,8 @@
-// Auto exposure with no compute shader and no readback, in four tiny passes:
+// Auto exposure with no compute shader and no readback, in three tiny passes:
 //
 //   meter      takes the log luminance of 128x72 pixels, spread over the picture
 //   count      sorts those into a histogram: each fragment counts four bins, for one band of the picture
 //   adapt      finds the mean between two percentiles, and moves the exposure towards its goal
-//   remember   keeps the adapted exposure for the next frame
 //
 // The first two are in exposure_meter.wgsl.
 
@@ -19,7 +18,7 @@ struct Params {
     speed: vec2f,
     // Since the last frame.
     seconds: f32,
-    // Not 0 if the exposure should jump to its goal, because the host has no clock running.
+    // Not 0 if the exposure should jump to its goal, because it has no past or the host has no clock running.
     is_instant: u32,
     // The histogram's width. Loops run to this and not to a constant, because compilers would unroll them,
     // and that makes compiling slow.
@@ -28,8 +27,10 @@ struct Params {
 
 var<uniform> params: Params;
 var histogram: texture_2d<f32>;
-// What `remember` wrote on the last frame.
+// What `adapt` drew in the last moment.
 var previous: texture_2d<f32>;
+// An earlier exposure in the chain, for a pass that is to draw the sum of both.
+var earlier: texture_2d<f32>;
 var exposure: texture_2d<f32>;
 
 fn effect(uv: vec2f) -> vec4f {
@@ -52,17 +53,13 @@ fn adapt(in: Fragment) -> @location(0) vec4f {
     }
     if in.position.x < 1.0 {
         let whole = clamp(params.stops + in_range(memory.stops), -MAX_STOPS, MAX_STOPS);
-        return vec4f(split(params.weight * whole), 0.0, 0.0);
+        let before = textureLoad(earlier, vec2i(0), 0);
+        return vec4f(split(clamp(before.r + before.g + params.weight * whole, -MAX_STOPS, MAX_STOPS)), 0.0, 0.0);
     }
     // The stops are stored as they would be at an `auto` of 1, so that a change of `auto` acts at once.
     let at_full = clamp(memory.stops / select(params.adapts_by, 1.0, params.adapts_by == 0.0), -MAX_STOPS, MAX_STOPS);
     // There is no channel to spare for `has_started`, so it is added to the seconds.
     return vec4f(split(at_full), f32(memory.has_started) + memory.fade_seconds, memory.fade_stop);
-}
-
-@fragment
-fn remember(in: Fragment) -> @location(0) vec4f {
-    return textureLoad(exposure, vec2i(1, 0), 0);
 }
 
 // What is kept from one frame to the next.
@@ -76,7 +73,7 @@ struct Memory {
 }
 
 fn read_memory() -> Memory {
-    let texel = textureLoad(previous, vec2i(0), 0);
+    let texel = textureLoad(previous, vec2i(textureDimensions(previous)) - 1, 0);
     return Memory(in_range(params.adapts_by * (texel.r + texel.g)), texel.b > 0.0, max(texel.b - 1.0, 0.0), texel.a);
 }
 

@@ -6,6 +6,10 @@ struct Params {
     kept: f32,
     // From what an image holds to light.
     to_light: f32,
+    // Not 0 if `last` has another size than the picture.
+    is_resized: u32,
+    // Not 0 if `input` is darker than `picture` at the bright edges of a multisampled scene.
+    has_weighted_edges: u32,
 }
 
 var<uniform> pass_params: Params;
@@ -16,7 +20,13 @@ var last: texture_2d<f32>;
 const FAINTEST = 0.00006103515625;
 
 fn what_is_left(uv: vec2f, params: Params) -> vec4f {
-    let left = tap_nearest(last, uv) * params.kept;
+    var left: vec4f;
+    if params.is_resized != 0u {
+        left = textureSampleLevel(last, bilinear, uv, 0.0);
+    } else {
+        left = textureLoad(last, vec2i(uv * vec2f(textureDimensions(last))), 0);
+    }
+    left *= params.kept;
     return select(left, vec4f(0.0), left < vec4f(FAINTEST));
 }
 
@@ -31,7 +41,13 @@ fn afterglow(in: Fragment) -> @location(0) vec4f {
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
     let left = what_is_left(uv, params) * params.to_light;
+    var brighter = max(color, left);
+    if params.has_weighted_edges != 0u {
+        // The afterglow is of `picture`. Only what outshines that is a trail: the rest would make still edges jagged.
+        let own = load(picture, params.picture, vec2i(uv * vec2f(params.picture.size)));
+        brighter = color + max(left - own, vec4f(0.0));
+    }
     // A colour outside Rec. 709 has a negative channel, which stays where there is no afterglow.
-    let shown = select(color, max(color, left), left > vec4f(0.0));
+    let shown = select(color, brighter, left > vec4f(0.0));
     return vec4f(shown.rgb, select(color.a, shown.a, alpha_is_coverage));
 }

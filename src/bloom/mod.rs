@@ -49,7 +49,9 @@ pub(crate) use options::{DIRT, SELECTIVE};
 pub(crate) use prefilter::{Prefilter, Threshold};
 
 use self::pyramid::Pyramid;
-use crate::effect::{Args, Change, Conditions, Effect, Frame, Light, Quality, Reads, Shader, shader};
+use crate::effect::{
+    Args, Change, Conditions, Effect, Frame, Light, Purpose, Quality, Reads, Shader, shader,
+};
 use crate::error::Result;
 use crate::gpu::Image;
 
@@ -107,7 +109,9 @@ impl Effect for Bloom {
         let light = options::glow_source(frame);
         let Blurred { image, uv_scale, unspread } = self.blur_bright_part(frame, &light)?;
         let gain = options::composite_gain(self).to_array();
-        *last_glow = Some(Glow { view: image.layer.region.view.clone(), uv_scale, gain });
+        if frame.info.purpose == Purpose::Frame {
+            *last_glow = Some(Glow { view: image.layer.region.view.clone(), uv_scale, gain });
+        }
 
         // Step 3. The chain runs `composite.wgsl` in a full-size draw, which later effects may share.
         let composite = options::args(self, frame, &light, unspread)?;

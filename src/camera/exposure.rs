@@ -1,6 +1,6 @@
 //! Exposure, fixed or automatic. `exposure.wgsl` explains the passes.
 
-use crate::effect::{Args, Change, Effect, Frame, HUGE, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Change, Effect, Frame, HUGE, Image, Memory, Reads, Shader, built_in, shader};
 use crate::error::{Error, Result};
 use crate::wgsl::same_in_wgsl;
 
@@ -51,17 +51,9 @@ const HISTOGRAM: [u32; 2] = [40, 6];
 /// The host's texture, as `exposure_meter.wgsl` calls it.
 const MASK: &str = "mask";
 
-/// What [`Exposure`] remembers.
-#[derive(Debug, Default)]
-pub struct Adaptation {
-    /// One texel that holds the shader's `Memory`. It stays on the GPU, so nothing is read back.
-    memory: Option<Image>,
-    /// The clock at the last frame.
-    time: Option<f64>,
-}
-
 impl Effect for Exposure {
-    type State = Adaptation;
+    /// The texels that `adapt` draws. They stay on the GPU, so nothing is read back.
+    type State = Memory;
     const READS: Reads = Reads::Picture;
     const CHANGE: Change = Change::Exposure;
 
@@ -91,20 +83,13 @@ impl Effect for Exposure {
         Ok(())
     }
 
-    fn plan(&self, state: &mut Adaptation, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        // In seconds. Another render of the same moment, as for the other eye, gets 0 and adapts no further.
-        let mut elapsed = None;
-        if let Some(now) = frame.time() {
-            elapsed = Some(now - state.time.unwrap_or(0.0));
-            state.time = Some(now);
-        }
+    fn plan(&self, memory: &mut Memory, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let past = memory.of_both_eyes(frame);
         // The percentiles are kept apart, so that the meter always has something to average.
         let low = self.percentiles[0].clamp(0.0, 0.999);
         let high = self.percentiles[1].clamp(low + 0.001, 1.0);
         let histogram = if self.auto != 0.0 { Some(self.draw_histogram(frame)?) } else { None };
-        // A pass cannot read the image that it draws to, so `adapt` draws a new one and `remember` copies it.
-        let previous = frame.kept(&mut state.memory, [1, 1])?;
-        let args = (Args::new().image("histogram", &histogram).image("previous", &previous))
+        let args = (Args::new().image("histogram", &histogram).image("previous", &past.image))
             .reads(3 * HISTOGRAM[0] * HISTOGRAM[1] / 2)
             .value("stops", self.stops)
             .value("weight", frame.weight())
@@ -112,11 +97,14 @@ impl Effect for Exposure {
             .value("range", [self.range[0], self.range[1].max(self.range[0])])
             .value("percentiles", [low, high])
             .value("speed", self.speed.map(|speed| speed.max(0.0)))
-            .value("seconds", (elapsed.unwrap_or(0.0) as f32).min(HUGE))
-            .value("is_instant", u32::from(elapsed.is_none()))
+            .value("seconds", (past.seconds as f32).min(HUGE))
+            .flag("is_instant", past.seconds.is_infinite())
             .value("columns", HISTOGRAM[0]);
-        let exposure = frame.pass("adapt", [2, 1], args)?;
-        frame.pass_to("remember", &previous, Args::new().image("exposure", &exposure))?;
+        if let Some(earlier) = frame.scene_exposure() {
+            frame.scene_exposure =
+                Some(frame.pass("adapt", [1, 1], args.clone().image("earlier", &earlier))?);
+        }
+        let exposure = past.draw_next(frame, "adapt", [2, 1], args.image("earlier", None))?;
         frame.set_exposure(exposure.clone());
         Ok(Some(Args::new().image("exposure", &exposure)))
     }

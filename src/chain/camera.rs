@@ -1,7 +1,7 @@
 //! The host's camera, as the matrices that the prelude needs. They are worked out in doubles, since a
 //! product of four matrices that nearly cancel would lose a slow motion to rounding.
 
-use glam::{DMat4, DVec3, DVec4, Mat4};
+use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Vec4Swizzles};
 
 /// From a UV and a depth to wgpu's normalised device coordinates.
 const UV_TO_DEVICE: DMat4 = DMat4::from_cols(
@@ -30,10 +30,24 @@ impl Camera {
         (self.projection * self.view).try_inverse().is_some_and(|inverse| inverse.is_finite())
     }
 
-    /// Whether both draw a picture of one shape. If not, the window has been resized, which is no motion.
-    pub fn has_shape_of(&self, other: &Self) -> bool {
-        let shape = |camera: &Self| camera.projection.x_axis.x / camera.projection.y_axis.y;
-        (shape(self) - shape(other)).abs() <= 1e-5 * shape(self).abs()
+    /// The same camera, had it drawn a picture of the shape that `later` draws. A change of shape is a resize, which is
+    /// no motion. Any zoom stays: it is the change that the picture's width and height have in common.
+    pub fn with_shape_of(self, later: Self) -> Self {
+        let scale = |camera: Self| {
+            let DMat4 { x_axis, y_axis, .. } = camera.projection;
+            DVec2::new(x_axis.xy().length(), y_axis.xy().length())
+        };
+        let change = scale(self) / scale(later);
+        if (change.x - change.y).abs() <= 1e-5 * change.x {
+            return self;
+        }
+        let zoom = 1f64.max(change.min_element()).min(change.max_element());
+        if zoom == 1.0 {
+            return Self { projection: later.projection, ..self };
+        }
+        let about_centre =
+            UV_TO_DEVICE.inverse() * DMat4::from_scale(DVec3::new(zoom, zoom, 1.0)) * UV_TO_DEVICE;
+        Self { projection: about_centre * later.projection, ..self }
     }
 
     /// From a UV and a depth to view space, but with z growing away from the camera whichever way that looks.
@@ -57,5 +71,16 @@ impl Camera {
             return DMat4::IDENTITY;
         }
         earlier.projection * earlier.view * self.view.inverse() * self.projection.inverse()
+    }
+
+    /// The same for the sky. It lies on the far plane only for want of anywhere further, so only a turn moves it.
+    /// Without perspective, distance makes no difference, and the sky moves as all else does.
+    pub fn sky_to_uv_of(self, earlier: Self) -> DMat4 {
+        let has_perspective = self.projection.row(3).xyz() != DVec3::ZERO;
+        if self == earlier || !has_perspective {
+            return self.to_uv_of(earlier);
+        }
+        let turn = DMat4 { w_axis: DVec4::W, ..earlier.view * self.view.inverse() };
+        earlier.projection * turn * self.projection.inverse()
     }
 }

@@ -7,9 +7,9 @@
 use std::sync::Arc;
 
 use super::PostChain;
-use super::draw::copy_shader;
+use super::draw::{copy_shader, mix_shader};
 use super::formats::Formats;
-use super::plan::{Candidate, Draw, Route, plan};
+use super::plan::{Candidate, Plan, Route, plan, plans};
 use super::program::{Entry, Module, Program};
 use super::recipe::{Recipe, entry_for, has_continuous_tones};
 use super::resolve;
@@ -104,9 +104,8 @@ impl PostChain {
 
 impl Compiled {
     /// The draws that these steps make, each of which some general pipeline can draw.
-    pub fn plan(&self, steps: &[LiveStep], route: Route) -> Vec<Draw> {
-        let has_pipeline = |places: &[usize]| self.program_with(&at_places(steps, places)).is_some();
-        plan(&candidates(steps), route, has_pipeline)
+    pub fn plans(&self, steps: &[LiveStep], route: Route) -> Vec<Plan> {
+        plans(&candidates(steps), route, |places| self.program_with(&at_places(steps, places)).is_some())
     }
 
     pub fn program_with(&self, steps: &[&LiveStep]) -> Option<&Program> {
@@ -120,6 +119,9 @@ impl Compiled {
         }
         for shader in self.steps.iter().flat_map(|step| &step.shaders) {
             shader.build_passes(context, HALF_FLOAT);
+        }
+        if self.steps.iter().any(|step| step.traits.counts_output_pixels) {
+            mix_shader().build_passes(context, HALF_FLOAT);
         }
         if formats.is_in_place {
             copy_shader().build_passes(context, formats.scene);
@@ -179,7 +181,8 @@ impl Compiled {
 
     /// If the backend refuses one of these pipelines, the general one serves.
     fn specialise(&self, context: &Context, setup: &Setup, steps: &[LiveStep]) {
-        let draws = self.plan(steps, setup.route());
+        // A frame that needs several plans is part of a fade, which will soon be over.
+        let [Plan { draws, .. }] = &self.plans(steps, setup.route())[..] else { return };
         for (index, draw) in draws.iter().enumerate() {
             let in_draw = at_places(steps, &draw.steps);
             let expected: Vec<_> = in_draw.iter().flat_map(|live| live.choices.clone()).collect();
@@ -203,6 +206,7 @@ fn pack_into_programs(steps: &[Arc<Step>]) -> Vec<Program> {
     let at_work = |step: &Arc<Step>| Candidate {
         traits: step.traits,
         is_idle: false,
+        weight: 1.0,
         is_whole_curve: false,
         is_linear: false,
     };

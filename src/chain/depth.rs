@@ -103,6 +103,7 @@ impl Depth {
     /// Its members of the prelude's `Frame`.
     pub fn args(&self, last_camera: Option<Camera>) -> Args {
         let (region, camera) = (&self.layer.region, self.camera);
+        let last_camera = last_camera.unwrap_or(camera);
         // A copy holds only the rectangle.
         let (origin, texture_size) = match self.copier {
             Some(_) => (UVec2::ZERO, region.size),
@@ -117,7 +118,8 @@ impl Depth {
             .flag("depth_is_split", self.copier.is_some())
             .value("far_depth", camera.far_depth())
             .value("to_position", camera.to_position().as_mat4().to_cols_array())
-            .value("to_last_frame", camera.to_uv_of(last_camera.unwrap_or(camera)).as_mat4().to_cols_array())
+            .value("to_last_frame", camera.to_uv_of(last_camera).as_mat4().to_cols_array())
+            .value("sky_to_last_frame", camera.sky_to_uv_of(last_camera).as_mat4().to_cols_array())
     }
 
     /// Lets the passes that follow read it. If they need a copy, this lists the pass that makes one.

@@ -1,29 +1,32 @@
 //! Lists the passes of the draws that the planner has chosen: for each draw, its effects' own passes, and then the draw.
+//!
+//! A multisampled scene is two pictures. Glows and meters need the *plain* mean of its samples, in which a small lamp
+//! keeps its light. A tone curve needs the *weighted* mean, or bright edges come out jagged. So the effects list their
+//! passes on the plain picture, and the draws that are shown run the same functions on the weighted one. Neither picture
+//! then depends on where the draws are split, so no edge changes as an effect wakes.
 
 use std::cell::Cell;
-use std::sync::LazyLock;
-
-use glam::Vec2;
+use std::collections::HashMap;
 
 use super::compile::Compiled;
 use super::formats::Formats;
-use super::plan::{Draw, Stored};
-use super::program::{DRAW, Entry, Module, Program};
-use super::recipe::{Recipe, cross_fades, entry_for, has_continuous_tones};
+use super::plan::{Draw, Plan, Size, Stored, Traits};
+use super::program::Entry;
+use super::recipe::{entry_for, has_continuous_tones};
 use super::resolve;
 use super::setup::Setup;
 use super::slot::Slot;
 use super::step::LiveStep;
 use crate::effect::{AnyState, Args, Change, Frame, Light, Reads, Shader, shader};
 use crate::error::{Error, Result};
-use crate::gpu::{Image, Layer, Pass, PassList, Region, Resource};
-use crate::wgsl::Layout;
-
-/// For the cost report.
-const LANCZOS_READS: u32 = 8;
+use crate::gpu::{HALF_FLOAT, Image, Layer, Pass, PassList, Region};
 
 pub(super) fn copy_shader() -> Shader {
     shader!("chain/copy")
+}
+
+pub(super) fn mix_shader() -> Shader {
+    shader!("chain/mix")
 }
 
 /// One frame, once it is decided.
@@ -31,22 +34,32 @@ pub(super) struct Drawing<'a> {
     pub setup: &'a Setup,
     pub compiled: &'a Compiled,
     pub steps: &'a [LiveStep],
-    /// The scene, if it is multisampled and a shader can weigh its samples.
-    pub samples: Option<Layer>,
+    pub scene: Layer,
     /// `None` is the host's own pass.
     pub output: Option<Region>,
 }
 
+/// Which of a multisampled scene's pictures a run through the draws works on.
+enum Run<'a> {
+    /// There is only one.
+    Only,
+    /// It keeps what each step has planned, by the step's place.
+    Plain(&'a mut Planned),
+    Weighted(Planned),
+}
+
+type Planned = HashMap<usize, Option<Args>>;
+
 /// The picture that a draw reads.
-struct Picture {
+pub(super) struct Picture {
     /// With the exposure that is among the draw's effects.
-    light: Light,
+    pub light: Light,
     /// The picture from before the glows that were last added, even if an earlier draw added them.
     before_glows: Light,
-    /// The last exposure in this draw or an earlier one.
+    /// All of the exposure in this draw and the earlier ones.
     scene_exposure: Option<Image>,
     /// For a transparent output: the part of the picture that earlier draws added as glow.
-    glow: Option<Image>,
+    pub glow: Option<Image>,
 }
 
 impl Picture {
@@ -57,47 +70,114 @@ impl Picture {
 }
 
 /// A draw whose effects have listed their passes.
-struct Ready<'a> {
-    draw: &'a Draw,
-    source: Picture,
+pub(super) struct Ready<'a> {
+    pub draw: &'a Draw,
+    pub source: Picture,
     /// Its steps, and the arguments of each one's function.
-    steps: Vec<&'a LiveStep>,
-    args: Vec<Args>,
-    has_continuous_tones: bool,
+    pub steps: Vec<&'a LiveStep>,
+    pub args: Vec<Args>,
+    pub has_continuous_tones: bool,
 }
 
 /// What a draw writes to a texture. A transparent output needs both, to keep the glow apart.
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+pub(super) enum Part {
     Whole,
     Glow,
 }
 
 impl Drawing<'_> {
-    pub fn list(
-        &self,
+    /// There is one plan, except while an effect that decides where the picture is scaled is faint.
+    pub fn list(&self, list: &mut PassList<'_>, slots: &mut [Slot], plans: &[Plan]) -> Result<()> {
+        let (mut mixed, mut mixed_share) = (None, 0.0);
+        let mut last =
+            Draw { steps: Vec::new(), size: Size::Output, source: Stored::Host, target: Stored::Host };
+        for Plan { draws, share } in plans {
+            let ready = self.list_all_but_last(list, slots, draws)?;
+            if ready.draw.target == Stored::Host {
+                return self.list_to_output(list, &ready);
+            }
+            last.source = ready.draw.target;
+            let picture = self.list_to_texture(list, ready)?;
+            mixed_share += share;
+            mixed = Some(match mixed {
+                Some(earlier) => mix(list, &earlier, &picture, share / mixed_share)?,
+                None => picture,
+            });
+        }
+        let Some(source) = mixed else { return Ok(()) };
+        let ready =
+            Ready { draw: &last, source, steps: Vec::new(), args: Vec::new(), has_continuous_tones: false };
+        self.list_to_output(list, &ready)
+    }
+
+    /// Lists all the passes that come before the last draw's own, from the resolve on.
+    fn list_all_but_last<'a>(
+        &'a self,
         list: &mut PassList<'_>,
         slots: &mut [Slot],
-        draws: &[Draw],
-        scene: Image,
-    ) -> Result<()> {
-        let mut source = Picture::new(scene);
-        for (index, draw) in draws.iter().enumerate() {
+        draws: &'a [Draw],
+    ) -> Result<Ready<'a>> {
+        let gains = self.steps.iter().filter_map(|live| Some(live.weight * live.curve_gain()?));
+        let curve_gain = gains.sum::<f32>() / self.setup.info.levels.headroom;
+        if curve_gain == 0.0 || !resolve::can_weigh(&list.context.device, &self.scene) {
+            let scene = Picture::new(resolve::mean(list, &self.scene)?);
+            return self.list_run(list, slots, draws, scene, Run::Only);
+        }
+
+        // The plain picture is drawn only as far as some effect's passes read it.
+        let (mut planned, mut scene_exposure) = (Planned::new(), None);
+        let needs_plain = |draw: &Draw| draw.steps.iter().any(|place| gathers_light(&self.steps[*place]));
+        if let Some(last) = draws.iter().rposition(needs_plain) {
+            let plain = Picture::new(resolve::mean(list, &self.scene)?);
+            scene_exposure = self
+                .list_run(list, slots, &draws[..=last], plain, Run::Plain(&mut planned))?
+                .source
+                .scene_exposure;
+        }
+        let weighted =
+            Picture::new(resolve::weighted(list, &self.scene, scene_exposure.as_ref(), curve_gain)?);
+        self.list_run(list, slots, draws, Picture { scene_exposure, ..weighted }, Run::Weighted(planned))
+    }
+
+    /// Lists each draw's effects, and then the draw itself, but for the last. There must be at least one.
+    fn list_run<'a>(
+        &'a self,
+        list: &mut PassList<'_>,
+        slots: &mut [Slot],
+        draws: &'a [Draw],
+        mut source: Picture,
+        mut run: Run<'_>,
+    ) -> Result<Ready<'a>> {
+        let mut index = 0;
+        loop {
+            let draw = &draws[index];
             let (mut steps, mut args, mut shared) = (Vec::new(), Vec::new(), AnyState::default());
             for &place in &draw.steps {
-                if let Some(own_args) = self.list_effect(list, slots, place, &mut source, &mut shared)? {
-                    steps.push(&self.steps[place]);
+                let live = &self.steps[place];
+                let known = if let Run::Weighted(planned) = &mut run { planned.remove(&place) } else { None };
+                let own_args = match known {
+                    Some(own_args) => own_args,
+                    None => self.list_effect(list, slots, place, &mut source, &mut shared, &run)?,
+                };
+                if let Run::Plain(planned) = &mut run
+                    && !needs_smooth_edges(live)
+                {
+                    planned.insert(place, own_args.clone());
+                }
+                if let Some(own_args) = own_args {
+                    steps.push(live);
                     args.push(own_args);
                 }
             }
-            let has_continuous_tones = has_continuous_tones(&draws[..=index], self.steps);
+            index += 1;
+            let has_continuous_tones = has_continuous_tones(&draws[..index], self.steps);
             let ready = Ready { draw, source, steps, args, has_continuous_tones };
-            if draw.target == Stored::Host {
-                return self.list_to_output(list, &ready);
+            if index == draws.len() {
+                return Ok(ready);
             }
             source = self.list_to_texture(list, ready)?;
         }
-        Ok(())
     }
 
     /// Lets an effect list its passes. `shared` is what the effects of its draw leave for each other.
@@ -108,6 +188,7 @@ impl Drawing<'_> {
         place: usize,
         source: &mut Picture,
         shared: &mut AnyState,
+        run: &Run<'_>,
     ) -> Result<Option<Args>> {
         let LiveStep { step, slot, settings, weight, .. } = &self.steps[place];
         let Slot { textures, states, .. } = &mut slots[*slot];
@@ -125,6 +206,7 @@ impl Drawing<'_> {
             scene_exposure: source.scene_exposure.clone(),
             shared,
             lights_are_read_later: self.steps[place + 1..].iter().any(reads_lights),
+            input_has_weighted_edges: matches!(run, Run::Plain(_)),
             weight: *weight,
             has_read_picture: Cell::new(false),
         };
@@ -135,8 +217,11 @@ impl Drawing<'_> {
             return Err(Error::shader(settings.name(), None, message));
         }
         if step.traits.change == Change::Exposure && args.is_some() {
-            source.light.exposure.clone_from(&frame.picture.exposure);
-            source.scene_exposure = frame.picture.exposure;
+            // An exposure of the host's own making does not add itself to the earlier ones, so it stands for them all.
+            let has_summed = frame.scene_exposure != source.scene_exposure;
+            source.scene_exposure =
+                if has_summed { frame.scene_exposure } else { frame.picture.exposure.clone() };
+            source.light.exposure = frame.picture.exposure;
             source.before_glows = source.light.clone();
         }
         Ok(args)
@@ -190,108 +275,33 @@ impl Drawing<'_> {
         list.passes.extend([Pass { target: Some(spare.layer.region.clone()), ..pass }, copy]);
         Ok(())
     }
-
-    /// The draw's own pass. Its target is the output, until the caller gives it another.
-    fn pass(&self, list: &mut PassList<'_>, ready: &Ready<'_>, entry: Entry, part: Part) -> Result<Pass> {
-        let Ready { draw, source, steps, args, has_continuous_tones } = ready;
-        let formats = self.setup.formats;
-        let recipe = Recipe::new(self.setup, draw, steps, entry, *has_continuous_tones);
-
-        // A specialised pipeline serves if one has been built for this recipe, and each effect has chosen as it expected.
-        let is_as_expected =
-            recipe.effects.iter().zip(args).all(|(effect, args)| args.includes(&effect.choices));
-        let own_program = Program::of(steps.iter().map(|live| &live.step));
-        let specialised =
-            Module::specialised(&own_program, formats, &recipe).built_pipeline(list.context, entry);
-        let (program, pipeline) = match specialised {
-            Some(Ok(pipeline)) if is_as_expected => (&own_program, pipeline),
-            _ => {
-                let program = self.compiled.program_with(steps).unwrap_or(&own_program);
-                (program, Module::general(program, formats).pipeline(list.context, entry)?)
-            }
-        };
-
-        let image = if entry == Entry::Blend { None } else { Some(self.own_source(list, ready)?) };
-        let reads_depth = steps.iter().any(|live| live.step.function.reads_depth);
-        let depth = match program.reads_depth() {
-            true => list.depth.as_ref().filter(|_| reads_depth).into(),
-            false => Resource::Unused,
-        };
-        let uniform = self.uniform(ready, &recipe, part)?;
-        let mut resources = vec![
-            depth,
-            list.add_uniform(&uniform),
-            image.as_ref().into(),
-            source.glow.as_ref().into(),
-            Resource::Sampler(formats.filter()),
-        ];
-        resources.extend(program.resources(list, &recipe.effects, args, &mixing_weights(steps, args))?);
-
-        let source_reads =
-            if draw.source == Stored::Roots { LANCZOS_READS } else { u32::from(image.is_some()) };
-        let reads = source_reads + args.iter().map(Args::reads_per_pixel).sum::<u32>();
-        Ok(Pass { reads, ..Pass::new("composite", pipeline, resources, self.output.clone()) })
-    }
-
-    /// The image that the draw itself reads. For a multisampled scene, it is resolved to suit the draw's curve.
-    fn own_source(
-        &self,
-        list: &mut PassList<'_>,
-        Ready { draw, source, steps, .. }: &Ready<'_>,
-    ) -> Result<Image> {
-        let gains = steps.iter().filter_map(|live| Some(live.weight * live.curve_gain()?));
-        let curve_gain = gains.sum::<f32>() / self.setup.info.levels.headroom;
-        match &self.samples {
-            Some(samples) if draw.source == Stored::Host && curve_gain > 0.0 => {
-                resolve::weighted(list, samples, source.light.exposure.as_ref(), curve_gain)
-            }
-            _ => Ok(source.light.image.clone()),
-        }
-    }
-
-    /// The words of `Draw` in `draw.wgsl`.
-    fn uniform(&self, ready: &Ready<'_>, recipe: &Recipe<'_>, part: Part) -> Result<Vec<u32>> {
-        static LAYOUT: LazyLock<Layout> = LazyLock::new(|| Layout::of("Draw", &DRAW));
-        let Setup { viewport, corner, info, formats, options } = self.setup;
-        let viewport = viewport.unwrap_or(info.output_size).as_vec2();
-        let source = &ready.source.light.image.layer.region;
-        let args = (Args::new().inner("choices", recipe.choices.clone()))
-            .value("source_origin", source.origin.as_vec2().to_array())
-            .value("source_size", source.size.as_vec2().to_array())
-            .value("picture_corner", (corner.as_vec2() / viewport).to_array())
-            .value("picture_scale", (viewport / info.output_size.as_vec2()).to_array())
-            .value("enlarging_box", self.enlarging_box(ready).to_array())
-            .value("white", info.levels.white)
-            .flag("dithers", options.dither)
-            .flag("draws_glow_alone", part == Part::Glow)
-            .value("transparency", formats.output.transparency as u32);
-        args.words(&LAYOUT, "draw")
-    }
-
-    /// The side of the box that a read averages: `x` pixels of the source plus `y` pixels of this draw.
-    fn enlarging_box(&self, Ready { draw, steps, args, .. }: &Ready<'_>) -> Vec2 {
-        let mut side = self.setup.options.scaling.box_size();
-        for (live, args) in steps.iter().zip(args) {
-            side = args.scaling.map_or(side, |own| side.lerp(own.box_size(), live.weight));
-        }
-        // `box_size` counts the output's pixels. To count this draw's larger ones would let a warp smear pixel art.
-        let output_pixel = self.setup.pixels(draw.size).as_vec2() / self.setup.info.output_size.as_vec2();
-        side.with_y(side.y * output_pixel.max_element().min(1.0))
-    }
 }
 
-/// How far each step's result is mixed into the colour so far. A cross-fade is `(1 - Σw) · input + Σ w · result`.
-/// The shader mixes in one result at a time, so each one's factor is its `w` over the weight mixed so far.
-fn mixing_weights(steps: &[&LiveStep], args: &[Args]) -> Vec<f32> {
-    let mut weights = Vec::new();
-    for forms in cross_fades(steps) {
-        let total: f32 = forms.iter().map(|form| form.weight).sum();
-        let mut mixed_so_far = (1.0 - total).max(0.0);
-        for form in forms {
-            mixed_so_far += form.weight;
-            let fades_itself = args[weights.len()].fades_itself;
-            weights.push(if fades_itself { 1.0 } else { form.weight / mixed_so_far });
-        }
-    }
-    weights
+/// Whether a step's passes must have the picture's light as it is, with the plain mean at a multisampled edge.
+fn gathers_light(live: &LiveStep) -> bool {
+    let Traits { reads, change, .. } = live.step.traits;
+    (reads != Reads::Nothing || change == Change::Exposure) && !needs_smooth_edges(live)
+}
+
+/// Whether a step's passes must have the very picture that is shown.
+fn needs_smooth_edges(live: &LiveStep) -> bool {
+    live.step.traits.reads == Reads::Display
+        || live.choices.as_ref().is_some_and(|choices| choices.moves_pixels)
+}
+
+/// Lists the passes that mix two pictures. `share` is the second one's.
+fn mix(list: &mut PassList<'_>, first: &Picture, second: &Picture, share: f32) -> Result<Picture> {
+    let mut mix_images = |first: &Image, second: &Image| -> Result<Image> {
+        let mixed = list.pool.take(list.context, first.layer.region.size, HALF_FLOAT);
+        let args = Args::new().image("first", first).image("second", second).value("share", share);
+        let pass = args.pass(list, &[mix_shader()], "mix_plans", &mixed)?;
+        list.passes.push(pass);
+        Ok(mixed)
+    };
+    let light = mix_images(&first.light.image, &second.light.image)?;
+    let glows = first.glow.as_ref().zip(second.glow.as_ref());
+    Ok(Picture {
+        glow: glows.map(|(first, second)| mix_images(first, second)).transpose()?,
+        ..Picture::new(light)
+    })
 }

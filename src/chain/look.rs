@@ -3,7 +3,7 @@
 use super::slot::{Side, Slot};
 use super::{EffectId, Handle, PostChain};
 use crate::effect::{AnyEffect, Effect};
-use crate::look::{Look, Transition, identities};
+use crate::look::{Goal, Look, Transition, identities};
 
 /// Looks.
 impl PostChain {
@@ -13,7 +13,7 @@ impl PostChain {
     /// An effect that is [the same as one](Look#which-effect-is-which) already in the chain keeps that one's
     /// handle, textures and state.
     pub fn set_look(&mut self, look: &Look) {
-        self.transition = None;
+        (self.transition, self.goal) = (None, None);
         self.show(look);
     }
 
@@ -21,6 +21,9 @@ impl PostChain {
     /// and ends as [`set_look`](Self::set_look) does. Until then, each `advance` sets all but the pinned effects.
     ///
     /// Another fade may interrupt it with no jump. A call for the look that it has, or is fading to, does nothing.
+    ///
+    /// A game may call it on every frame with a look whose numbers keep changing, as a live focus does. While they move
+    /// in small steps, the fade keeps its end, and after that end the chain follows them at once.
     pub fn fade_to(&mut self, look: &Look, seconds: f32) {
         if seconds.is_nan() || seconds <= 0.0 {
             return self.set_look(look);
@@ -29,9 +32,21 @@ impl PostChain {
             Some(transition) => transition.to == *look,
             None => self.look() == *look,
         };
-        if !is_on_its_way {
-            self.transition = Some(Transition::new(self.look(), look.clone(), seconds));
+        if is_on_its_way {
+            return;
+        }
+        let goal = Goal::new(look, seconds);
+        let seconds_left = match (self.goal.take().filter(|last| last.drifts_to(&goal)), &self.transition) {
+            (Some(_), Some(transition)) => transition.seconds_left(),
+            (Some(last), None) if last.look == self.look() => 0.0,
+            _ => seconds.into(),
+        };
+        self.goal = Some(goal);
+        if seconds_left > 0.0 {
+            self.transition = Some(Transition::new(self.look(), look.clone(), seconds_left));
             self.advance_transition(0.0);
+        } else {
+            self.show(look);
         }
     }
 
@@ -68,6 +83,9 @@ impl PostChain {
     }
 
     pub(super) fn advance_transition(&mut self, seconds: f64) {
+        if let Some(goal) = &mut self.goal {
+            goal.age += seconds;
+        }
         let Some(mut transition) = self.transition.take() else { return };
         match transition.advance(seconds) {
             Some(look) => {

@@ -9,6 +9,7 @@
 //! | `step.rs` | Asks each effect that is switched on whether it has anything to do |
 //! | `plan/` | Decides which draws those steps make. **Start here** |
 //! | `draw.rs` | Lists each draw's passes: those of its effects, and then its own |
+//! | `pass.rs` | Binds what one draw reads |
 //! | `recipe.rs` | Chooses how one draw reads, mixes and writes |
 //! | `program.rs` | Writes a draw's WGSL |
 //!
@@ -25,6 +26,7 @@ mod handle;
 mod host;
 mod list;
 mod look;
+mod pass;
 mod plan;
 mod program;
 mod recipe;
@@ -46,7 +48,7 @@ use self::slot::Slot;
 use crate::effect::{Quality, Scaling};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Format, HALF_FLOAT, HdrDisplay, Layer, Target, Timestamps};
-use crate::look::Transition;
+use crate::look::{Goal, Transition};
 use crate::wgpu;
 
 /// Bloom, tone mapping and looks, in any order.
@@ -65,6 +67,8 @@ pub struct PostChain {
     slots: Vec<Slot>,
     /// The fade that is under way.
     transition: Option<Transition>,
+    /// The look that `fade_to` was last given, even if it has arrived.
+    goal: Option<Goal>,
     compiled: Compiled,
     context: Context,
     scene: Format,
@@ -107,6 +111,7 @@ impl PostChain {
             camera: None,
             slots: Vec::new(),
             transition: None,
+            goal: None,
             compiled: Compiled::default(),
             context: Context::new(device),
             options: Options {
@@ -121,8 +126,8 @@ impl PostChain {
         })
     }
 
-    /// Changes the output, which is given as for [`new`](Self::new): for another surface, or for a screenshot in
-    /// another format. Handles, textures and state stay. The first frame for each format builds its pipelines.
+    /// Changes the output, which is given as for [`new`](Self::new): for another surface, or another
+    /// format. Handles, textures and state stay. The first frame for each format builds its pipelines.
     pub fn set_output(&mut self, output: impl Into<Target>) -> Result<()> {
         self.output = output.into().checked(&self.context.device)?;
         self.renderer.is_prepared = false;
@@ -177,11 +182,17 @@ impl PostChain {
     }
 
     /// Moves the effects' clock on, and any fade. Call it once for each frame: the crate never reads a clock itself.
+    ///
+    /// Only this changes what the effects remember. Until it is next given more than 0, a frame can be drawn again,
+    /// fail or be dropped, and the next picture is the same.
     pub fn advance(&mut self, seconds: f32) {
         if seconds.is_finite() {
             let seconds = f64::from(seconds.max(0.0));
             *self.time.get_or_insert(0.0) += seconds;
-            self.renderer.eyes.start_moment();
+            self.renderer.eyes.start_frame();
+            if seconds > 0.0 {
+                self.renderer.eyes.start_moment();
+            }
             self.advance_transition(seconds);
         }
     }

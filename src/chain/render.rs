@@ -1,5 +1,6 @@
 //! The ways into a host's frame.
 
+use std::mem::replace;
 use std::sync::LazyLock;
 
 use glam::UVec2;
@@ -7,14 +8,16 @@ use glam::UVec2;
 use super::camera::Camera;
 use super::depth::Depth;
 use super::draw::Drawing;
-use super::eyes::{Eye, Eyes};
+use super::eyes::{Eye, Eyes, Places};
 use super::host::HostViews;
 use super::setup::{Setup, Shapes, Way};
 use super::step::{LiveStep, live_steps};
-use super::{Fit, PostChain, resolve};
-use crate::effect::{Args, FrameInfo};
+use super::{Fit, PostChain};
+use crate::effect::{Args, FrameInfo, Purpose};
 use crate::error::{Error, Result, Role};
-use crate::gpu::{Context, Cost, Layer, PassList, Place, Pool, Recorder, Region, Target, Timestamps};
+use crate::gpu::{
+    Context, Cost, Layer, PassList, Place, Pool, Recorder, Region, Submission, Target, Timestamps,
+};
 use crate::version::LossProbe;
 use crate::wgpu::{CommandEncoder, RenderPass, TextureView};
 use crate::wgsl::Layout;
@@ -32,12 +35,14 @@ pub(crate) enum Destination {
 pub(super) struct Renderer {
     pub timestamps: Option<Timestamps>,
     pub eyes: Eyes,
+    pub purpose: Purpose,
     recorder: Recorder,
     pub pool: Pool,
     views: HostViews,
     loss_probe: LossProbe,
     /// Those of the last frame.
     pub shapes: Shapes,
+    has_drawn: bool,
     /// Few hosts do, so `compile` readies that way only then.
     pub has_drawn_in_place: bool,
     pub is_prepared: bool,
@@ -115,6 +120,29 @@ impl PostChain {
         Ok(())
     }
 
+    /// Draws the eye that was drawn last once more, with its exposure, trails and motion, to a `shot` of any format.
+    ///
+    /// It changes nothing: the next frame, a prepared draw and [`cost`](Self::cost) are as they would have been. The
+    /// scene may have any size, and radii in its pixels grow with it. The first call for a format builds pipelines.
+    pub fn screenshot(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        scene: impl Into<Region>,
+        shot: Layer,
+    ) -> Result<()> {
+        let output = Target { transparency: self.output.transparency, ..shot.format.into() };
+        let output = output.checked(&self.context.device)?;
+        // A renderer of its own keeps the window's textures as they are, and is freed with the screenshot's.
+        let (eyes, shapes) = (self.renderer.eyes.clone(), self.renderer.shapes);
+        let purpose =
+            Purpose::Screenshot { of_height: self.renderer.has_drawn.then_some(shapes.scene.size.y) };
+        let window_renderer = replace(&mut self.renderer, Renderer { eyes, purpose, ..Renderer::default() });
+        let window_output = replace(&mut self.output, output);
+        let drawn = self.run(encoder, scene.into(), Destination::Output(shot.region));
+        (self.renderer, self.output) = (window_renderer, window_output);
+        drawn
+    }
+
     /// The last frame's passes, and the memory held.
     pub fn cost(&self) -> Cost {
         let Renderer { recorder, pool, views, .. } = &self.renderer;
@@ -134,44 +162,59 @@ impl PostChain {
         let readable_scene = self.renderer.views.readable_scene(&self.context, &scene)?;
         let (way, output, viewport) = self.checked_output(&scene, to)?;
         let shapes = Shapes { scene: Place::of(&scene.region), viewport };
-        let last_shapes = std::mem::replace(&mut self.renderer.shapes, shapes);
+        let last_shapes = replace(&mut self.renderer.shapes, shapes);
         if (last_shapes.scene.size, last_shapes.viewport) != (shapes.scene.size, viewport) {
             self.renderer.pool.expire();
         }
+        self.renderer.has_drawn = true;
         self.renderer.has_drawn_in_place |= way == Way::InPlace;
         self.compile_for(way)?;
         let depth = self.checked_depth(&scene.region, output.as_ref())?;
 
-        // With no clock, each render is a moment of its own.
-        if self.time.is_none() {
-            self.renderer.eyes.start_moment();
-        }
-        let eye =
-            self.renderer.eyes.draw(&scene.region, output.as_ref(), self.camera.filter(Camera::is_usable));
+        let places = Places::new(&scene.region, output.as_ref());
+        let eye = self.eye_at(&places);
         let mut setup = self.setup(self.formats(way, self.transparency()), shapes);
         setup.info = FrameInfo { time: self.time, eye: eye.index, camera_motion: eye.motion, ..setup.info };
 
         let has_pixels = setup.info.scene_size.min(setup.info.output_size).min_element() > 0;
+        let mut submission = Submission::default();
         if has_pixels && !self.renderer.loss_probe.is_unusable(&self.context.device) {
             let steps = self.checked_steps(&setup, depth.is_some(), output.as_ref())?;
-            let draws = self.compiled.plan(&steps, setup.route());
+            let plans = self.compiled.plans(&steps, setup.route());
             let depth = depth.filter(|_| steps.iter().any(|live| !live.is_idle() && live.step.reads_depth()));
 
             let Renderer { pool, recorder, views, timestamps, .. } = &mut self.renderer;
             let mut list =
                 PassList::new(&self.context, pool, &frame_uniform(setup.info, depth.as_ref(), eye)?);
-            let samples = resolve::samples_to_weigh(&self.context.device, &scene);
-            let drawing = Drawing { setup: &setup, compiled: &self.compiled, steps: &steps, samples, output };
+            submission = list.pending.submission.clone();
+            let drawing = Drawing {
+                setup: &setup,
+                compiled: &self.compiled,
+                steps: &steps,
+                scene: readable_scene,
+                output,
+            };
             let listed = (depth.map_or(Ok(()), |depth| depth.give_to(&mut list)))
-                .and_then(|()| resolve::mean(&mut list, &readable_scene))
-                .and_then(|scene| drawing.list(&mut list, &mut self.slots, &draws, scene));
+                .and_then(|()| drawing.list(&mut list, &mut self.slots, &plans));
             list.pool.end_frame();
             listed?;
             let first = |encoder: &mut _| views.copy_layer(encoder, &scene.region);
             recorder.record(encoder, list, timestamps.as_ref(), first)?;
         }
+        self.renderer.eyes.note(eye, places, &submission);
         self.renderer.is_prepared = way == Way::HostPass;
         Ok(())
+    }
+
+    /// The eye that a render between these places is of.
+    fn eye_at(&mut self, places: &Places) -> Eye {
+        let Renderer { eyes, purpose, .. } = &mut self.renderer;
+        // With no clock, each render is a moment of its own.
+        if self.time.is_none() && *purpose == Purpose::Frame {
+            eyes.start_moment();
+        }
+        let index = if *purpose == Purpose::Frame { eyes.index_of(places) } else { eyes.latest };
+        eyes.eye(index, self.camera.filter(Camera::is_usable))
     }
 
     /// The way in, the region that the last draw writes unless that is the host's, and the viewport's size if it is known.
@@ -213,7 +256,7 @@ impl PostChain {
         for live in steps.iter().filter(|live| live.weight > 0.0) {
             let slot = &mut self.slots[live.slot];
             slot.check_textures(&self.context.device, &live.step.shaders, output)?;
-            if live.is_idle() {
+            if live.is_idle() && setup.info.purpose == Purpose::Frame {
                 live.settings.reset(&mut slot.states[live.step.id.form]);
             }
         }

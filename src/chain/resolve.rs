@@ -1,5 +1,4 @@
-//! A multisampled scene. The glows and the meter read the plain mean of its samples, so that a small light keeps its
-//! energy. For a draw with a tone curve, `resolve.wgsl` resolves it again, with weights.
+//! The plain and the weighted mean of a multisampled scene's samples. `draw.rs` says which is used for what.
 
 use crate::effect::{Args, Shader, shader};
 use crate::error::{Error, Result, Role};
@@ -49,10 +48,10 @@ pub(super) fn mean(list: &mut PassList<'_>, scene: &Layer) -> Result<Image> {
     }
 }
 
-/// The scene, if it has samples that a shader can read, and that may be bright enough to need weights.
-pub(super) fn samples_to_weigh(device: &wgpu::Device, scene: &Layer) -> Option<Layer> {
+/// Whether the scene has samples that a shader can read, and that may be bright enough to need weights.
+pub(super) fn can_weigh(device: &wgpu::Device, scene: &Layer) -> bool {
     let holds_light = scene.format.codes().is_none() && !scene.format.shader_converts();
-    (scene.region.samples() > 1 && is_readable(device, scene) && holds_light).then(|| scene.clone())
+    scene.region.samples() > 1 && is_readable(device, scene) && holds_light
 }
 
 /// Lists a resolve for a curve that multiplies the light by the `exposure` and by `curve_gain`.

@@ -74,6 +74,8 @@ impl PostChain {
             is_transparent: !formats.is_opaque(),
             eye: 0,
             camera_motion: CameraMotion::Moved,
+            moment: self.renderer.eyes.moment,
+            purpose: self.renderer.purpose,
         };
         Setup { formats, options: self.options, info, viewport, corner: placement.origin.into() }
     }

@@ -134,6 +134,7 @@ pub(super) fn candidates(steps: &[LiveStep]) -> Vec<Candidate> {
         Candidate {
             traits: own.step.traits,
             is_idle: own.is_idle(),
+            weight: steps.iter().filter(|form| form.slot == own.slot).map(|form| form.weight).sum(),
             is_whole_curve: curves.map(|form| form.weight).sum::<f32>() > WHOLE,
             is_linear: own.choices.as_ref().is_some_and(|choices| choices.is_linear),
         }

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::aperture::{Aperture, WIDEST_RADIUS};
 use super::grid::Grid;
-use crate::effect::{Args, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Image, Memory, Reads, Shader, built_in, shader};
 use crate::error::Result;
 use crate::wgsl::same_in_wgsl;
 
@@ -53,15 +53,15 @@ impl DepthOfField {
 /// What [`DepthOfField`] remembers.
 #[derive(Debug, Default)]
 pub struct Lens {
-    /// The last frame's auto focus, and a texel to draw the next to. They stay on the GPU, so nothing is read back.
-    focus: [Option<Image>; 2],
-    /// The clock when it last focused.
-    time: Option<f64>,
+    /// The texels that `auto_focus.wgsl` draws. They stay on the GPU, so nothing is read back.
+    focus: Memory,
     aperture: Option<Aperture>,
 }
 
 /// Auto focus covers half of the way to its goal in so many seconds.
 const FOCUS_HALF_LIFE: f64 = 0.12;
+/// One for each number that auto focus remembers.
+const FOCUS_TEXELS: u32 = 5;
 /// For the cost report. A gather makes from no reads to several hundred, as the picture needs.
 const GATHER_READS: u32 = 32;
 /// Each gather's source has this many texels round it that hold no light.
@@ -133,18 +133,14 @@ impl Effect for DepthOfField {
 impl DepthOfField {
     fn draw_auto_focus(&self, state: &mut Lens, frame: &mut Frame<'_, '_>) -> Result<Option<Image>> {
         if self.auto_focus <= 0.0 {
-            state.time = None;
+            state.focus = Memory::default();
             return Ok(None);
         }
         // With no clock, and on its first frame, it focuses at once.
-        let seconds = frame.time().zip(state.time).map_or(f64::INFINITY, |(now, last)| now - last);
-        let last = frame.kept(&mut state.focus[0], [1, 1])?;
-        let next = frame.kept(&mut state.focus[1], [1, 1])?;
-        let args = Args::new().image("last", &last).value("kept", (-seconds / FOCUS_HALF_LIFE).exp2());
-        frame.pass_to("auto_focus", &next, args.reads(26))?;
-        state.focus.swap(0, 1);
-        state.time = frame.time();
-        Ok(Some(next))
+        let past = state.focus.of_both_eyes(frame);
+        let args =
+            Args::new().image("last", &past.image).value("kept", (-past.seconds / FOCUS_HALF_LIFE).exp2());
+        past.draw_next(frame, "auto_focus", [FOCUS_TEXELS, 1], args.reads(25 + FOCUS_TEXELS)).map(Some)
     }
 }
 
@@ -189,6 +185,7 @@ fn draw_layers(
 }
 
 same_in_wgsl! {
+    "depth/depth_of_field/auto_focus": "KEPT" => FOCUS_TEXELS - 1;
     "depth/depth_of_field/bands": "BORDER" => BORDER;
     "depth/depth_of_field/gather": "FINE" => Level::Fine as u32;
 }

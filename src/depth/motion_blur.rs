@@ -70,6 +70,12 @@ impl Effect for MotionBlur {
         !may_move || self.shutter <= 0.0
     }
 
+    fn choices(&self, _: Conditions<'_>) -> Args {
+        let mut choices = Args::new();
+        choices.moves_pixels = true;
+        choices
+    }
+
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let velocity = velocity(frame.conditions());
         let picture = frame.picture();

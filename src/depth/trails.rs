@@ -1,6 +1,6 @@
 //! A phosphor's afterglow. `trails.wgsl` draws it.
 
-use crate::effect::{Args, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, Conditions, Effect, Frame, Memory, Reads, Shader, built_in, shader};
 use crate::error::Result;
 
 built_in! {
@@ -18,25 +18,11 @@ built_in! {
     }
 }
 
-/// What [`Trails`] remembers of one eye.
-///
-/// A half float cannot follow a slow fade: one frame's step would be rounded away. So the image is only ever halved,
-/// which is exact, and the rest of the fade is kept here.
-#[derive(Debug, Default)]
-pub struct Afterglow {
-    /// The last frame's image, and one to draw the next to.
-    images: [Option<Image>; 2],
-    /// How far the image has faded since it was last halved: from 0 to 1 half-life.
-    half_lives: f64,
-    /// The clock at the last frame.
-    time: f64,
-}
-
 /// After so many halvings, nothing is left of the brightest half float.
 const HALVINGS_TO_BLACK: f64 = 40.0;
 
 impl Effect for Trails {
-    type State = Vec<Afterglow>;
+    type State = Memory;
     const READS: Reads = Reads::Picture;
 
     fn shaders(&self) -> Vec<Shader> {
@@ -47,23 +33,24 @@ impl Effect for Trails {
         self.half_life <= 0.0 || conditions.time().is_none()
     }
 
-    fn plan(&self, eyes: &mut Vec<Afterglow>, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
-        let now = frame.time().unwrap_or_default();
-        eyes.resize_with(eyes.len().max(frame.eye() + 1), Afterglow::default);
-        let Afterglow { images, half_lives, time } = &mut eyes[frame.eye()];
-        let faded = (*half_lives + (now - *time) / f64::from(self.half_life)).min(HALVINGS_TO_BLACK);
+    fn plan(&self, memory: &mut Memory, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        let (picture, mut past) = (frame.picture(), memory.of_this_eye(frame));
+        // A half float cannot follow a slow fade: one frame's step would be rounded away. So the image is only ever
+        // halved, which is exact. Its note is the rest of the fade, from 0 to 1 half-life.
+        let half_lives = (past.note + past.seconds / f64::from(self.half_life)).min(HALVINGS_TO_BLACK);
+        past.note = half_lives.fract();
         let to_factor = |half_lives: f64| (-half_lives).exp2() as f32;
 
-        let picture = frame.picture();
-        let last = frame.kept(&mut images[0], picture.size())?;
-        let next = frame.kept(&mut images[1], picture.size())?;
-        let args = (Args::new().image("last", &last))
-            .value("kept", to_factor(faded.floor()))
-            .value("to_light", to_factor(faded.fract()));
-        frame.pass_to("afterglow", &next, args.clone().image("picture", &picture))?;
+        let is_resized = past.image.as_ref().is_some_and(|last| last.size() != picture.size());
+        let args = (Args::new().image("last", &past.image).flag("is_resized", is_resized))
+            .value("kept", to_factor(half_lives.floor()))
+            .value("to_light", to_factor(half_lives.fract()));
+        past.draw_next(frame, "afterglow", picture.size(), args.clone().image("picture", &picture))?;
 
-        images.swap(0, 1);
-        (*half_lives, *time) = (faded.fract(), now);
-        Ok(Some(args))
+        let has_weighted_edges = frame.input_has_weighted_edges;
+        Ok(Some(
+            args.flag("has_weighted_edges", has_weighted_edges)
+                .image("picture", has_weighted_edges.then_some(&picture)),
+        ))
     }
 }

@@ -22,6 +22,9 @@ pub struct Args {
     pub(crate) curve_gain: Option<f32>,
     /// Among an effect's choices: it gives the same result before a linear scaling as after it.
     pub(crate) is_linear: bool,
+    /// Among an effect's choices: its passes only move the picture's pixels about, so they need its smooth edges more
+    /// than the exact light of its small lamps.
+    pub(crate) moves_pixels: bool,
     /// For an effect that has applied `Frame::weight` itself, since a mix with its input would be a double image.
     pub(crate) fades_itself: bool,
     pub(crate) input_factor: Option<[f32; 3]>,

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::{UVec2, Vec2};
 
-use super::{AnyState, Args, Conditions, Quality, Shader};
+use super::{AnyState, Args, Conditions, Moment, Quality, Shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Format, HALF_FLOAT, Image, Layer, Levels, PassList, Place, Texels, Upload};
 
@@ -25,15 +25,38 @@ pub(crate) struct FrameInfo {
     /// As [`Frame::eye`].
     pub eye: usize,
     pub camera_motion: CameraMotion,
+    pub moment: Moment,
+    pub purpose: Purpose,
+}
+
+/// What a render is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Purpose {
+    #[default]
+    Frame,
+    /// It shows the last frame once more, and must change nothing. That frame's scene had this height, if there was one.
+    Screenshot { of_height: Option<u32> },
 }
 
 impl FrameInfo {
     /// As [`Frame::pixel_scale`], for an image of this size.
     pub fn pixel_scale(&self, size: [u32; 2], reference_height: Option<f32>) -> Vec2 {
         let scene = self.scene_size.as_vec2();
-        let to_scene =
-            reference_height.filter(|height| *height > 0.0).map_or(1.0, |height| scene.y / height.max(1e-3));
+        let to_scene = match reference_height.filter(|height| *height > 0.0) {
+            Some(height) => scene.y / height.max(1e-3),
+            None => self.zoom(),
+        };
         UVec2::from(size).as_vec2() / scene * to_scene
+    }
+
+    /// How many times as high a screenshot's scene is as the one that it repeats. For any other frame it is 1.
+    pub fn zoom(&self) -> f32 {
+        match self.purpose {
+            Purpose::Screenshot { of_height: Some(height) } => {
+                self.scene_size.y as f32 / height.max(1) as f32
+            }
+            _ => 1.0,
+        }
     }
 }
 
@@ -76,6 +99,8 @@ pub struct Frame<'a, 'b> {
     pub(crate) shared: &'a mut AnyState,
     /// Whether a later effect reads the lights, and so may want an image that this one leaves in `shared`.
     pub(crate) lights_are_read_later: bool,
+    /// Whether `input` will differ from `picture` at the edges of a multisampled scene. `chain/draw.rs` explains.
+    pub(crate) input_has_weighted_edges: bool,
     pub(crate) weight: f32,
     pub(crate) has_read_picture: Cell<bool>,
 }
@@ -97,7 +122,7 @@ impl Frame<'_, '_> {
         self.picture.exposure.clone()
     }
 
-    /// The chain's last exposure before this effect, for a texture of the host's that holds the scene's light.
+    /// All of the chain's exposure before this effect, for a texture of the host's that holds the scene's light.
     pub fn scene_exposure(&self) -> Option<Image> {
         self.scene_exposure.clone()
     }
@@ -144,8 +169,8 @@ impl Frame<'_, '_> {
         self.info.time
     }
 
-    /// Which eye is being drawn, from 0. A host may draw each eye of a stereo pair with one chain, so an effect that
-    /// keeps a picture from frame to frame should keep one for each eye.
+    /// Which eye is being drawn, from 0. A host may draw each eye of a stereo pair with one chain, and a
+    /// [`Memory`](super::Memory) keeps their pictures apart.
     pub fn eye(&self) -> usize {
         self.info.eye
     }
@@ -186,8 +211,8 @@ impl Frame<'_, '_> {
         Ok(image)
     }
 
-    /// The image that an effect keeps in `slot` from frame to frame. It starts as zeros, and again
-    /// if its size changes.
+    /// The image that an effect keeps in `slot` from frame to frame, such as a table that it draws once. It starts as
+    /// zeros, and again if its size changes. For an image that changes with time, use a [`Memory`](super::Memory).
     pub fn kept(&mut self, slot: &mut Option<Image>, size: [u32; 2]) -> Result<Image> {
         let size = self.checked(size)?;
         slot.take_if(|image| image.layer.region.size != size);
@@ -198,7 +223,7 @@ impl Frame<'_, '_> {
     /// If the host drops the frame, that image simply stays as it was.
     pub fn pass_to(&mut self, name: &'static str, kept: &Image, args: Args) -> Result<()> {
         let pass = args.pass(self.list, self.shaders, name, kept)?;
-        if pass.reads_its_target() || !self.list.pool.can_draw_to(kept) {
+        if pass.reads_its_target() || !kept.can_be_drawn_to() {
             return Err(Error::shader(name, None, "a pass draws only to a kept image that it does not read"));
         }
         self.list.passes.push(pass);
@@ -217,7 +242,7 @@ impl Frame<'_, '_> {
         Ok(upload.image.clone())
     }
 
-    fn checked(&self, size: [u32; 2]) -> Result<UVec2> {
+    pub(super) fn checked(&self, size: [u32; 2]) -> Result<UVec2> {
         self.list.context.check_size(size.into())?;
         Ok(UVec2::from(size).max(UVec2::ONE))
     }

@@ -61,6 +61,8 @@ mod custom;
 mod erased;
 mod frame;
 mod level;
+mod memory;
+mod moments;
 mod quality;
 mod scaling;
 mod settings;
@@ -77,6 +79,7 @@ pub use conditions::Conditions;
 pub use custom::Custom;
 pub use frame::Frame;
 pub use level::Level;
+pub use memory::{Memory, Past};
 pub use quality::Quality;
 pub use scaling::Scaling;
 pub use settings::{Field, Parameter, Settings};
@@ -89,7 +92,8 @@ pub use crate::{__choice as choice, __settings as settings};
 
 pub(crate) use any::Form;
 pub(crate) use erased::{AnyState, Erased};
-pub(crate) use frame::{CameraMotion, FrameInfo, HostTexture, Light};
+pub(crate) use frame::{CameraMotion, FrameInfo, HostTexture, Light, Purpose};
+pub(crate) use moments::{Moment, Moments};
 pub(crate) use settings::{built_in, built_in_choice, find, nothing_stored, parse};
 pub(crate) use texts::{HasTexts, Texts};
 
@@ -100,7 +104,7 @@ use crate::wgpu::WasmNotSendSync;
 
 /// What a [`PostChain`](crate::PostChain) can hold.
 pub trait Effect: Settings + Debug + Send + Sync {
-    /// What it keeps between frames. Each chain and each clone has its own.
+    /// What it keeps between frames, such as a [`Memory`] or an [`Upload`]. Each chain and each clone has its own.
     type State: Default + WasmNotSendSync + 'static;
 
     /// What its passes read. This decides whether the effects before it must be drawn first.
@@ -167,6 +171,7 @@ pub trait Effect: Settings + Debug + Send + Sync {
     /// Lists this frame's passes, and returns the arguments of `fn effect`. By default there are no passes, and each
     /// parameter is an argument. With `None`, the function is skipped, but its draw has already been decided.
     ///
+    /// It may be called more than once for one moment, so keep what changes with time in a [`Memory`].
     /// Here, as in `is_idle` and `choices`, every number in `self` is finite.
     fn plan(&self, _state: &mut Self::State, _frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         Ok(Some(self.args()))

@@ -11,6 +11,7 @@ mod pool;
 mod recorder;
 mod region;
 mod stack;
+mod submission;
 mod upload;
 
 pub use context::check_adapter;
@@ -31,3 +32,4 @@ pub(crate) use pool::Pool;
 pub(crate) use recorder::{Pass, PassList, Recorder, Resource};
 pub(crate) use region::Place;
 pub(crate) use stack::Stack;
+pub(crate) use submission::{Pending, Submission};

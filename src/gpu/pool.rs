@@ -17,11 +17,12 @@ pub struct Image {
     pub(crate) layer: Layer,
     /// While a clone of this lives, the pool does not give the texture out again.
     lease: Arc<()>,
+    is_from_pool: bool,
 }
 
 impl From<Layer> for Image {
     fn from(layer: Layer) -> Self {
-        Self { layer, lease: Arc::default() }
+        Self { layer, lease: Arc::default(), is_from_pool: false }
     }
 }
 
@@ -38,6 +39,11 @@ impl Image {
 
     pub(crate) fn has_pixels(&self) -> bool {
         self.layer.region.size.min_element() > 0
+    }
+
+    /// Whether a pass may draw to it: it is neither the host's nor an upload.
+    pub(crate) fn can_be_drawn_to(&self) -> bool {
+        self.is_from_pool && self.is_reusable()
     }
 
     /// An upload cannot be drawn to, so it is of no use once it is dropped.
@@ -90,19 +96,14 @@ impl Pool {
 
     /// Counts a new texture among the pool's.
     pub fn adopt(&mut self, layer: Layer) -> Image {
-        let image = Image::from(layer);
+        let image = Image { is_from_pool: true, ..Image::from(layer) };
         self.0.push(Entry { image: image.clone(), idle_frames: 0 });
         image
     }
 
-    /// Whether a pass may draw to an image: it is the pool's, and neither the host's nor an upload.
-    pub fn can_draw_to(&self, image: &Image) -> bool {
-        image.is_reusable() && self.0.iter().any(|entry| entry.image == *image)
-    }
-
     /// Frees at the end of this frame whatever it does not use. After a resize, old sizes are waste.
     pub fn expire(&mut self) {
-        for entry in self.0.iter_mut().filter(|entry| !entry.image.is_in_use()) {
+        for entry in &mut self.0 {
             entry.idle_frames = IDLE_FRAMES;
         }
     }

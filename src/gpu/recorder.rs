@@ -3,7 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::{Binding, Context, Image, PassCost, Pipeline, Pool, Region, Timestamps, Upload, texture_bytes};
+use super::{
+    Binding, Context, Image, PassCost, Pending, Pipeline, Pool, Region, Timestamps, Upload, texture_bytes,
+};
 use crate::error::{Error, Result};
 use crate::version::{Writer, has_timestamps};
 use crate::wgpu::{self, BindingResource, BufferSize, BufferUsages, FilterMode, RenderPassTimestampWrites};
@@ -88,6 +90,7 @@ pub(crate) struct PassList<'a> {
     pub pool: &'a mut Pool,
     pub passes: Vec<Pass>,
     pub uploads: Vec<Upload>,
+    pub pending: Pending,
     /// What the prelude reads as the scene's depth.
     pub depth: Option<Image>,
     /// They start with the prelude's `Frame`, which has `frame_bytes`.
@@ -104,6 +107,7 @@ impl<'a> PassList<'a> {
             pool,
             passes: Vec::new(),
             uploads: Vec::new(),
+            pending: Pending::default(),
             depth: None,
             uniforms: bytemuck::cast_slice(frame).into(),
             frame_bytes: size_of_val(frame) as u64,
@@ -231,6 +235,7 @@ impl Recorder {
         if let Some(output) = list.passes.last().and_then(|pass| pass.target.as_ref()) {
             self.groups.retain(|(_, resources), _| !resources.iter().any(|it| it.is_view(&output.view)));
         }
+        list.pending.hand_to(encoder);
         Ok(())
     }
 

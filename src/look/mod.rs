@@ -3,6 +3,7 @@
 mod blend;
 #[cfg(feature = "serde")]
 mod file;
+mod goal;
 mod identity;
 mod kinds;
 mod ready_made;
@@ -10,6 +11,7 @@ mod ready_made;
 mod save;
 mod transition;
 
+pub(crate) use goal::Goal;
 pub(crate) use identity::identities;
 pub(crate) use transition::Transition;
 

@@ -21,13 +21,17 @@ pub(crate) struct Transition {
 
 impl Transition {
     /// `from` may be the middle of another fade.
-    pub fn new(mut from: Look, to: Look, seconds: f32) -> Self {
+    pub fn new(mut from: Look, to: Look, seconds: f64) -> Self {
         // Forms that are too faint to see go at once, however few there are.
         keep_strongest_forms(&mut from, usize::MAX);
         let is_crowded = from.blend(&to, 0.0).effects.iter().any(|effect| effect.forms.len() > MAX_FORMS);
         let mut by_way_of = is_crowded.then(|| from.clone());
         by_way_of.iter_mut().for_each(|look| keep_strongest_forms(look, MAX_FORMS - 1));
-        Self { from, by_way_of, to, seconds: seconds.into(), elapsed: 0.0 }
+        Self { from, by_way_of, to, seconds, elapsed: 0.0 }
+    }
+
+    pub fn seconds_left(&self) -> f64 {
+        self.seconds - self.elapsed
     }
 
     /// The look after so many more seconds, or `None` if the fade is then over.

@@ -1,6 +1,7 @@
 //! Pixelation: the picture as coarse blocks. `pixelate.wgsl` draws it.
 
-use crate::effect::{Effect, Shader, built_in, shader};
+use crate::effect::{Args, Effect, Frame, Shader, built_in, shader};
+use crate::error::Result;
 
 built_in! {
     /// Coarse square pixels, each the colour of its centre.
@@ -15,5 +16,9 @@ impl Effect for Pixelate {
 
     fn shaders(&self) -> Vec<Shader> {
         vec![shader!("screen/pixelate")]
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+        Ok(Some(Args::new().value("size", self.size.round_ties_even().max(1.0) * frame.info.zoom())))
     }
 }

@@ -20,8 +20,10 @@ mod chain {
     mod editing;
     mod entry_points;
     mod fusing;
+    mod moments;
     mod multisampling;
     mod order;
+    mod pops;
     mod specialising;
     mod switches;
     mod transparency;

@@ -1,5 +1,8 @@
 // Moves the focus towards the nearest thing in the middle of the picture, as a camera does. A mean of the distances
 // there would often lie between the subject and the ground, where nothing is.
+//
+// One bad frame, as with a wrong projection, would throw the focus so far that it took seconds to come back. So each
+// frame first takes the last step again, towards the median of three frames' goals. A goal that lasts loses no time.
 
 struct Params {
     // The share of the way to its goal that the focus has yet to go after this frame.
@@ -13,18 +16,54 @@ var last: texture_2d<f32>;
 const SPACING = 0.012;
 const NEAREST = 1e-4;
 
-// Draws one texel, whose first two channels add up to the nearness that is in focus.
+// What each texel holds. A focus or a goal is a nearness: one over a distance.
+const FOCUS = 0;
+const FOCUS_BEFORE = 1;
+const GOAL = 2;
+const GOAL_BEFORE = 3;
+const KEPT = 4;
+
 @fragment
 fn auto_focus(in: Fragment) -> @location(0) vec4f {
+    let goal = find_goal();
+    var last_focus = goal;
+    var last_goal = goal;
+    if params.kept > 0.0 {
+        last_goal = recall(GOAL);
+        let trusted_goal = median(recall(GOAL_BEFORE), last_goal, goal);
+        last_focus = approach(recall(FOCUS_BEFORE), trusted_goal, recall(KEPT));
+    }
+    var value = approach(last_focus, goal, params.kept);
+    let texel = i32(in.position.x);
+    value = select(value, last_focus, texel == FOCUS_BEFORE);
+    value = select(value, goal, texel == GOAL);
+    value = select(value, last_goal, texel == GOAL_BEFORE);
+    value = select(value, params.kept, texel == KEPT);
+    // One half float is too coarse for a frame's step, so the second holds what the first has lost.
+    let coarse = nearest_half(vec3f(value)).x;
+    return vec4f(coarse, value - coarse, 0.0, 0.0);
+}
+
+fn find_goal() -> f32 {
     var goal = 0.0;
     for (var index = 0; index < 25; index++) {
-        let offset = SPACING * vec2f(vec2i(index % 5, index / 5) - 2);
-        goal = max(goal, 1.0 / max(distance_at(0.5 + offset / vec2f(aspect_ratio(), 1.0)), NEAREST));
+        let uv = 0.5 + SPACING * vec2f(vec2i(index % 5, index / 5) - 2) / vec2f(aspect_ratio(), 1.0);
+        let depth = depth_at(uv);
+        let is_finite = (bitcast<u32>(depth) & INFINITY_BITS) != INFINITY_BITS;
+        goal = select(goal, max(goal, 1.0 / max(position_from(uv, depth).z, NEAREST)), is_finite);
     }
-    let before = textureLoad(last, vec2i(0), 0);
-    // The third channel is 0 until a frame has really been drawn, which one that the host drops is not.
-    let nearness = goal + params.kept * before.z * (before.x + before.y - goal);
-    // One half float is too coarse for a frame's step, so the second holds what the first has lost.
-    let coarse = nearest_half(vec3f(nearness)).x;
-    return vec4f(coarse, nearness - coarse, 1.0, 0.0);
+    return goal;
+}
+
+fn recall(texel: i32) -> f32 {
+    let halves = textureLoad(last, vec2i(texel, 0), 0);
+    return halves.x + halves.y;
+}
+
+fn approach(start: f32, goal: f32, kept: f32) -> f32 {
+    return goal + kept * (start - goal);
+}
+
+fn median(a: f32, b: f32, c: f32) -> f32 {
+    return clamp(b, min(a, c), max(a, c));
 }

@@ -10,23 +10,27 @@
 //! 3. A texture between two draws holds what the second of them needs. If the scene itself is not what a first step
 //!    needs, a draw with no steps converts it.
 //!
-//! `tests.rs` has examples.
+//! `tests.rs` has examples. `handover.rs` keeps rule 2 from making the picture jump in a fade.
 
+mod handover;
 #[cfg(test)]
 mod tests;
 mod traits;
 
+pub(super) use handover::{Plan, plans};
 pub(super) use traits::{Stage, Traits};
 
 use crate::effect::Reads;
 
 /// A step of an effect that is switched on. The planner never hears of one that is off.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub traits: Traits,
     /// It has nothing to do in this frame. It still marks where the picture is scaled, or the picture would jump
-    /// as the effect faded in.
+    /// as the effect's strength left 0.
     pub is_idle: bool,
+    /// How far its effect has faded in.
+    pub weight: f32,
     /// It is a tone curve that has wholly faded in, so it leaves nothing above white.
     pub is_whole_curve: bool,
     /// It gives the same result before a linear scaling as after it.
@@ -35,15 +39,22 @@ pub(super) struct Candidate {
 
 /// What lies between the scene and the output, whatever the effects.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Route {
+pub(crate) struct Route {
     pub scene: Scene,
     pub scale: Scale,
     /// The output is opaque, and holds 8-bit sRGB.
     pub ends_in_eight_bits: bool,
 }
 
+impl Route {
+    /// What can hold all of the scene's light.
+    fn light(self) -> Stored {
+        if self.scene == Scene::Brighter { Stored::Compressed } else { Stored::Light }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Scene {
+pub(crate) enum Scene {
     /// It fills a texture of 8 bits, and a plain tap gives its light, as [`Reads::Display`] promises.
     TappableEightBits,
     /// Any other scene of 8 bits.
@@ -55,7 +66,7 @@ pub(super) enum Scene {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Scale {
+pub(crate) enum Scale {
     /// The scene is as large as the picture on the output.
     #[default]
     None,
@@ -68,7 +79,7 @@ pub(super) enum Scale {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Draw {
+pub(crate) struct Draw {
     /// Places in the list of candidates.
     pub steps: Vec<usize>,
     pub size: Size,
@@ -77,7 +88,7 @@ pub(super) struct Draw {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Size {
+pub(crate) enum Size {
     Scene,
     /// The output's, from a source of the scene's size.
     Scaling,
@@ -86,7 +97,7 @@ pub(super) enum Size {
 
 /// What a draw reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stored {
+pub(crate) enum Stored {
     /// The host's scene, or its output.
     Host,
     /// Linear light, in half floats.
@@ -155,7 +166,7 @@ fn between(draw: &Draw, next: &Draw, steps: &[Candidate], route: Route, by_lancz
     }
     let Some(&reader) = next.steps.first().filter(|first| steps[**first].traits.reads == Reads::Display)
     else {
-        return if route.scene == Scene::Brighter { Stored::Compressed } else { Stored::Light };
+        return route.light();
     };
     let fits_eight_bits = match draw.steps.last() {
         Some(last) => steps[*last].is_whole_curve,

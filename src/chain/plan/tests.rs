@@ -28,6 +28,7 @@ fn candidate(word: &str) -> Candidate {
     Candidate {
         traits: Traits { footprint, reads, change, counts_output_pixels: matches!(name, "crt" | "grain") },
         is_idle: word.starts_with('~'),
+        weight: 1.0,
         is_whole_curve: name == "curve",
         is_linear: name == "bloom",
     }
@@ -154,4 +155,22 @@ fn any_plan_runs_each_step_once_in_order_and_an_idle_one_changes_nothing() {
         words.insert(rng.usize(..=words.len()), idle);
         assert_eq!(written(&words.join(" "), route, |_| true), without, "{words:?}");
     }
+}
+
+#[test]
+fn a_faint_step_that_decides_the_scaling_shares_the_picture_with_a_plan_that_lacks_it() {
+    let shares = |chain: &str, weight, scale| -> Vec<f32> {
+        let faded = |step: Candidate| Candidate { weight, ..step };
+        let steps: Vec<_> = chain.split_whitespace().map(candidate).map(faded).collect();
+        plans(&steps, Route { scale, ..Route::default() }, |_| true).iter().map(|plan| plan.share).collect()
+    };
+    assert_eq!(shares("bloom crt", 0.125, Scale::Lanczos), [0.5, 0.5]);
+    assert_eq!(shares("grain curve", 0.125, Scale::Box), [0.5, 0.5]);
+    assert_eq!(shares("grain curve crt", 0.125, Scale::Lanczos), [0.5, 0.25, 0.25]);
+    // It is strong enough, it is not there, nothing is scaled, or it is scaled alike with it and without.
+    assert_eq!(shares("bloom crt", 0.25, Scale::Lanczos), [1.0]);
+    assert_eq!(shares("bloom ~crt", 0.0, Scale::Lanczos), [1.0]);
+    assert_eq!(shares("grain curve", 0.125, Scale::None), [1.0]);
+    assert_eq!(shares("bloom curve grain", 0.125, Scale::Lanczos), [1.0]);
+    assert_eq!(shares("bloom crt", 0.125, Scale::Box), [1.0]);
 }

@@ -118,7 +118,7 @@ fn only_a_reset_makes_it_jump() {
     post.advance(5.0);
     through(&gpu, &mut post, &Picture::flat([40, 30], Vec4::W), [HALF; 2], [80, 60]);
     for _ in 0..3 {
-        post.advance(0.01);
+        post.advance(1e-5);
         let [scene, output] = [0; 2].map(|_| gpu.upload(&Picture::flat([4, 4], grey(99.0)), HALF));
         post.render(&mut gpu.device.create_command_encoder(&Default::default()), &scene, &output).unwrap();
     }

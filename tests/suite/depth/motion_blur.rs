@@ -135,7 +135,7 @@ fn a_still_camera_and_the_frame_after_a_cut_have_no_blur_and_no_pass() {
 }
 
 #[test]
-fn a_resize_is_no_motion_and_a_paused_picture_comes_to_rest() {
+fn a_resize_is_no_motion() {
     let (gpu, cards) = (gpu(), cards());
     let (mut post, _) = chain(&gpu, &cards);
     let [scene, output] = [0; 2].map(|_| gpu.target(SIZE, HALF));
@@ -148,8 +148,6 @@ fn a_resize_is_no_motion_and_a_paused_picture_comes_to_rest() {
         post.advance(0.01);
         assert!(!blurs(&mut post, Mat4::IDENTITY, size));
     }
-    // The clock has stopped. The second render may be a screenshot.
-    assert_eq!([0; 3].map(|_| blurs(&mut post, Mat4::from_rotation_y(0.1), [200, 135])), [true, true, false]);
 }
 
 #[test]

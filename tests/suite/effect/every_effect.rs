@@ -83,7 +83,9 @@ fn any_size_works_and_leaves_nothing_behind() {
     let last = photograph([90, 70]);
     for effect in every_effect_at_each_quality() {
         let mut post = alone(&gpu, &effect);
-        let (fresh, held) = (draw(&gpu, &mut post, &last), post.cost().texture_bytes);
+        // A memory has its second image from the second frame on.
+        let [fresh, _] = [0; 2].map(|_| draw(&gpu, &mut post, &last));
+        let held = post.cost().texture_bytes;
         let small = (0..40).map(|index| [1 + index % 8, 1 + index / 8]);
         for size in small.chain([[2048, 1], [1, 2048], [widest, 2]]) {
             assert!(

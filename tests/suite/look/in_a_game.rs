@@ -259,7 +259,7 @@ fn the_options_menu_makes_every_effect_fast_and_leaves_the_look_alone() {
     fast.effects.iter_mut().for_each(|effect| _ = effect.set("quality", "fast"));
     by_hand.set_look(&fast);
     post.set_look(&Look::cinema());
-    let high = shown(&gpu, &mut post);
+    let [high, _] = [&mut post, &mut by_hand].map(|post| shown(&gpu, post));
 
     post.set_quality(Quality::Fast);
     post.set_look(&Look::cinema());
