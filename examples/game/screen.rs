@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use common::canvas::Plotter;
 use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::{self, CurrentSurfaceTexture, SurfaceColorSpace, SurfaceColorSpaces, TextureFormat};
-use wgpu_bloom::{Handle, Look, PostChain, Quality, Trails};
+use wgpu_bloom::{Handle, Layer, Look, PostChain, Quality, Trails};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
@@ -153,10 +153,8 @@ impl Screen {
     /// Draws the frame again without its HUD, and saves it in the current folder under a name that is free.
     fn save_screenshot(&mut self, scene: &wgpu::TextureView, size @ [width, height]: [u32; 2]) -> Result<()> {
         let shot = self.gpu.target(size, SCREENSHOT_FORMAT);
-        self.post.set_output(SCREENSHOT_FORMAT)?;
-        let drawn = self.gpu.submit(|encoder| self.post.render(encoder, scene, &shot));
-        self.post.set_output(&self.config)?;
-        drawn?;
+        self.gpu
+            .submit(|encoder| self.post.screenshot(encoder, scene, Layer::new(&shot, SCREENSHOT_FORMAT)))?;
 
         let pixels = self.gpu.download(&shot)?.pixels;
         let codes = pixels.iter().flat_map(|pixel| (255.0 * pixel.truncate()).round().as_u8vec3().to_array());

@@ -51,11 +51,14 @@ enum Run<'a> {
 type Planned = HashMap<usize, Option<Args>>;
 
 /// The picture that a draw reads.
+#[derive(Clone)]
 pub(super) struct Picture {
     /// With the exposure that is among the draw's effects.
     pub light: Light,
-    /// The picture from before the glows that were last added, even if an earlier draw added them.
+    /// The same without any glow, even one that an earlier draw added.
     before_glows: Light,
+    /// That as a draw's source, if the last draw has drawn it apart.
+    unglowed: Option<Box<Picture>>,
     /// All of the exposure in this draw and the earlier ones.
     scene_exposure: Option<Image>,
     /// For a transparent output: the part of the picture that earlier draws added as glow.
@@ -65,7 +68,7 @@ pub(super) struct Picture {
 impl Picture {
     fn new(image: Image) -> Self {
         let light = Light { image, exposure: None };
-        Self { before_glows: light.clone(), light, scene_exposure: None, glow: None }
+        Self { before_glows: light.clone(), light, unglowed: None, scene_exposure: None, glow: None }
     }
 }
 
@@ -176,7 +179,12 @@ impl Drawing<'_> {
             if index == draws.len() {
                 return Ok(ready);
             }
+            let needs_unglowed = !matches!(run, Run::Weighted(_)) && self.needs_unglowed(&draws[..index]);
+            let unglowed = needs_unglowed.then(|| self.list_unglowed(list, &ready)).transpose()?;
             source = self.list_to_texture(list, ready)?;
+            if let Some(unglowed) = unglowed {
+                (source.before_glows, source.unglowed) = (unglowed.light.clone(), Some(Box::new(unglowed)));
+            }
         }
     }
 
@@ -192,7 +200,6 @@ impl Drawing<'_> {
     ) -> Result<Option<Args>> {
         let LiveStep { step, slot, settings, weight, .. } = &self.steps[place];
         let Slot { textures, states, .. } = &mut slots[*slot];
-        let reads_lights = |live: &LiveStep| !live.is_idle() && live.step.traits.reads == Reads::Lights;
         let mut frame = Frame {
             list,
             info: self.setup.info,
@@ -222,9 +229,30 @@ impl Drawing<'_> {
             source.scene_exposure =
                 if has_summed { frame.scene_exposure } else { frame.picture.exposure.clone() };
             source.light.exposure = frame.picture.exposure;
-            source.before_glows = source.light.clone();
+            source.before_glows.exposure.clone_from(&source.light.exposure);
         }
         Ok(args)
+    }
+
+    /// Whether the last of these draws must be drawn without the glows too. That is so if some other effect comes between
+    /// a glow and an effect that reads the lights. To give the reader the glow then would make it jump as that effect woke.
+    fn needs_unglowed(&self, draws_so_far: &[Draw]) -> bool {
+        let is_glow = |live: &LiveStep| live.step.traits.change == Change::Glow;
+        let Some((draw, earlier)) = draws_so_far.split_last() else { return false };
+        let mut places = draws_so_far.iter().flat_map(|draw| &draw.steps);
+        let Some(&glow) = places.find(|place| is_glow(&self.steps[**place])) else { return false };
+        let Some(reader) = self.steps.iter().rposition(reads_lights) else { return false };
+        let after_earlier_draws =
+            earlier.iter().flat_map(|draw| &draw.steps).next_back().map_or(0, |last| last + 1);
+        let first = draw.steps.first().map_or(after_earlier_draws, |first| *first).max(glow);
+        (first..reader).map(|place| &self.steps[place]).any(|live| !live.is_idle() && !is_glow(live))
+    }
+
+    fn list_unglowed(&self, list: &mut PassList<'_>, ready: &Ready<'_>) -> Result<Picture> {
+        let with_args = ready.steps.iter().copied().zip(ready.args.iter().cloned());
+        let (steps, args) = with_args.filter(|(live, _)| live.step.traits.change != Change::Glow).unzip();
+        let source = ready.source.unglowed.as_deref().unwrap_or(&ready.source).clone();
+        self.list_to_texture(list, Ready { source, steps, args, ..*ready })
     }
 
     /// Returns the picture that the next draw reads.
@@ -275,6 +303,10 @@ impl Drawing<'_> {
         list.passes.extend([Pass { target: Some(spare.layer.region.clone()), ..pass }, copy]);
         Ok(())
     }
+}
+
+fn reads_lights(live: &LiveStep) -> bool {
+    !live.is_idle() && live.step.traits.reads == Reads::Lights
 }
 
 /// Whether a step's passes must have the picture's light as it is, with the plain mean at a multisampled edge.

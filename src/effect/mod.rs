@@ -191,7 +191,7 @@ pub enum Reads {
     /// The picture so far, before any exposure that is directly ahead. The effect's passes must apply
     /// [`Frame::exposure`] themselves.
     Unexposed,
-    /// As `Unexposed`, and without the glows that the effects directly before it have added, in any draw.
+    /// As `Unexposed`, and without the glows that earlier effects have added.
     Lights,
     /// The effect has no passes that read the picture.
     Nothing,

@@ -19,6 +19,7 @@ mod chain {
     mod draws;
     mod editing;
     mod entry_points;
+    mod flight;
     mod fusing;
     mod moments;
     mod multisampling;
