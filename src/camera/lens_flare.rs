@@ -16,8 +16,8 @@ built_in! {
     /// Tinted ghosts of each bright light, along the line from it through the centre, and a halo round it.
     ///
     /// A ghost has the shape of a six-bladed aperture. A light's flare fades out as the light nears the
-    /// edge. It takes its light from the picture as it was before any bloom, starburst or flare
-    /// directly ahead of it, and shares their draw.
+    /// edge. It takes its light from the picture without any earlier bloom, starburst or flare,
+    /// and shares the draw of those directly ahead of it.
     pub struct LensFlare = "lens-flare" {
         /// About the share of the bright part's light that is added as flare. 0 is off.
         pub strength: f32 = 0.003, 0.0..=0.05;

@@ -23,8 +23,8 @@ built_in! {
     ///       (1 + s²/length²)^-falloff, out to the view's longer side, and it sums to 1
     /// ```
     ///
-    /// Light that leaves the frame is gone. It takes its light from the picture as it was before any
-    /// bloom, starburst or flare directly ahead of it, and shares their draw.
+    /// Light that leaves the frame is gone. It takes its light from the picture without any earlier
+    /// bloom, starburst or flare, and shares the draw of those directly ahead of it.
     pub struct Starburst = "starburst" {
         /// How many spikes each light has: an even number, from 2 to 16.
         pub spikes: u32 = 6, 2.0..=16.0;

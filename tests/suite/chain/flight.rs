@@ -51,8 +51,9 @@ impl Villa {
     /// Draws the scene so many seconds into the flight, and gives the chain its depth and camera.
     fn draw(&mut self, post: &mut PostChain, seconds: f32) -> TextureView {
         let gpu = &self.gpu;
-        let scale = 0.8 + 0.1 * (9.0 * seconds).sin();
-        let size = WINDOW.map(|side| (scale * side as f32) as u32);
+        // The scene gains or loses one row on each frame, so its pixels slide over the window's evenly.
+        let rows = 104 + ((seconds / FRAME).round() as u32 % 40).abs_diff(20);
+        let size = [rows * WINDOW[0] / WINDOW[1], rows];
         let flown = (seconds - f32::from(SETS_OFF) * FRAME).max(0.0);
         let viewpoint = Viewpoint::walking(4.0 + 1.5 * flown * flown);
         self.painter.viewpoint = Some(viewpoint);
