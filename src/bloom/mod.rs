@@ -49,9 +49,7 @@ pub(crate) use options::{DIRT, SELECTIVE};
 pub(crate) use prefilter::{Prefilter, Threshold};
 
 use self::pyramid::Pyramid;
-use crate::effect::{
-    Args, Change, Conditions, Effect, Frame, Light, Purpose, Quality, Reads, Shader, shader,
-};
+use crate::effect::{Args, Change, Conditions, Effect, Frame, Light, Quality, Reads, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
 
@@ -109,7 +107,7 @@ impl Effect for Bloom {
         let light = options::glow_source(frame);
         let Blurred { image, uv_scale, unspread } = self.blur_bright_part(frame, &light)?;
         let gain = options::composite_gain(self).to_array();
-        if frame.info.purpose == Purpose::Frame {
+        if !frame.is_screenshot() {
             *last_glow = Some(Glow { view: image.layer.region.view.clone(), uv_scale, gain });
         }
 

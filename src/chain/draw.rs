@@ -57,7 +57,7 @@ pub(super) struct Picture {
     pub light: Light,
     /// The same without any glow, even one that an earlier draw added.
     before_glows: Light,
-    /// That as a draw's source, if the last draw has drawn it apart.
+    /// What the last draw wrote when it was made a second time, without the glows.
     unglowed: Option<Box<Picture>>,
     /// All of the exposure in this draw and the earlier ones.
     scene_exposure: Option<Image>,
@@ -234,8 +234,9 @@ impl Drawing<'_> {
         Ok(args)
     }
 
-    /// Whether the last of these draws must be drawn without the glows too. That is so if some other effect comes between
-    /// a glow and an effect that reads the lights. To give the reader the glow then would make it jump as that effect woke.
+    /// Whether the last of these draws must be made a second time, without the glows. An effect that reads the lights
+    /// never sees a glow, or its picture would jump as an effect between the two woke. So each such effect in between
+    /// must run on a picture with no glow too.
     fn needs_unglowed(&self, draws_so_far: &[Draw]) -> bool {
         let is_glow = |live: &LiveStep| live.step.traits.change == Change::Glow;
         let Some((draw, earlier)) = draws_so_far.split_last() else { return false };

@@ -17,10 +17,11 @@ const MOST_EYES: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Eyes {
     pub moment: Moment,
-    /// The eye that was drawn last, for a screenshot.
-    pub latest: usize,
-    /// Where each eye has been drawn since the last `advance`.
-    drawn: [Option<(Places, Submission)>; MOST_EYES],
+    /// Where each eye has been drawn since the last `advance`, and its first and its latest render there.
+    drawn: [Option<(Places, [Submission; 2])>; MOST_EYES],
+    /// How many different pictures the host has drawn since the last `advance`, and in the frame before that.
+    pictures: usize,
+    usual_pictures: usize,
     sightings: [Moments<Sighting>; MOST_EYES],
     has_been_cut: bool,
 }
@@ -40,6 +41,13 @@ struct Sighting {
     camera: Option<Camera>,
     /// The camera has moved while the clock stood still, as in a photo mode. No shutter sees such a move.
     is_timeless: bool,
+}
+
+impl Sighting {
+    /// Its camera, had that drawn a picture of the shape that a `later` one draws.
+    fn seen_as(&self, later: Option<Camera>) -> Option<Camera> {
+        Some(self.camera?.with_shape_of(later?))
+    }
 }
 
 /// What a render is from and to.
@@ -79,14 +87,11 @@ impl Places {
         identity(self) == identity(earlier)
     }
 
-    /// A window can be resized while the clock stands still. Its new textures are then no new eye.
-    fn is_resize_of(&self, earlier: &Self) -> bool {
-        let [scene_is_resized, output_is_resized] =
-            [(self.scene, earlier.scene), (self.output, earlier.output)]
-                .map(|(now, earlier)| now.texture_size != earlier.texture_size);
-        scene_is_resized
-            && self.scene.corner == earlier.scene.corner
-            && (self.output.corner == earlier.output.corner || output_is_resized)
+    fn could_be_resize_of(&self, earlier: &Self) -> bool {
+        let output_is_resized = self.output.texture_size != earlier.output.texture_size;
+        let scene_is_resized = self.scene.texture_size != earlier.scene.texture_size;
+        self.scene.corner == earlier.scene.corner
+            && (output_is_resized || (scene_is_resized && self.output.corner == earlier.output.corner))
     }
 }
 
@@ -94,6 +99,9 @@ impl Eyes {
     /// The next render is of eye 0.
     pub fn start_frame(&mut self) {
         self.drawn = Default::default();
+        if self.pictures > 0 {
+            self.usual_pictures = std::mem::take(&mut self.pictures);
+        }
     }
 
     pub fn start_moment(&mut self) {
@@ -105,27 +113,37 @@ impl Eyes {
         *self = Self { moment: self.moment.next(), has_been_cut: true, ..Self::default() };
     }
 
-    /// The eye that a render between these places is of.
-    pub fn index_of(&self, places: &Places) -> usize {
-        let find = |is_it: fn(&Places, &Places) -> bool| {
-            (0..MOST_EYES).find(|index| self.places_of(*index).is_some_and(|earlier| is_it(places, earlier)))
+    /// The eye that a render between these places, and from this camera, is of.
+    pub fn index_of(&self, places: &Places, camera: Option<Camera>) -> usize {
+        // A window can be resized while the host calls no `advance`. Its new textures are no new eye, and a mirror's are.
+        // The window's come after all of a frame's usual pictures, and have the camera of one of those.
+        let frame_is_whole = (1..=self.pictures).contains(&self.usual_pictures);
+        let is_resized = |index: &usize| {
+            frame_is_whole
+                && self.places_of(*index).is_some_and(|earlier| places.could_be_resize_of(earlier))
+                && self.sightings[*index]
+                    .during(self.moment)
+                    .is_some_and(|earlier| earlier.seen_as(camera) == camera)
         };
-        let first_free = || (0..MOST_EYES).find(|index| self.places_of(*index).is_none());
-        find(Places::repeats)
-            .or_else(|| find(Places::is_resize_of))
-            .or_else(first_free)
+        let is_repeated =
+            |index: &usize| self.places_of(*index).is_some_and(|earlier| places.repeats(earlier));
+        let is_free = |index: &usize| self.places_of(*index).is_none();
+        let eyes = || 0..MOST_EYES;
+        eyes()
+            .find(is_repeated)
+            .or_else(|| eyes().find(is_resized))
+            .or_else(|| eyes().find(is_free))
             .unwrap_or(MOST_EYES - 1)
     }
 
     /// How an eye has moved, if it is now behind this camera.
     pub fn eye(&self, index: usize, camera: Option<Camera>) -> Eye {
         let sightings = &self.sightings[index];
-        let as_if_shaped_alike = |earlier: &Sighting| Some(earlier.camera?.with_shape_of(camera?));
         let is_timeless = sightings
             .during(self.moment)
-            .is_some_and(|earlier| earlier.is_timeless || as_if_shaped_alike(earlier) != camera);
+            .is_some_and(|earlier| earlier.is_timeless || earlier.seen_as(camera) != camera);
         let last = sightings.before(self.moment);
-        let last_camera = last.and_then(as_if_shaped_alike).filter(|_| !is_timeless);
+        let last_camera = last.and_then(|last| last.seen_as(camera)).filter(|_| !is_timeless);
         let motion = match last_camera {
             None if last.is_none() && self.has_been_cut => CameraMotion::Cut,
             Some(_) if last_camera != camera => CameraMotion::Moved,
@@ -136,19 +154,28 @@ impl Eyes {
 
     /// Notes a render. It counts only for as long as its `submission` does.
     pub fn note(&mut self, eye: Eye, places: Places, submission: &Submission) {
-        let earlier = self.places_of(eye.index).copied();
-        if earlier.is_some_and(|earlier| places.is_resize_of(&earlier)) {
-            // The other eyes' textures have been replaced too.
-            self.drawn[eye.index..].fill(None);
+        let is_repeat = self.places_of(eye.index).map(|earlier| places.repeats(earlier));
+        match &mut self.drawn[eye.index] {
+            Some((_, [first, latest])) if is_repeat == Some(true) => {
+                let earlier = std::mem::replace(latest, submission.clone());
+                if !first.counts() {
+                    *first = earlier;
+                }
+            }
+            _ => {
+                // If this eye's textures have been replaced, so have those of the eyes after it.
+                if is_repeat == Some(false) {
+                    self.drawn[eye.index..].fill(None);
+                }
+                self.drawn[eye.index] = Some((places, [submission.clone(), submission.clone()]));
+                self.pictures += 1;
+            }
         }
-        if earlier.is_none_or(|earlier| !places.repeats(&earlier)) {
-            self.drawn[eye.index] = Some((places, submission.clone()));
-        }
-        self.sightings[eye.index].write(self.moment, submission, |_| eye.sighting);
-        self.latest = eye.index;
+        self.sightings[eye.index].write(self.moment, submission, |_| true, |_| eye.sighting);
     }
 
     fn places_of(&self, index: usize) -> Option<&Places> {
-        self.drawn[index].as_ref().filter(|(_, submission)| submission.counts()).map(|(places, _)| places)
+        let (places, renders) = self.drawn[index].as_ref()?;
+        renders.iter().any(Submission::counts).then_some(places)
     }
 }

@@ -23,7 +23,8 @@ impl PostChain {
     /// Another fade may interrupt it with no jump. A call for the look that it has, or is fading to, does nothing.
     ///
     /// A game may call it on every frame with a look whose numbers keep changing, as a live focus does. While they move
-    /// in small steps, the fade keeps its end, and after that end the chain follows them at once.
+    /// in small steps, the fade keeps its end, and after that end the chain follows them at once. A step is small if it is
+    /// within a tenth of the number, or a fiftieth of its range.
     pub fn fade_to(&mut self, look: &Look, seconds: f32) {
         if seconds.is_nan() || seconds <= 0.0 {
             return self.set_look(look);
@@ -35,13 +36,15 @@ impl PostChain {
         if is_on_its_way {
             return;
         }
-        let goal = Goal::new(look, seconds);
-        let seconds_left = match (self.goal.take().filter(|last| last.drifts_to(&goal)), &self.transition) {
-            (Some(_), Some(transition)) => transition.seconds_left(),
-            (Some(last), None) if last.look == self.look() => 0.0,
-            _ => seconds.into(),
+        let mut goal = Goal::new(look, seconds);
+        let to_same_end = match (&self.goal, &self.transition) {
+            (Some(last), Some(transition)) if last.can_turn_to(&goal) => Some(transition.seconds_left()),
+            (Some(last), None) if last.drifts_to(&goal) && last.look == self.look() => Some(0.0),
+            _ => None,
         };
+        goal.is_live = to_same_end.is_some();
         self.goal = Some(goal);
+        let seconds_left = to_same_end.unwrap_or(seconds.into());
         if seconds_left > 0.0 {
             self.transition = Some(Transition::new(self.look(), look.clone(), seconds_left));
             self.advance_transition(0.0);

@@ -183,8 +183,8 @@ impl PostChain {
 
     /// Moves the effects' clock on, and any fade. Call it once for each frame: the crate never reads a clock itself.
     ///
-    /// Only this changes what the effects remember. Until it is next given more than 0, a frame can be drawn again,
-    /// fail or be dropped, and the next picture is the same.
+    /// Once the host calls this, a render no longer changes what the effects remember. Until this is next given more
+    /// than 0, a frame can be drawn again, fail or be dropped, and the next picture is the same.
     pub fn advance(&mut self, seconds: f32) {
         if seconds.is_finite() {
             let seconds = f64::from(seconds.max(0.0));

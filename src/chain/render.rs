@@ -42,7 +42,8 @@ pub(super) struct Renderer {
     loss_probe: LossProbe,
     /// Those of the last frame.
     pub shapes: Shapes,
-    has_drawn: bool,
+    /// The last frame that had a picture, for a screenshot.
+    last_shown: Option<FrameInfo>,
     /// Few hosts do, so `compile` readies that way only then.
     pub has_drawn_in_place: bool,
     pub is_prepared: bool,
@@ -123,7 +124,10 @@ impl PostChain {
     /// Draws the eye that was drawn last once more, with its exposure, trails and motion, to a `shot` of any format.
     ///
     /// It changes nothing: the next frame, a prepared draw and [`cost`](Self::cost) are as they would have been. The
-    /// scene may have any size, and radii in its pixels grow with it. The first call for a format builds pipelines.
+    /// first call for a format builds pipelines.
+    ///
+    /// The scene may have any size, and a radius in its pixels is scaled by its height over the last scene's. Give it the
+    /// same view, and its own depth. A scene that has been through `render_in_place` would get the effects twice.
     pub fn screenshot(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -133,13 +137,21 @@ impl PostChain {
         let output = Target { transparency: self.output.transparency, ..shot.format.into() };
         let output = output.checked(&self.context.device)?;
         // A renderer of its own keeps the window's textures as they are, and is freed with the screenshot's.
-        let (eyes, shapes) = (self.renderer.eyes.clone(), self.renderer.shapes);
-        let purpose =
-            Purpose::Screenshot { of_height: self.renderer.has_drawn.then_some(shapes.scene.size.y) };
-        let window_renderer = replace(&mut self.renderer, Renderer { eyes, purpose, ..Renderer::default() });
-        let window_output = replace(&mut self.output, output);
+        let last = self.renderer.last_shown;
+        let mut eyes = self.renderer.eyes.clone();
+        eyes.moment = last.map_or(eyes.moment, |last| last.moment);
+        let purpose = Purpose::Screenshot {
+            eye: last.map_or(0, |last| last.eye),
+            of_height: last.map(|last| last.scene_size.y),
+        };
+        let window = (
+            replace(&mut self.renderer, Renderer { eyes, purpose, ..Renderer::default() }),
+            replace(&mut self.output, output),
+            self.time,
+        );
+        self.time = last.map_or(self.time, |last| last.time);
         let drawn = self.run(encoder, scene.into(), Destination::Output(shot.region));
-        (self.renderer, self.output) = (window_renderer, window_output);
+        (self.renderer, self.output, self.time) = window;
         drawn
     }
 
@@ -166,7 +178,6 @@ impl PostChain {
         if (last_shapes.scene.size, last_shapes.viewport) != (shapes.scene.size, viewport) {
             self.renderer.pool.expire();
         }
-        self.renderer.has_drawn = true;
         self.renderer.has_drawn_in_place |= way == Way::InPlace;
         self.compile_for(way)?;
         let depth = self.checked_depth(&scene.region, output.as_ref())?;
@@ -200,6 +211,7 @@ impl PostChain {
             listed?;
             let first = |encoder: &mut _| views.copy_layer(encoder, &scene.region);
             recorder.record(encoder, list, timestamps.as_ref(), first)?;
+            self.renderer.last_shown = Some(setup.info);
         }
         self.renderer.eyes.note(eye, places, &submission);
         self.renderer.is_prepared = way == Way::HostPass;
@@ -213,8 +225,11 @@ impl PostChain {
         if self.time.is_none() && *purpose == Purpose::Frame {
             eyes.start_moment();
         }
-        let index = if *purpose == Purpose::Frame { eyes.index_of(places) } else { eyes.latest };
-        eyes.eye(index, self.camera.filter(Camera::is_usable))
+        let camera = self.camera.filter(Camera::is_usable);
+        match *purpose {
+            Purpose::Frame => eyes.eye(eyes.index_of(places, camera), camera),
+            Purpose::Screenshot { eye, .. } => eyes.eye(eye, camera),
+        }
     }
 
     /// The way in, the region that the last draw writes unless that is the host's, and the viewport's size if it is known.

@@ -34,8 +34,8 @@ pub(crate) struct FrameInfo {
 pub(crate) enum Purpose {
     #[default]
     Frame,
-    /// It shows the last frame once more, and must change nothing. That frame's scene had this height, if there was one.
-    Screenshot { of_height: Option<u32> },
+    /// It shows an eye of the last frame once more, and must change nothing. That frame's scene had this height.
+    Screenshot { eye: usize, of_height: Option<u32> },
 }
 
 impl FrameInfo {
@@ -52,7 +52,7 @@ impl FrameInfo {
     /// How many times as high a screenshot's scene is as the one that it repeats. For any other frame it is 1.
     pub fn zoom(&self) -> f32 {
         match self.purpose {
-            Purpose::Screenshot { of_height: Some(height) } => {
+            Purpose::Screenshot { of_height: Some(height), .. } => {
                 self.scene_size.y as f32 / height.max(1) as f32
             }
             _ => 1.0,
@@ -173,6 +173,12 @@ impl Frame<'_, '_> {
     /// [`Memory`](super::Memory) keeps their pictures apart.
     pub fn eye(&self) -> usize {
         self.info.eye
+    }
+
+    /// Whether this is a [`screenshot`](crate::PostChain::screenshot), which should leave the effect's state as it is.
+    /// A [`Memory`](super::Memory) sees to that itself.
+    pub fn is_screenshot(&self) -> bool {
+        self.info.purpose != Purpose::Frame
     }
 
     /// The display's peak over its paper white: 1 unless the output is HDR.

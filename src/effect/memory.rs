@@ -1,14 +1,15 @@
 //! An image that an effect carries from one moment to the next.
 
-use super::{Args, Frame, Image, Moments, Purpose};
+use super::{Args, Frame, Image, Moments};
 use crate::error::Result;
 use crate::gpu::HALF_FLOAT;
 
 /// What an effect remembers: an image that one of its passes drew. Make it the effect's [`State`](super::Effect::State),
 /// or a part of that.
 ///
-/// Only time changes it. Every render until the host next moves the clock on is given the same [`Past`]. So a frame can
-/// be drawn twice, fail or be dropped, and nothing piles up while the game is paused.
+/// Only time changes it. A *moment* lasts until the host next gives [`advance`](crate::PostChain::advance) more than 0, and
+/// each render of a moment is given the same [`Past`]. So a frame can be drawn twice, fail or be dropped, and nothing
+/// piles up while the game is paused.
 ///
 /// This effect leaves an afterglow of the glow alone:
 ///
@@ -24,7 +25,7 @@ use crate::gpu::HALF_FLOAT;
 ///
 /// const WGSL: &str = "
 ///     struct Params { kept: f32, uv_scale: vec2f }
-///     var<uniform> pass_params: Params;
+///     var<uniform> pass_params: Params; // `effect` is given its own
 ///     var glow: texture_2d<f32>;
 ///     var past: texture_2d<f32>;
 ///
@@ -76,6 +77,7 @@ pub struct Past<'a> {
     /// `None` at first, and after a [`reset`](crate::PostChain::reset). Read it by UV, since the picture's size may have changed.
     pub image: Option<Image>,
     /// The time since that was drawn. It is infinite if there is no image, or if the host has no clock running.
+    /// It is 0 if [both eyes](Memory::of_both_eyes) share the memory, and this moment's image has been drawn.
     pub seconds: f64,
     /// A number that was kept beside the image, or 0. Whatever it is set to is kept beside the next one.
     pub(crate) note: f64,
@@ -88,14 +90,14 @@ impl Memory {
     pub fn of_this_eye(&mut self, frame: &Frame<'_, '_>) -> Past<'_> {
         let moments = self.eye(frame.eye());
         let past = Past::of(moments.before(frame.info.moment), frame);
-        Past { moments: (frame.info.purpose == Purpose::Frame).then_some(moments), ..past }
+        Past { moments: (!frame.is_screenshot()).then_some(moments), ..past }
     }
 
     /// A past that all eyes share, for what they must agree on, such as an exposure. The first eye of a moment draws
     /// the next image. The other eye is given that very image, and 0 seconds.
     pub fn of_both_eyes(&mut self, frame: &Frame<'_, '_>) -> Past<'_> {
         let (moments, info) = (self.eye(0), frame.info);
-        let leads = info.purpose == Purpose::Frame;
+        let leads = !frame.is_screenshot();
         if let Some(now) = moments.during(info.moment).filter(|now| now.eye != info.eye || !leads) {
             return Past { seconds: 0.0, ..Past::of(Some(now), frame) };
         }
@@ -119,7 +121,8 @@ impl Past<'_> {
         }
     }
 
-    /// As [`Frame::pass`], and the image will be the next moment's past.
+    /// As [`Frame::pass`], and the image will be the next moment's past. That of a screenshot is not kept, and nor is that
+    /// of a second eye that shares the first one's memory.
     pub fn draw_next(
         self,
         frame: &mut Frame<'_, '_>,
@@ -129,14 +132,12 @@ impl Past<'_> {
     ) -> Result<Image> {
         let Some(moments) = self.moments else { return frame.pass(name, size, args) };
         let (size, info, list) = (frame.checked(size)?, frame.info, &mut *frame.list);
-        let next = moments.write(info.moment, &list.pending.submission, |forgotten| {
-            let spare = forgotten.map(|it| it.image).filter(|image| image.layer.region.size == size);
-            Remembered {
-                image: spare.unwrap_or_else(|| list.pool.take(list.context, size, HALF_FLOAT)),
-                time: info.time.unwrap_or(0.0),
-                eye: info.eye,
-                note: self.note,
-            }
+        let fits = |forgotten: &Remembered| forgotten.image.layer.region.size == size;
+        let next = moments.write(info.moment, &list.pending.submission, fits, |spare| Remembered {
+            image: spare.map_or_else(|| list.pool.take(list.context, size, HALF_FLOAT), |spare| spare.image),
+            time: info.time.unwrap_or(0.0),
+            eye: info.eye,
+            note: self.note,
         });
         frame.pass_to(name, &next.image, args)?;
         Ok(next.image.clone())

@@ -55,13 +55,21 @@ impl<T> Moments<T> {
         self.newest_first().find(|written| written.moment == moment).map(|written| &written.value)
     }
 
-    /// Sets this moment's value. `make` is given the value that must give way to it, to use its texture again.
-    pub fn write(&mut self, moment: Moment, by: &Submission, make: impl FnOnce(Option<T>) -> T) -> &T {
+    /// Sets this moment's value. Only two values are kept, so one is forgotten. If `is_reusable` says so, `make` is given
+    /// that one, to draw over its texture.
+    pub fn write(
+        &mut self,
+        moment: Moment,
+        by: &Submission,
+        is_reusable: impl FnOnce(&T) -> bool,
+        make: impl FnOnce(Option<T>) -> T,
+    ) -> &T {
         let is_past = |newer: &mut Written<T>| newer.moment != moment && newer.writer().is_some();
         let forgotten = match self.newer.take_if(is_past) {
             Some(past) => self.older.replace(past),
             None => self.newer.take(),
         };
+        let forgotten = forgotten.filter(|written| is_reusable(&written.value));
         let first_by = forgotten.as_ref().filter(|it| it.moment == moment).and_then(Written::writer).cloned();
         let value = make(forgotten.map(|written| written.value));
         &self.newer.insert(Written { value, moment, by: by.clone(), first_by }).value

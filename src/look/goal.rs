@@ -17,41 +17,58 @@ pub(crate) struct Goal {
     seconds: f32,
     /// The seconds since it last changed the look.
     pub age: f64,
+    /// It has taken the place of a goal that was nearly the same.
+    pub is_live: bool,
 }
 
 impl Goal {
     pub fn new(look: &Look, seconds: f32) -> Self {
-        Self { look: look.clone(), seconds, age: 0.0 }
+        Self { look: look.clone(), seconds, age: 0.0, is_live: false }
     }
 
-    /// Whether the `next` goal is this one, only a moment later and a little adjusted.
+    /// Whether a fade to this goal can turn to the `next` and keep its end. A live focus may jump to another object.
+    pub fn can_turn_to(&self, next: &Self) -> bool {
+        self.jumps_to(next)
+            .is_some_and(|jumps| jumps <= usize::from(self.is_live && self.age <= LIVE_SECONDS))
+    }
+
+    /// Whether a chain that has reached this goal can show the `next` at once.
     pub fn drifts_to(&self, next: &Self) -> bool {
-        self.age <= LIVE_SECONDS
-            && self.seconds == next.seconds
-            && all_pairs(&self.look.effects, &next.look.effects, effect_drifts)
+        self.age <= LIVE_SECONDS && self.jumps_to(next) == Some(0)
+    }
+
+    /// How many numbers have done more than drift. `None` if anything but numbers has changed.
+    fn jumps_to(&self, next: &Self) -> Option<usize> {
+        sum_over_pairs(&self.look.effects, &next.look.effects, jumps_in_effect)
+            .filter(|_| self.seconds == next.seconds)
     }
 }
 
-fn effect_drifts(from: &AnyEffect, to: &AnyEffect) -> bool {
-    (from.rust_type(), &from.label, from.enabled) == (to.rust_type(), &to.label, to.enabled)
-        && number_drifts(from.clamped_weight(), to.clamped_weight(), 1.0)
-        && all_pairs(&from.forms, &to.forms, form_drifts)
+fn jumps_in_effect(from: &AnyEffect, to: &AnyEffect) -> Option<usize> {
+    let is_same = (from.rust_type(), &from.label, from.enabled) == (to.rust_type(), &to.label, to.enabled);
+    let in_forms = is_same.then(|| sum_over_pairs(&from.forms, &to.forms, jumps_in_form))??;
+    Some(in_forms + jumps(from.clamped_weight(), to.clamped_weight(), 1.0))
 }
 
-fn form_drifts(from: &Form, to: &Form) -> bool {
+fn jumps_in_form(from: &Form, to: &Form) -> Option<usize> {
     let values = from.sanitized_values().into_iter().zip(to.sanitized_values());
-    from.can_interpolate_to(to)
-        && number_drifts(from.share, to.share, 1.0)
-        && values.zip(from.inner.parameters()).all(|((start, end), parameter)| {
-            let range = parameter.range.end() - parameter.range.start();
-            all_pairs(start.numbers(), end.numbers(), |start, end| number_drifts(*start, *end, range))
-        })
+    let in_parameters = values.zip(from.inner.parameters()).map(|((start, end), parameter)| {
+        let range = parameter.range.end() - parameter.range.start();
+        start
+            .numbers()
+            .iter()
+            .zip(end.numbers())
+            .map(|(start, end)| jumps(*start, *end, range))
+            .sum::<usize>()
+    });
+    from.can_interpolate_to(to).then(|| in_parameters.sum::<usize>() + jumps(from.share, to.share, 1.0))
 }
 
-fn number_drifts(from: f32, to: f32, range: f32) -> bool {
-    (to - from).abs() <= (SHARE_OF_NUMBER * from.abs()).max(SHARE_OF_RANGE * range)
+/// 0 if the number has only drifted, and otherwise 1.
+fn jumps(from: f32, to: f32, range: f32) -> usize {
+    usize::from((to - from).abs() > (SHARE_OF_NUMBER * from.abs()).max(SHARE_OF_RANGE * range))
 }
 
-fn all_pairs<T>(from: &[T], to: &[T], holds: impl Fn(&T, &T) -> bool) -> bool {
-    from.len() == to.len() && from.iter().zip(to).all(|(from, to)| holds(from, to))
+fn sum_over_pairs<T>(from: &[T], to: &[T], count: impl Fn(&T, &T) -> Option<usize>) -> Option<usize> {
+    (from.len() == to.len()).then(|| from.iter().zip(to).map(|(from, to)| count(from, to)).sum())?
 }

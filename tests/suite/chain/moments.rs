@@ -204,6 +204,8 @@ fn a_screenshot_is_the_windows_picture_from_a_scene_of_any_size() {
         let large = flight.screenshot(SIZE.map(|side| 2 * side)).shrunk(2);
         near!(code_difference(&large, &shown), 0, 8.0, "at twice the size, on occasion {occasion}");
         assert_eq!(flight.post.cost(), cost);
+        flight.post.advance(FRAME);
+        near!(code_difference(&flight.screenshot(SIZE), &shown), 0, 1.0, "after the next `advance`");
     }
 }
 
@@ -299,7 +301,8 @@ fn only_a_turn_streaks_the_sky() {
 fn a_fade_arrives_on_time_while_a_number_keeps_changing() {
     let mut post = chain_with(&gpu(), [HALF; 2], Look::natural());
     let live = |frame: u8| {
-        let focus = 5.0 + 3.0 * (0.1 * f32::from(frame)).sin();
+        // It jumps once, as a ray meets another object.
+        let focus = 5.0 + 3.0 * (0.1 * f32::from(frame)).sin() + if frame < 30 { 0.0 } else { 25.0 };
         Look::cinema().with(DepthOfField { focus, ..DepthOfField::default() })
     };
     for frame in 0..70 {
@@ -339,4 +342,31 @@ fn auto_focus_is_back_soon_after_one_bad_frame() {
         let course: Vec<_> = course.collect();
         near!(code_difference(&course[13], &course[2]), 0, 3.0, "after a depth of {bad_depth}");
     }
+}
+
+#[test]
+fn a_mirror_of_another_size_is_another_eye() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Trails { half_life: 0.1 });
+    let (dark, mirror) = (Picture::flat(SIZE, Vec4::W), Picture::flat([8, 8], grey(1.0)));
+    for frame in 0..3 {
+        post.advance(FRAME);
+        assert!(through(&gpu, &mut post, &dark, [HALF; 2], SIZE) == dark, "at frame {frame}");
+        through(&gpu, &mut post, &mirror, [HALF; 2], [8, 8]);
+    }
+}
+
+#[test]
+fn a_dropped_frame_of_another_size_leaves_no_stray_image() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, Trails { half_life: 0.1 });
+    for light in [1.0, 0.0] {
+        post.advance(0.1);
+        through(&gpu, &mut post, &Picture::flat(SIZE, grey(light)), [HALF; 2], SIZE);
+    }
+    let [scene, output] = [0; 2].map(|_| gpu.target([8, 8], HALF));
+    post.render(&mut gpu.device.create_command_encoder(&Default::default()), &scene, &output).unwrap();
+    post.advance(0.1);
+    let shown = through(&gpu, &mut post, &Picture::flat(SIZE, Vec4::W), [HALF; 2], SIZE);
+    near!(shown[[0, 0]].y, 0.25, 0.001, "two half-lives after the flash");
 }
