@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::PostChain;
-use super::draw::{copy_shader, mix_shader};
+use super::draw::{copy_shader, mix_shader, needs_unglowed};
 use super::formats::Formats;
 use super::plan::{Candidate, Plan, Route, plan, plans};
 use super::program::{Entry, Module, Program};
@@ -184,13 +184,20 @@ impl Compiled {
         // A frame that needs several plans is part of a fade, which will soon be over.
         let [Plan { draws, .. }] = &self.plans(steps, setup.route())[..] else { return };
         for (index, draw) in draws.iter().enumerate() {
-            let in_draw = at_places(steps, &draw.steps);
-            let expected: Vec<_> = in_draw.iter().flat_map(|live| live.choices.clone()).collect();
-            let entry = entry_for(setup, draw, &in_draw, &expected);
-            let recipe =
-                Recipe::new(setup, draw, &in_draw, entry, has_continuous_tones(&draws[..=index], steps));
-            let program = Program::of(in_draw.iter().map(|live| &live.step));
-            _ = Module::specialised(&program, setup.formats, &recipe).pipeline(context, entry);
+            let build = |in_draw: &[&LiveStep]| {
+                let expected: Vec<_> = in_draw.iter().flat_map(|live| live.choices.clone()).collect();
+                let entry = entry_for(setup, draw, in_draw, &expected);
+                let recipe =
+                    Recipe::new(setup, draw, in_draw, entry, has_continuous_tones(&draws[..=index], steps));
+                let program = Program::of(in_draw.iter().map(|live| &live.step));
+                _ = Module::specialised(&program, setup.formats, &recipe).pipeline(context, entry);
+            };
+            let mut in_draw = at_places(steps, &draw.steps);
+            build(&in_draw);
+            if needs_unglowed(&draws[..=index], steps) {
+                in_draw.retain(|live| !live.is_glow());
+                build(&in_draw);
+            }
         }
     }
 }

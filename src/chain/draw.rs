@@ -179,7 +179,8 @@ impl Drawing<'_> {
             if index == draws.len() {
                 return Ok(ready);
             }
-            let needs_unglowed = !matches!(run, Run::Weighted(_)) && self.needs_unglowed(&draws[..index]);
+            let needs_unglowed =
+                !matches!(run, Run::Weighted(_)) && needs_unglowed(&draws[..index], self.steps);
             let unglowed = needs_unglowed.then(|| self.list_unglowed(list, &ready)).transpose()?;
             source = self.list_to_texture(list, ready)?;
             if let Some(unglowed) = unglowed {
@@ -234,24 +235,9 @@ impl Drawing<'_> {
         Ok(args)
     }
 
-    /// Whether the last of these draws must be made a second time, without the glows. An effect that reads the lights
-    /// never sees a glow, or its picture would jump as an effect between the two woke. So each such effect in between
-    /// must run on a picture with no glow too.
-    fn needs_unglowed(&self, draws_so_far: &[Draw]) -> bool {
-        let is_glow = |live: &LiveStep| live.step.traits.change == Change::Glow;
-        let Some((draw, earlier)) = draws_so_far.split_last() else { return false };
-        let mut places = draws_so_far.iter().flat_map(|draw| &draw.steps);
-        let Some(&glow) = places.find(|place| is_glow(&self.steps[**place])) else { return false };
-        let Some(reader) = self.steps.iter().rposition(reads_lights) else { return false };
-        let after_earlier_draws =
-            earlier.iter().flat_map(|draw| &draw.steps).next_back().map_or(0, |last| last + 1);
-        let first = draw.steps.first().map_or(after_earlier_draws, |first| *first).max(glow);
-        (first..reader).map(|place| &self.steps[place]).any(|live| !live.is_idle() && !is_glow(live))
-    }
-
     fn list_unglowed(&self, list: &mut PassList<'_>, ready: &Ready<'_>) -> Result<Picture> {
         let with_args = ready.steps.iter().copied().zip(ready.args.iter().cloned());
-        let (steps, args) = with_args.filter(|(live, _)| live.step.traits.change != Change::Glow).unzip();
+        let (steps, args) = with_args.filter(|(live, _)| !live.is_glow()).unzip();
         let source = ready.source.unglowed.as_deref().unwrap_or(&ready.source).clone();
         self.list_to_texture(list, Ready { source, steps, args, ..*ready })
     }
@@ -304,6 +290,18 @@ impl Drawing<'_> {
         list.passes.extend([Pass { target: Some(spare.layer.region.clone()), ..pass }, copy]);
         Ok(())
     }
+}
+
+/// Whether the last of these draws must be made a second time, without the glows. An effect that reads the lights never
+/// sees a glow, or its picture would jump as an effect between the two woke. So each such effect in between must run on
+/// a picture with no glow too.
+pub(super) fn needs_unglowed(draws_so_far: &[Draw], steps: &[LiveStep]) -> bool {
+    let places = || draws_so_far.iter().flat_map(|draw| &draw.steps).copied();
+    let glow = places().find(|place| steps[*place].is_glow());
+    let Some((glow, reader)) = glow.zip(steps.iter().rposition(reads_lights)) else { return false };
+    let first_in_last_draw = draws_so_far.last().and_then(|draw| draw.steps.first().copied());
+    let first_to_come = first_in_last_draw.unwrap_or(places().next_back().map_or(0, |last| last + 1));
+    (first_to_come.max(glow)..reader).any(|place| !steps[place].is_idle() && !steps[place].is_glow())
 }
 
 fn reads_lights(live: &LiveStep) -> bool {

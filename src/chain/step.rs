@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::EffectId;
 use super::plan::{Candidate, Traits};
 use super::slot::Slot;
-use crate::effect::{Args, Conditions, Erased, Form, FrameInfo, Shader};
+use crate::effect::{Args, Change, Conditions, Erased, Form, FrameInfo, Shader};
 use crate::error::{Error, Result};
 use crate::wgsl::Function;
 
@@ -117,6 +117,10 @@ pub(super) fn live_steps(
 impl LiveStep {
     pub fn is_idle(&self) -> bool {
         self.choices.is_none()
+    }
+
+    pub fn is_glow(&self) -> bool {
+        self.step.traits.change == Change::Glow
     }
 
     /// For a tone curve that has something to do: what it multiplies the light by first.

@@ -33,6 +33,10 @@ impl Effect for Trails {
         self.half_life <= 0.0 || conditions.time().is_none()
     }
 
+    fn choices(&self, _: Conditions<'_>) -> Args {
+        Args::new().flag("is_resized", false).flag("has_weighted_edges", false)
+    }
+
     fn plan(&self, memory: &mut Memory, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let (picture, mut past) = (frame.picture(), memory.of_this_eye(frame));
         // A half float cannot follow a slow fade: one frame's step would be rounded away. So the image is only ever
@@ -42,14 +46,20 @@ impl Effect for Trails {
         let to_factor = |half_lives: f64| (-half_lives).exp2() as f32;
 
         let is_resized = past.image.as_ref().is_some_and(|last| last.size() != picture.size());
-        let args = (Args::new().image("last", &past.image).flag("is_resized", is_resized))
-            .value("kept", to_factor(half_lives.floor()))
-            .value("to_light", to_factor(half_lives.fract()));
-        past.draw_next(frame, "afterglow", picture.size(), args.clone().image("picture", &picture))?;
+        let args = (Args::new()
+            .image("last", &past.image)
+            .image("last_to_resize", &past.image)
+            .reads(2)
+            .flag("is_resized", is_resized))
+        .value("kept", to_factor(half_lives.floor()))
+        .value("to_light", to_factor(half_lives.fract()));
+        let name = if is_resized { "resized_afterglow" } else { "afterglow" };
+        past.draw_next(frame, name, picture.size(), args.clone().image("picture", &picture))?;
 
         let has_weighted_edges = frame.input_has_weighted_edges;
         Ok(Some(
             args.flag("has_weighted_edges", has_weighted_edges)
+                .reads(1 + u32::from(has_weighted_edges))
                 .image("picture", has_weighted_edges.then_some(&picture)),
         ))
     }
