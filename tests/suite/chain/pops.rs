@@ -232,15 +232,17 @@ fn find_pop(gpu: &Gpu, empty: &PostChain, seed: u64) -> Option<String> {
 
 #[test]
 fn no_nudge_moves_a_pixel_by_more_than_three_codes() {
-    let seeds = std::env::var("POP_SEEDS").map_or(QUICK_SEEDS.to_vec(), |text| {
-        let (first, end) = text.split_once("..").expect("POP_SEEDS is a range, such as 0..1000");
-        Vec::from_iter([first.parse().unwrap()..end.parse().unwrap()])
-    });
+    let seeds: Vec<u64> = match std::env::var("POP_SEEDS") {
+        Ok(text) => {
+            let (first, end) = text.split_once("..").expect("POP_SEEDS is a range, such as 0..1000");
+            (first.parse().unwrap()..end.parse().unwrap()).collect()
+        }
+        Err(_) => QUICK_SEEDS.into_iter().flatten().collect(),
+    };
     let gpu = gpu();
     let empty = chain_of(&gpu, [HALF; 2], &[]);
     let pops: Vec<_> = seeds
         .into_iter()
-        .flatten()
         .filter_map(|seed| find_pop(&gpu, &empty, seed))
         .inspect(|pop| println!("{pop}"))
         .collect();
