@@ -230,7 +230,8 @@ impl Drawing<'_> {
             source.scene_exposure =
                 if has_summed { frame.scene_exposure } else { frame.picture.exposure.clone() };
             source.light.exposure = frame.picture.exposure;
-            source.before_glows.exposure.clone_from(&source.light.exposure);
+            let unglowed = source.unglowed.as_deref().unwrap_or(source).light.image.clone();
+            source.before_glows = Light { image: unglowed, ..source.light.clone() };
         }
         Ok(args)
     }

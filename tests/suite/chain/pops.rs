@@ -13,9 +13,9 @@ use wgpu_bloom::*;
 
 use crate::support::*;
 
-/// A few in a thousand seeds miss the bound, as `docs/accuracy.md` tells. These are among the rest, and the last three
-/// have another effect between a glow and a reader of the lights.
-const QUICK_SEEDS: [Range<u64>; 4] = [16..32, 243..244, 325..326, 370..371];
+/// Some seeds miss the bound, as `docs/accuracy.md` tells. These are among the rest. Seed 34 has two exposures, and the
+/// last three have another effect between a glow and a reader of the lights.
+const QUICK_SEEDS: [Range<u64>; 4] = [16..35, 243..244, 325..326, 370..371];
 const NUDGE: f32 = 1e-6;
 const FRAME: f32 = 1.0 / 60.0;
 const FADE_SECONDS: f32 = 0.5;
