@@ -19,6 +19,7 @@ use crate::gpu::HALF_FLOAT;
 ///
 /// settings! {
 ///     pub struct Afterglow = "afterglow" {
+///         /// The seconds in which it fades to half.
 ///         pub half_life: f32 = 0.2, 0.01..=2.0;
 ///     }
 /// }

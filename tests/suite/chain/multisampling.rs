@@ -30,6 +30,31 @@ fn a_multisampled_edge_is_resolved_as_if_after_the_curve() {
 }
 
 #[test]
+fn an_edge_stays_smooth_through_trails_two_exposures_and_a_turn_along_it() {
+    const SIZE: [u32; 2] = [33, 33];
+    let gpu = gpu();
+    let dimmer = Exposure { stops: -1.0, ..Exposure::default() };
+    let look =
+        Look::default().with(MotionBlur::default()).with(Trails { half_life: 1.0 }).with(dimmer).with(dimmer);
+    let mut post = chain_with(&gpu, [HALF; 2], look.with(ToneMap::REINHARD));
+    set_distances(&gpu, &mut post, SIZE, |_, _| 5.0);
+    let (scene, output) = (multisampled(&gpu, &mut post, [0.0, 0.0, 64.0, 64.0]), gpu.target(SIZE, HALF));
+    // The last turn draws a streak of half a pixel, which is enough for the blur to take over.
+    for angle in [0.0, 0.0, 0.06] {
+        // What has moved leaves a real trail, which is of the plain mean.
+        post.set_enabled(post.find::<Trails>().unwrap(), angle == 0.0);
+        post.advance(0.01);
+        post.set_camera(
+            glam::Mat4::from_rotation_y(angle).to_cols_array_2d(),
+            projection(SIZE).to_cols_array_2d(),
+        );
+        gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
+        let right = if is_gl(&gpu) { 0.89 } else { 0.47 };
+        near!(gpu.download(&output).unwrap()[[16, 16]].y, right, 0.05, "at an angle of {angle}");
+    }
+}
+
+#[test]
 fn one_sample_glows_by_its_share_of_its_pixel_and_a_bad_one_does_no_harm() {
     let gpu = gpu();
     let look = || Look::default().with(plain(Kernel::Gaussian, 3.0)).with(ToneMap::REINHARD);
