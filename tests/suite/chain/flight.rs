@@ -24,28 +24,33 @@ const PAUSE: Range<u16> = 46..50;
 const SCREENSHOTS: [u16; 2] = [20, 48];
 const END: u16 = 76;
 
-/// The villa has no triangles. So it is drawn at twice the size, and each sample takes one of four pixels.
+/// The villa has no triangles, and its view would widen and narrow as a size is rounded. So it is drawn at one large
+/// size, and each of the scene's samples takes the pixel under it.
 const TO_SAMPLES: &str = "
+    struct Corner { @builtin(position) position: vec4f, @location(0) @interpolate(perspective, sample) uv: vec2f }
     @group(0) @binding(0) var large: texture_2d<f32>;
-    @vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-        return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+    @vertex fn vertex(@builtin(vertex_index) index: u32) -> Corner {
+        let uv = 2.0 * vec2f(f32(index & 1u), f32(index >> 1u));
+        return Corner(vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), uv);
     }
-    @fragment fn fragment(@builtin(position) at: vec4f, @builtin(sample_index) index: u32) -> @location(0) vec4f {
-        return textureLoad(large, 2u * vec2u(at.xy) + vec2u(index & 1u, index >> 1u), 0);
+    @fragment fn fragment(in: Corner) -> @location(0) vec4f {
+        return textureLoad(large, vec2i(in.uv * vec2f(textureDimensions(large))), 0);
     }";
 
 struct Villa {
     gpu: Gpu,
     painter: Painter,
-    /// `None` on OpenGL, where the chain cannot read samples.
-    to_samples: Option<wgpu::RenderPipeline>,
+    samples: u32,
+    to_samples: wgpu::RenderPipeline,
 }
 
 impl Villa {
     fn new(gpu: &Gpu) -> Self {
-        let to_samples = common::Pipeline { samples: 4, ..common::Pipeline::new(TO_SAMPLES, HALF) };
-        let to_samples = (!is_gl(gpu)).then(|| to_samples.build(&gpu.device));
-        Self { gpu: gpu.clone(), painter: Painter::new(&gpu.device, Scene::Villa), to_samples }
+        // WebGL2 cannot shade each sample.
+        let (samples, shaded_at) = if is_gl(gpu) { (1, "center)") } else { (4, "sample)") };
+        let wgsl = &TO_SAMPLES.replace("sample)", shaded_at);
+        let to_samples = common::Pipeline { samples, ..common::Pipeline::new(wgsl, HALF) }.build(&gpu.device);
+        Self { gpu: gpu.clone(), painter: Painter::new(&gpu.device, Scene::Villa), samples, to_samples }
     }
 
     /// Draws the scene so many seconds into the flight, and gives the chain its depth and camera.
@@ -58,14 +63,14 @@ impl Villa {
         let viewpoint = Viewpoint::walking(4.0 + 1.5 * flown * flown);
         self.painter.viewpoint = Some(viewpoint);
 
-        let [large, depth] =
-            [HALF, DEPTH_FORMAT].map(|format| multisampled_target(gpu, size.map(|side| 2 * side), format, 1));
+        let [large, depth] = [HALF, DEPTH_FORMAT]
+            .map(|format| multisampled_target(gpu, WINDOW.map(|side| 2 * side), format, 1));
         gpu.submit(|encoder| self.painter.draw_with_depth(encoder, [&large, &depth], 0.0));
         post.set_depth(Some(Layer::new(&depth, DEPTH_FORMAT)));
         post.set_camera(viewpoint.view(), viewpoint.projection());
 
-        let Some(pipeline) = &self.to_samples else { return large };
-        let scene = multisampled_target(gpu, size, HALF, 4);
+        let pipeline = &self.to_samples;
+        let scene = multisampled_target(gpu, size, HALF, self.samples);
         gpu.submit(|encoder| {
             let mut pass = common::begin_pass(encoder, &scene, None, None);
             pass.set_pipeline(pipeline);
