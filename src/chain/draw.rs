@@ -225,7 +225,8 @@ impl Drawing<'_> {
             return Err(Error::shader(settings.name(), None, message));
         }
         if step.traits.change == Change::Exposure && args.is_some() {
-            // An exposure of the host's own making does not add itself to the earlier ones, so it stands for them all.
+            // The built-in exposure gives the sum of itself and the earlier ones. An effect from outside the crate cannot,
+            // so its own exposure takes the place of that sum.
             let has_summed = frame.scene_exposure != source.scene_exposure;
             source.scene_exposure =
                 if has_summed { frame.scene_exposure } else { frame.picture.exposure.clone() };

@@ -3,13 +3,11 @@
 //! The first render after an `advance` is of eye 0, and one from another scene or to another part of the output is of
 //! eye 1. A render that repeats an earlier one is of the same eye.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use glam::UVec2;
 
 use super::camera::Camera;
 use crate::effect::{CameraMotion, Moment, Moments};
-use crate::gpu::{Region, Submission};
+use crate::gpu::{Region, Submission, Submissions, hash_of};
 
 /// Any further picture of a frame counts as the last eye, so that what effects keep for each eye stays bounded.
 const MOST_EYES: usize = 4;
@@ -17,8 +15,8 @@ const MOST_EYES: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Eyes {
     pub moment: Moment,
-    /// Where each eye has been drawn since the last `advance`, and its first and its latest render there.
-    drawn: [Option<(Places, [Submission; 2])>; MOST_EYES],
+    /// Where each eye has been drawn since the last `advance`, and by which frames.
+    drawn: [Option<(Places, Submissions)>; MOST_EYES],
     /// How many different pictures the host has drawn since the last `advance`, and in the frame before that.
     pictures: usize,
     usual_pictures: usize,
@@ -69,14 +67,12 @@ struct Spot {
 impl Places {
     /// `output` is `None` for the host's own pass.
     pub fn new(scene: &Region, output: Option<&Region>) -> Self {
-        let mut hasher = DefaultHasher::new();
-        scene.view.texture().hash(&mut hasher);
         let spot = |region: &Region| Spot {
             corner: (region.origin, region.layer),
             texture_size: Region::from(&region.view).size,
         };
         Self {
-            scene_texture: hasher.finish(),
+            scene_texture: hash_of(scene.view.texture()),
             scene: spot(scene),
             output: output.map(spot).unwrap_or_default(),
         }
@@ -115,8 +111,9 @@ impl Eyes {
 
     /// The eye that a render between these places, and from this camera, is of.
     pub fn index_of(&self, places: &Places, camera: Option<Camera>) -> usize {
-        // A window can be resized while the host calls no `advance`. Its new textures are no new eye, and a mirror's are.
-        // The window's come after all of a frame's usual pictures, and have the camera of one of those.
+        // Textures of another size may be those of a second view, such as a mirror, which is a new eye. Or the window
+        // may have been resized while the host calls no `advance`, which is none. A render is taken for a resize only if
+        // the frame already has as many pictures as the last one had, and one of those has the same camera.
         let frame_is_whole = (1..=self.pictures).contains(&self.usual_pictures);
         let is_resized = |index: &usize| {
             frame_is_whole
@@ -156,18 +153,13 @@ impl Eyes {
     pub fn note(&mut self, eye: Eye, places: Places, submission: &Submission) {
         let is_repeat = self.places_of(eye.index).map(|earlier| places.repeats(earlier));
         match &mut self.drawn[eye.index] {
-            Some((_, [first, latest])) if is_repeat == Some(true) => {
-                let earlier = std::mem::replace(latest, submission.clone());
-                if !first.counts() {
-                    *first = earlier;
-                }
-            }
+            Some((_, by)) if is_repeat == Some(true) => *by = by.clone().and(submission),
             _ => {
                 // If this eye's textures have been replaced, so have those of the eyes after it.
                 if is_repeat == Some(false) {
                     self.drawn[eye.index..].fill(None);
                 }
-                self.drawn[eye.index] = Some((places, [submission.clone(), submission.clone()]));
+                self.drawn[eye.index] = Some((places, Submissions::new(submission)));
                 self.pictures += 1;
             }
         }
@@ -175,7 +167,7 @@ impl Eyes {
     }
 
     fn places_of(&self, index: usize) -> Option<&Places> {
-        let (places, renders) = self.drawn[index].as_ref()?;
-        renders.iter().any(Submission::counts).then_some(places)
+        let (places, by) = self.drawn[index].as_ref()?;
+        by.any_counts().then_some(places)
     }
 }

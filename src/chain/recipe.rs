@@ -8,7 +8,7 @@ use super::plan::{Draw, Size, Stored};
 use super::program::Entry;
 use super::setup::Setup;
 use super::step::{LiveStep, Step};
-use crate::effect::{Args, Change, Reads};
+use crate::effect::{Args, Reads};
 use crate::gpu::Format;
 use crate::wgsl::same_in_wgsl;
 
@@ -80,7 +80,7 @@ impl Codes {
 /// only what has changed. That is what lets it trust the hardware's inexact decoding and encoding.
 fn can_keep_unchanged(from: Codes, to: Codes, steps: &[&LiveStep]) -> bool {
     let changes_few_pixels = steps.first().is_some_and(|first| first.step.traits.reads == Reads::Display)
-        || steps.iter().all(|live| live.step.traits.change == Change::Glow);
+        || steps.iter().all(|live| live.is_glow());
     changes_few_pixels && ![from, to].contains(&Codes::None) && [from, to].contains(&Codes::ByHardware)
 }
 
@@ -142,9 +142,8 @@ pub(super) fn entry_for(setup: &Setup, draw: &Draw, steps: &[&LiveStep], args: &
     let is_dithered = setup.options.dither && setup.formats.scene.codes().is_some();
     let only_adds_light = match (steps, args) {
         ([only], [args]) => {
-            let traits = only.step.traits;
-            traits.change == Change::Glow
-                && traits.is_pointwise()
+            only.is_glow()
+                && only.step.traits.is_pointwise()
                 && only.weight >= 1.0
                 && args.input_factor.is_some()
         }

@@ -136,7 +136,7 @@ impl PostChain {
     ) -> Result<()> {
         let output = Target { transparency: self.output.transparency, ..shot.format.into() };
         let output = output.checked(&self.context.device)?;
-        // A renderer of its own keeps the window's textures as they are, and is freed with the screenshot's.
+        // The screenshot gets a renderer of its own, so it draws over none of the window's textures, and keeps none.
         let last = self.renderer.last_shown;
         let mut eyes = self.renderer.eyes.clone();
         eyes.moment = last.map_or(eyes.moment, |last| last.moment);

@@ -3,7 +3,7 @@
 //! A *moment* lasts until the host next moves the clock on. Each render reads what the last moment left, and writes this
 //! moment's value. So a render can be repeated, can fail or be dropped, and the next one still gives the same picture.
 
-use crate::gpu::Submission;
+use crate::gpu::{Submission, Submissions};
 
 /// Tells one moment from the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,16 +26,7 @@ pub(crate) struct Moments<T> {
 struct Written<T> {
     value: T,
     moment: Moment,
-    by: Submission,
-    /// An earlier frame of the same moment. Its image is still there if the later frame is dropped.
-    first_by: Option<Submission>,
-}
-
-impl<T> Written<T> {
-    /// A frame that wrote it, and has not been dropped.
-    fn writer(&self) -> Option<&Submission> {
-        self.first_by.iter().chain([&self.by]).find(|submission| submission.counts())
-    }
+    by: Submissions,
 }
 
 impl<T> Default for Moments<T> {
@@ -64,18 +55,19 @@ impl<T> Moments<T> {
         is_reusable: impl FnOnce(&T) -> bool,
         make: impl FnOnce(Option<T>) -> T,
     ) -> &T {
-        let is_past = |newer: &mut Written<T>| newer.moment != moment && newer.writer().is_some();
+        let is_past = |newer: &mut Written<T>| newer.moment != moment && newer.by.any_counts();
         let forgotten = match self.newer.take_if(is_past) {
             Some(past) => self.older.replace(past),
             None => self.newer.take(),
         };
         let forgotten = forgotten.filter(|written| is_reusable(&written.value));
-        let first_by = forgotten.as_ref().filter(|it| it.moment == moment).and_then(Written::writer).cloned();
+        let earlier = forgotten.as_ref().filter(|written| written.moment == moment);
+        let by = earlier.map_or_else(|| Submissions::new(by), |earlier| earlier.by.clone().and(by));
         let value = make(forgotten.map(|written| written.value));
-        &self.newer.insert(Written { value, moment, by: by.clone(), first_by }).value
+        &self.newer.insert(Written { value, moment, by }).value
     }
 
     fn newest_first(&self) -> impl Iterator<Item = &Written<T>> {
-        self.newer.iter().chain(&self.older).filter(|written| written.writer().is_some())
+        self.newer.iter().chain(&self.older).filter(|written| written.by.any_counts())
     }
 }

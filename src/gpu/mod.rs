@@ -32,4 +32,4 @@ pub(crate) use pool::Pool;
 pub(crate) use recorder::{Pass, PassList, Recorder, Resource};
 pub(crate) use region::Place;
 pub(crate) use stack::Stack;
-pub(crate) use submission::{Pending, Submission};
+pub(crate) use submission::{Pending, Submission, Submissions};

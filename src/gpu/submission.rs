@@ -13,8 +13,31 @@ pub(crate) struct Submission {
 
 impl Submission {
     /// Whether the frame has run, or still may.
-    pub fn counts(&self) -> bool {
+    fn counts(&self) -> bool {
         !self.is_abandoned.load(Ordering::Relaxed)
+    }
+}
+
+/// The frames that have drawn one thing. It stands for as long as any of them counts, so a repeat that is dropped does
+/// not undo the frame before it.
+#[derive(Clone, Debug)]
+pub(crate) struct Submissions {
+    first: Submission,
+    latest: Submission,
+}
+
+impl Submissions {
+    pub fn new(submission: &Submission) -> Self {
+        Self { first: submission.clone(), latest: submission.clone() }
+    }
+
+    /// Keeps only this one, and the earliest that still counts.
+    pub fn and(self, latest: &Submission) -> Self {
+        Self { first: if self.first.counts() { self.first } else { self.latest }, latest: latest.clone() }
+    }
+
+    pub fn any_counts(&self) -> bool {
+        self.first.counts() || self.latest.counts()
     }
 }
 
@@ -31,7 +54,7 @@ impl Pending {
         encoder.on_submitted_work_done(move || self.finish());
     }
 
-    pub fn finish(mut self) {
+    fn finish(mut self) {
         self.has_run = true;
     }
 }
