@@ -63,10 +63,14 @@ var<private> alpha_is_coverage: bool;
 // A reversed depth can be tiny. Multiplied by this, it stays in a half float's range.
 const DEPTH_SCALE = 32768.0;
 
+fn depth_texel_at(uv: vec2f) -> vec4f {
+    let in_buffer = clamp(frame.depth_origin + uv * frame.depth_scale, frame.depth_bounds.xy, frame.depth_bounds.zw);
+    return tap_nearest(scene_depth, in_buffer);
+}
+
 // What the depth buffer holds, from 0 to 1.
 fn depth_at(uv: vec2f) -> f32 {
-    let in_buffer = clamp(frame.depth_origin + uv * frame.depth_scale, frame.depth_bounds.xy, frame.depth_bounds.zw);
-    let texel = tap_nearest(scene_depth, in_buffer);
+    let texel = depth_texel_at(uv);
     // The host's own texture may have anything in its green, even infinity, so a weight of 0 would not do.
     return select(texel.r, (texel.r + texel.g) / DEPTH_SCALE, frame.depth_is_split != 0u);
 }
@@ -88,7 +92,13 @@ fn position_at(uv: vec2f) -> vec3f {
 
 // The same, from a depth that has already been read.
 fn position_from(uv: vec2f, depth: f32) -> vec3f {
-    let position = frame.to_position * vec4f(uv, depth, 1.0);
+    var position = frame.to_position * vec4f(uv, depth, 1.0);
+    // Under some projections, a cleared depth lies past infinity. This slides it back along its ray to there.
+    if position.w < 0.0 {
+        let eye = frame.to_position[2];
+        position -= eye * (position.w / eye.w);
+        position.w = 0.0;
+    }
     return position.xyz / max(position.w, 1e-12);
 }
 

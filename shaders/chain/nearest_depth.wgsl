@@ -1,5 +1,6 @@
 // Gives each pixel of a multisampled depth buffer its nearest sample. A mean would lie on neither surface, and
-// the farthest would let an object's edge be blurred with the ground behind it.
+// the farthest would let an object's edge be blurred with the ground behind it. The pixel also keeps the share of its
+// samples that see that ground, as surface.wgsl reads it.
 
 struct Params {
     depth: View,
@@ -17,5 +18,9 @@ fn copy_depth(in: Fragment) -> @location(0) vec4f {
         let sample = textureLoad(depth, pixel, index).x;
         nearest = select(nearest, sample, is_nearer(sample, nearest));
     }
-    return split_depth(nearest);
+    var behind = 0.0;
+    for (var index = 0; index < params.samples; index++) {
+        behind += f32(is_well_behind(textureLoad(depth, pixel, index).x, nearest));
+    }
+    return vec4f(split_depth(nearest).xy, behind / f32(params.samples), 0.0);
 }

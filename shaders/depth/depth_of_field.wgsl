@@ -1,17 +1,22 @@
 // Depth of field. A lens spreads each point that is out of focus evenly over the shape of its aperture.
 //
-//   auto_focus.wgsl    follows the distance in the middle of the picture
-//   shrink.wgsl        makes a fine and a coarse copy of the picture, with each texel's radius in its alpha
-//   ../tiles.wgsl      finds how far each tile must look
-//   gather.wgsl        blurs the coarse copy by the wide radii, and the fine one by the narrow radii
-//   this file          puts the blur together with the picture's own pixels
-//
 // The blur is kept in two layers. The near layer is what lies before the focus. It spreads over anything, so its
-// alpha is the share of the aperture that it covers. The far layer never spreads over what is before it, so a sharp
-// subject keeps its outline.
+// alpha is the share of the aperture that it covers. The far layer is what shows behind that. It never spreads over
+// what is in focus, so a sharp subject keeps its outline.
 //
-// Where it falls short: a real lens sees round a near edge, and the picture does not hold what is hidden there. The far
-// layer makes that up from what lies beside it. A reflection or a pane of glass is blurred by its surface's depth.
+// Each layer is blurred at two levels: narrow discs on a fine grid, and wide ones on a coarse grid.
+//
+//   auto_focus.wgsl    follows the distance in the middle of the picture
+//   radii.wgsl         finds each pixel's radius
+//   ../tiles.wgsl      finds how far each tile must look
+//   split.wgsl         sorts the pixels into the layers of one level
+//   gather.wgsl        blurs those layers
+//   ground.wgsl        makes up the ground that near things hide
+//   in_focus.wgsl      blurs by a pixel or less, which the layers are too coarse for
+//   this file          puts the layers together
+//
+// Where it falls short: a real lens sees round a near edge, and the picture does not hold what is hidden there.
+// A reflection or a pane of glass is blurred by its surface's depth.
 
 struct Params {
     lens: Lens,
@@ -20,39 +25,54 @@ struct Params {
     to_tiles: vec2f,
     // In a layer's UV.
     texel_size: vec2f,
+    // In the picture's UV.
+    pixel_size: vec2f,
+    half_texel: vec2f,
+    // Not 0 to leave out any blur that is too narrow for the layers.
+    is_fast: u32,
 }
 
-// Beside a sharp edge, only part of a bilinear tap falls on the far layer. It is made up for by this much at most.
-const MOST_FAR_GAIN = 4.0;
+// Where the far layer's alpha is over this, no pixel nearby is in focus.
+const ALL_BLURRED = 0.999;
+// As the near layer comes to cover these shares of the aperture, it closes altogether. Any rounding in the sum of its discs
+// would otherwise let a bright sky through.
+const OPAQUE = vec2f(0.9, 0.97);
 
 var tiles: texture_2d<f32>;
+// The near layer is in the first, and the far one in the second.
 var layers: texture_2d<f32>;
+var ground: texture_2d<f32>;
 var layers_of_alpha: texture_2d<f32>;
+var ground_of_alpha: texture_2d<f32>;
 
 fn effect(uv: vec2f, params: Params) -> vec4f {
-    let sharp = input(uv);
-    if is_sharp(tap_nearest(tiles, uv * params.to_tiles)) {
-        return sharp;
+    let own = input(uv);
+    if largest_of(tap_nearest(tiles, uv * params.to_tiles)) <= TRADING.x {
+        return own;
     }
     let in_layer = uv * params.to_layer;
-    let near = tap_layer(layers, NEAR, in_layer, params.texel_size);
-    let softness = blurriness(abs(radius_at(distance_at(uv), params.lens)));
-    if near.a + softness == 0.0 {
-        return sharp;
-    }
-    let far = tap_layer(layers, FAR, in_layer, params.texel_size);
-
-    // The far layer's alpha is 0 where it has nothing to show. What it would have shown is left to the others, and the
-    // picture's own pixel shows only as a last resort: a trace of a sharp lamp would outshine that lamp's whole disc.
-    let uncovered = max(1.0 - near.a, 0.0);
-    let far_weight = min(uncovered * softness / max(far.a, 1e-6), MOST_FAR_GAIN);
-    let sharp_weight = uncovered * (1.0 - softness) + max(TRACE - near.a - far.a, 0.0);
-    let total = near.a + far_weight * far.a + sharp_weight;
-
-    var blurred = vec4f(near.rgb + far_weight * far.rgb, sharp.a * (total - sharp_weight));
+    var alphas = vec2f(0.0);
     if alpha_is_coverage {
-        blurred.a = tap_layer(layers_of_alpha, NEAR, in_layer, params.texel_size).r
-            + far_weight * tap_layer(layers_of_alpha, FAR, in_layer, params.texel_size).r;
+        alphas = vec2f(tap_layer(layers_of_alpha, NEAR, in_layer, params.texel_size).r, tap(ground_of_alpha, in_layer).r);
     }
-    return (blurred + sharp_weight * sharp) / total;
+    let near = to_layer(tap_layer(layers, NEAR, in_layer, params.texel_size), alphas.x);
+    let far = to_layer(textureSampleLevel(ground, bilinear, in_layer, 0.0), alphas.y);
+    var behind = far.color;
+    if far.alpha < ALL_BLURRED {
+        behind = behind_near_layer(uv, own, near.alpha, far, params);
+    }
+    let closing = (1.0 - OPAQUE.y) * saturate((near.alpha - OPAQUE.x) / (OPAQUE.y - OPAQUE.x));
+    let color = exact_mix(behind, near.color, saturate(near.alpha + closing));
+    // On an opaque output, the compiler drops the fourth channel.
+    return vec4f(color.rgb, select(own.a, color.a, alpha_is_coverage));
+}
+
+struct Layer {
+    color: vec4f,
+    // The near layer's is the share of the aperture that it covers. The far layer's is the share of the pixels that are blurred.
+    alpha: f32,
+}
+
+fn to_layer(texel: vec4f, alpha_of_picture: f32) -> Layer {
+    return Layer(vec4f(texel.rgb, alpha_of_picture) / max(texel.a, 1e-9), texel.a);
 }

@@ -10,6 +10,8 @@
 struct Params {
     // The texels round the source that are no part of the picture.
     border: i32,
+    // A tile's side, in the source's texels.
+    span: i32,
     // How far a blur can reach, in tiles.
     reach: i32,
 }
@@ -24,12 +26,13 @@ const TILE = 8;
 
 @fragment
 fn widest_in_tile(in: Fragment) -> @location(0) vec4f {
-    let corner = TILE * vec2i(in.position.xy) + params.border;
+    let corner = params.span * vec2i(in.position.xy) + params.border;
     let last = vec2i(textureDimensions(source)) - params.border - 1;
     var widest = blur_of(textureLoad(source, corner, 0));
-    for (var index = 1; index < TILE * TILE; index++) {
-        let texel = min(corner + vec2i(index % TILE, index / TILE), last);
-        widest = widen(widest, blur_of(textureLoad(source, texel, 0)), 0.0);
+    for (var y = 0; y < params.span; y++) {
+        for (var x = 0; x < params.span; x++) {
+            widest = widen(widest, blur_of(textureLoad(source, min(corner + vec2i(x, y), last), 0)), 0.0);
+        }
     }
     return widest;
 }

@@ -52,17 +52,26 @@ impl Camera {
 
     /// From a UV and a depth to view space, but with z growing away from the camera whichever way that looks.
     pub fn to_position(self) -> DMat4 {
-        let to_view = self.projection.inverse();
-        // The middle of the depth range is ahead of the camera. If it is at the camera, as in a 2D game's range of
-        // -1 to 1, the camera is taken to look down -z.
-        let looks_down_z = to_view.project_point3(DVec3::splat(0.5)).z <= 0.0;
-        DMat4::from_scale(DVec3::new(1.0, 1.0, if looks_down_z { -1.0 } else { 1.0 })) * to_view
+        DMat4::from_scale(DVec3::new(1.0, 1.0, self.ahead())) * self.projection.inverse()
+    }
+
+    /// The sign of z ahead of the camera, in view space.
+    fn ahead(self) -> f64 {
+        // In perspective, w grows with the distance. No depth would tell as much, since part of the range may be unused.
+        if self.projection.z_axis.w != 0.0 {
+            return self.projection.z_axis.w.signum();
+        }
+        // The middle of an orthographic range is ahead of the camera. If it is at the camera, as in a 2D game's range
+        // of -1 to 1, the camera is taken to look down -z.
+        if self.projection.inverse().project_point3(DVec3::splat(0.5)).z <= 0.0 { -1.0 } else { 1.0 }
     }
 
     /// 1, or 0 if depth is reversed.
     pub fn far_depth(self) -> f32 {
-        let distance = |depth| self.to_position().project_point3(DVec3::new(0.5, 0.5, depth)).z;
-        f32::from(distance(0.75) > distance(0.25))
+        let DMat4 { z_axis, w_axis, .. } = self.projection;
+        // Along the axis, depth is a ratio of two linear functions of z. This has the sign of that ratio's slope.
+        let slope = z_axis.z * w_axis.w - w_axis.z * z_axis.w;
+        f32::from(slope * self.ahead() > 0.0)
     }
 
     /// From a UV and a depth to the UV at which an `earlier` camera saw the same point.
@@ -80,7 +89,10 @@ impl Camera {
         if self == earlier || !has_perspective {
             return self.to_uv_of(earlier);
         }
-        let turn = DMat4 { w_axis: DVec4::W, ..earlier.view * self.view.inverse() };
-        earlier.projection * turn * self.projection.inverse()
+        let to_view = self.projection.inverse();
+        // Every pixel's ray starts at the eye, which a projection may have moved from the origin.
+        let eye = to_view.z_axis.xyz() / to_view.z_axis.w;
+        let to_direction = DMat4 { w_axis: -eye.extend(0.0), ..DMat4::IDENTITY };
+        earlier.projection * earlier.view * self.view.inverse() * to_direction * to_view
     }
 }

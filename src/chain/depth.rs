@@ -10,9 +10,6 @@ use crate::error::{Error, Result, Role};
 use crate::gpu::{Encoding, Format, Image, Layer, PassList, Place, Region};
 use crate::wgpu::{TextureDimension, TextureFormat, TextureUsages};
 
-/// Every device can draw to this, which is not so of a format with 32-bit floats.
-const COPY_FORMAT: Format = Format { view: TextureFormat::Rg16Float, encoding: Encoding::Linear };
-
 /// Depth and the camera.
 impl PostChain {
     /// Gives every effect the scene's depth buffer, from the next frame on. It needs `TEXTURE_BINDING`, and
@@ -62,7 +59,7 @@ impl PostChain {
         let can_read = |layer: &&Layer| !is_multisampled(layer) || can_read_samples(&self.context.device);
         let layer = self.depth.as_ref().filter(can_read);
         if let Some(copier) = layer.and_then(|layer| Copier::for_depth(layer, self.output.depth.is_some())) {
-            copier.shader().build_passes(&self.context, COPY_FORMAT);
+            copier.shader().build_passes(&self.context, copier.format());
         }
     }
 }
@@ -84,9 +81,19 @@ impl Copier {
         }
     }
 
+    /// A depth takes two half floats. A multisampled pixel also has the share of it that its nearest surface leaves uncovered.
+    /// Not every device can draw to a format with 32-bit floats.
+    fn format(self) -> Format {
+        let view = match self {
+            Self::NearestSample => TextureFormat::Rgba16Float,
+            Self::Plain => TextureFormat::Rg16Float,
+        };
+        Format { view, encoding: Encoding::Linear }
+    }
+
     fn shader(self) -> Shader {
         match self {
-            Self::NearestSample => shader!("chain/nearest_depth", "chain/split_depth"),
+            Self::NearestSample => shader!("chain/nearest_depth", "chain/split_depth", "chain/surface"),
             Self::Plain => shader!("chain/copy_depth", "chain/split_depth"),
         }
     }
@@ -129,7 +136,7 @@ impl Depth {
             let samples = self.layer.region.samples();
             let args = Args::new().image("depth", &image).reads(samples);
             let args = if samples > 1 { args.value("samples", samples) } else { args };
-            image = list.pool.take(list.context, self.layer.region.size, COPY_FORMAT);
+            image = list.pool.take(list.context, self.layer.region.size, copier.format());
             let pass = args.pass(list, &[copier.shader()], "copy_depth", &image)?;
             list.passes.push(pass);
         }

@@ -19,13 +19,30 @@ pub(super) struct Grid {
     pixels: UVec2,
 }
 
+/// An image of how each part of the picture is blurred.
+pub(super) struct Blurs<'a> {
+    pub image: &'a Image,
+    /// How many of its texels lie along one of the grid's.
+    pub per_texel: u32,
+    /// The texels round it that are no part of the picture.
+    pub border: u32,
+}
+
 impl Grid {
     /// Half of the picture's size, or a quarter at 4K. So a blur that covers some share of the picture takes about
     /// as many taps at any resolution.
     pub fn of(picture: &Image) -> Self {
         let pixels = UVec2::from(picture.size());
-        let block = 2 * (pixels.y as f32 / 1080.0).round().max(1.0) as u32;
+        Self::new(pixels, 2 * (pixels.y as f32 / 1080.0).round().max(1.0) as u32)
+    }
+
+    fn new(pixels: UVec2, block: u32) -> Self {
         Self { block, size: pixels.map(|side| side.div_ceil(block)), pixels }
+    }
+
+    /// With texels of twice the side.
+    pub fn coarser(self) -> Self {
+        Self::new(self.pixels, 2 * self.block)
     }
 
     /// From the picture's UV to a position in texels.
@@ -49,17 +66,19 @@ impl Grid {
     }
 
     /// Lists the passes that find, for each tile, the widest blur that reaches it from up to `reach` texels away.
-    /// The `shader` has `tiles.wgsl` in it, and `texels` is an image of this grid, inside a `border` of so many texels.
+    /// The `shader` has `tiles.wgsl` in it.
     pub fn draw_tiles(
         self,
         frame: &mut Frame<'_, '_>,
         shader: Shader,
-        texels: &Image,
-        border: u32,
+        blurs: Blurs<'_>,
         reach: u32,
     ) -> Result<Image> {
         let (shaders, size) = ([shader], self.tiles().into());
-        let args = Args::new().image("source", texels).reads(TILE * TILE).value("border", border);
+        let span = TILE * blurs.per_texel;
+        let args = (Args::new().image("source", blurs.image).reads(span * span))
+            .value("border", blurs.border)
+            .value("span", span);
         let own = frame.pass_from(&shaders, "widest_in_tile", size, args)?;
 
         let reach = reach.div_ceil(TILE);
@@ -70,5 +89,5 @@ impl Grid {
 
 same_in_wgsl! {
     "depth/tiles": "TILE" => TILE;
-    "depth/depth_of_field/gather": "TILE" => TILE;
+    "depth/depth_of_field/panels": "TILE" => TILE;
 }

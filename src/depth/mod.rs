@@ -1,6 +1,5 @@
 //! The blurs that come from depth and time: a lens's focus, a shutter, and a phosphor's afterglow.
 
-mod aperture;
 mod depth_of_field;
 mod grid;
 mod motion_blur;

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::grid::Grid;
+use super::grid::{Blurs, Grid};
 use crate::effect::{Args, CameraMotion, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
 use crate::error::Result;
 use crate::wgsl::same_in_wgsl;
@@ -92,7 +92,8 @@ impl Effect for MotionBlur {
             .value("to_reach", (frame.weight() * self.shutter / 2.0 * texels_per_uv).to_array())
             .value("has_velocity", u32::from(velocity.is_some()));
         let motion = frame.pass("find_motion", grid.size.into(), args)?;
-        let tiles = grid.draw_tiles(frame, tiles_shader(), &motion, 0, LONGEST_REACH)?;
+        let blurs = Blurs { image: &motion, per_texel: 1, border: 0 };
+        let tiles = grid.draw_tiles(frame, tiles_shader(), blurs, LONGEST_REACH)?;
         let on_grid = on_grid.image("motion", &motion).image("tiles", &tiles);
 
         let args = on_grid.clone().image("picture", &picture).value("pixel_size", size.recip().to_array());

@@ -50,6 +50,7 @@ pub(crate) trait Erased: Any + fmt::Debug + Send + Sync {
     fn values(&self) -> Vec<Value<'static>>;
     fn set(&mut self, name: &str, value: &Value<'_>) -> Result<()>;
     fn has_same_data(&self, other: &dyn Erased) -> bool;
+    fn blend_progress(&self, to: &dyn Erased, parameter: &str, t: f32) -> Option<f32>;
     fn shaders(&self) -> Vec<Shader>;
     fn shaders_version(&self) -> u64;
     fn textures(&self) -> Vec<&str>;
@@ -88,6 +89,11 @@ impl<E: Effect> Erased for E {
 
     fn has_same_data(&self, other: &dyn Erased) -> bool {
         (other as &dyn Any).downcast_ref().is_some_and(|other| Settings::has_same_data(self, other))
+    }
+
+    fn blend_progress(&self, to: &dyn Erased, parameter: &str, t: f32) -> Option<f32> {
+        let to: &E = (to as &dyn Any).downcast_ref()?;
+        Effect::blend_progress(&self.sanitized(), &to.sanitized(), parameter, t)
     }
 
     fn shaders(&self) -> Vec<Shader> {

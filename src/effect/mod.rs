@@ -150,6 +150,12 @@ pub trait Effect: Settings + Debug + Send + Sync {
     /// calls this on the copy that it draws.
     fn make_fast(&mut self) {}
 
+    /// For a number that must keep in step with another while two looks blend: how far along a straight line the
+    /// `parameter` has come, when the blend is `t` of the way from these settings `to` those. It must be `t` at 0 and 1.
+    fn blend_progress(&self, _to: &Self, _parameter: &str, _t: f32) -> Option<f32> {
+        None
+    }
+
     /// Forgets the past, at a [`reset`](crate::PostChain::reset). Keep what is only slow to make again.
     fn reset(state: &mut Self::State) {
         *state = Self::State::default();

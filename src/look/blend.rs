@@ -106,7 +106,12 @@ fn interpolate_form(from: &Form, to: &Form, t: f32) -> Form {
         values.zip(from.inner.parameters()).filter(|((start, end), _)| start != end)
     {
         let ends = start.numbers().iter().zip(end.numbers());
-        let numbers: Vec<_> = ends.map(|(start, end)| mix_parameter(parameter, *start, *end, t)).collect();
+        let progress = from.inner.blend_progress(&*to.inner, &parameter.name, t);
+        let between = |(start, end): (&f32, &f32)| match progress {
+            Some(progress) => mix(*start, *end, progress),
+            None => mix_parameter(parameter, *start, *end, t),
+        };
+        let numbers: Vec<_> = ends.map(between).collect();
         // This cannot fail: the parameter is the effect's own, and the count of numbers is right.
         _ = form.inner.set(&parameter.name, &numbers[..].into());
     }

@@ -38,6 +38,8 @@ mod color {
 mod depth {
     mod depth_of_field;
     mod distances;
+    mod focus;
+    mod lens_edges;
     mod motion_blur;
     mod trails;
 }

@@ -1,6 +1,9 @@
 //! Flat cards at several distances, and what a real lens and a real shutter would show of them.
 
-use glam::{Vec2, Vec3, Vec4, vec2};
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
+use glam::{UVec2, Vec2, Vec3, Vec4, vec2};
 
 use crate::{Picture, srgb_encode};
 
@@ -8,32 +11,107 @@ use crate::{Picture, srgb_encode};
 #[derive(Clone, Copy)]
 pub struct Card {
     pub distance: f32,
-    /// Its light at a position in pixels, or `None` where it is not.
-    paint: fn(Vec2) -> Option<Vec3>,
+    paint: Paint,
+}
+
+#[derive(Clone, Copy)]
+enum Paint {
+    Drawn(fn(Vec2) -> Option<Vec3>),
+    Striped(Shape, Stripes),
+}
+
+impl Paint {
+    /// The light at a position in pixels, or `None` where the card is not.
+    fn at(self, position: Vec2) -> Option<Vec3> {
+        match self {
+            Self::Drawn(paint) => paint(position),
+            Self::Striped(shape, stripes) => shape.contains(position).then(|| stripes.at(position)),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Disc { centre: Vec2, radius: f32 },
+    Bar { centre: Vec2, across: Vec2, half_width: f32 },
+    Wall,
+}
+
+impl Shape {
+    fn random(rng: &mut Rng, size: Vec2) -> Self {
+        let centre = size * vec2(rng.f32(), rng.f32());
+        if rng.bool() {
+            return Self::Disc { centre, radius: 20.0 + 35.0 * rng.f32() };
+        }
+        Self::Bar { centre, across: Vec2::from_angle(0.6 * rng.f32() - 0.3), half_width: 5.0 + 15.0 * rng.f32() }
+    }
+
+    fn contains(self, position: Vec2) -> bool {
+        match self {
+            Self::Disc { centre, radius } => position.distance_squared(centre) < radius * radius,
+            Self::Bar { centre, across, half_width } => (position - centre).dot(across).abs() < half_width,
+            Self::Wall => true,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Stripes {
+    /// In stripes for each pixel.
+    across: Vec2,
+    colors: [Vec3; 2],
+}
+
+impl Stripes {
+    fn random(rng: &mut Rng) -> Self {
+        let mut color = || Vec3::new(rng.f32(), rng.f32(), rng.f32());
+        let first = color();
+        let colors = [first, first.lerp(color(), 0.6)];
+        Self { across: Vec2::from_angle(TAU * rng.f32()) / (4.0 + 12.0 * rng.f32()), colors }
+    }
+
+    fn at(self, position: Vec2) -> Vec3 {
+        self.colors[(position.dot(self.across).floor() as i32 & 1) as usize]
+    }
 }
 
 /// Cards, from the nearest to the farthest. The last must be everywhere.
 pub struct Cards {
-    cards: [Card; 2],
+    cards: Vec<Card>,
+    size: [u32; 2],
 }
 
 impl Cards {
+    /// That of [`ball_before_a_wall`](Self::ball_before_a_wall).
     pub const SIZE: [u32; 2] = [240, 135];
 
     /// The two are at these distances.
     pub fn ball_before_a_wall(ball: f32, wall: f32) -> Self {
-        Self {
-            cards: [
-                Card { distance: ball, paint: ball_on_a_post },
-                Card { distance: wall, paint: tiled_wall },
-            ],
-        }
+        let cards = vec![
+            Card { distance: ball, paint: Paint::Drawn(ball_on_a_post) },
+            Card { distance: wall, paint: Paint::Drawn(tiled_wall) },
+        ];
+        Self { cards, size: Self::SIZE }
+    }
+
+    /// Nine striped discs and bars at distances from 1.6 to 20, and a striped wall at 60.
+    pub fn cut_outs(seed: u64) -> Self {
+        const COUNT: u8 = 9;
+        let (mut rng, size) = (Rng::with_seed(seed), UVec2::new(400, 224));
+        let mut cards: Vec<_> = (0..COUNT)
+            .map(|place| Card {
+                distance: 1.6 * (20.0_f32 / 1.6).powf(f32::from(place) / f32::from(COUNT - 1)),
+                paint: Paint::Striped(Shape::random(&mut rng, size.as_vec2()), Stripes::random(&mut rng)),
+            })
+            .collect();
+        cards.push(Card { distance: 60.0, paint: Paint::Striped(Shape::Wall, Stripes::random(&mut rng)) });
+        Self { cards, size: size.into() }
     }
 
     /// The light and the card that a pixel sees, when `source` tells which point of a card has come to a position.
     fn seen(&self, x: u32, y: u32, source: impl Fn(Card, Vec2) -> Vec2) -> (Vec3, Card) {
         let centre = vec2(x as f32, y as f32) + 0.5;
-        let meet = |card: &Card| Some(((card.paint)(source(*card, centre).floor() + 0.5)?, *card));
+        let meet = |card: &Card| Some((card.paint.at(source(*card, centre).floor() + 0.5)?, *card));
         self.cards.iter().find_map(meet).expect("the last card is everywhere")
     }
 
@@ -67,7 +145,7 @@ impl Cards {
     }
 
     fn mean_of(&self, count: u32, source: impl Fn(u32, Card, Vec2) -> Vec2) -> Picture {
-        Picture::from_fn(Self::SIZE, |x, y| {
+        Picture::from_fn(self.size, |x, y| {
             let views = (0..count).map(|index| self.seen(x, y, |card, at| source(index, card, at)).0);
             (views.sum::<Vec3>() / count as f32).extend(1.0)
         })
@@ -112,4 +190,20 @@ pub fn error_in_codes(picture: &Picture, truth: &Picture, margin: u32) -> f32 {
         .map(|(own, truth)| f64::from(codes(own).distance_squared(codes(truth))))
         .sum();
     (sum / (3 * picture.len()) as f64).sqrt() as f32
+}
+
+/// The share of pixels whose step to a neighbour is over 8 codes more than any that the truth has within 2 pixels.
+pub fn false_edges(picture: &Picture, truth: &Picture) -> f32 {
+    let [width, height] = picture.size();
+    let steps = |picture: &Picture| {
+        let codes = |x: u32, y: u32| 255.0 * picture[[x.min(width - 1), y.min(height - 1)]].truncate().map(srgb_encode);
+        let step = |x, y| (codes(x + 1, y) - codes(x, y)).abs().max((codes(x, y + 1) - codes(x, y)).abs());
+        Picture::from_fn([width, height], |x, y| Vec4::splat(step(x, y).max_element()))
+    };
+    let (own_steps, true_steps) = (steps(picture), steps(truth));
+    let round = |at: u32, end: u32| at.saturating_sub(2)..(at + 3).min(end);
+    let is_false = |&(x, y, step): &(u32, u32, Vec4)| {
+        round(y, height).all(|y| round(x, width).all(|x| step.x > true_steps[[x, y]].x + 8.0))
+    };
+    own_steps.enumerate().filter(is_false).count() as f32 / (width * height) as f32
 }

@@ -1,5 +1,5 @@
-// Moves the focus towards the nearest thing in the middle of the picture, as a camera does. A mean of the distances
-// there would often lie between the subject and the ground, where nothing is.
+// Moves the focus towards the nearest thing that fills a fair share of the picture's middle. The very nearest point
+// might be a blade of grass, and a mean would often lie between the subject and the ground, where nothing is.
 //
 // One bad frame, as with a wrong projection, would throw the focus so far that it took seconds to come back. So each
 // frame first takes the last step again, towards the median of three frames' goals. A goal that lasts loses no time.
@@ -7,14 +7,19 @@
 struct Params {
     // The share of the way to its goal that the focus has yet to go after this frame.
     kept: f32,
+    // As in lens.wgsl.
+    nearest: f32,
 }
 
 var<uniform> params: Params;
 var last: texture_2d<f32>;
 
-// The depth is read at 5x5 points that are this far apart, in heights of the picture.
-const SPACING = 0.012;
-const NEAREST = 1e-4;
+// The depth is read at so many points, which lie as a sunflower's seeds do. The radius is in heights of the picture.
+const POINTS = 25;
+const RADIUS = 0.045;
+const GOLDEN_ANGLE = 2.399963;
+// The focus goes to the nearest distance that has this many of the points at it or before it.
+const FAIR_SHARE = 9;
 
 // What each texel holds. A focus or a goal is a nearness: one over a distance.
 const FOCUS = 0;
@@ -45,14 +50,28 @@ fn auto_focus(in: Fragment) -> @location(0) vec4f {
 }
 
 fn find_goal() -> f32 {
+    var nearness: array<f32, POINTS>;
+    for (var index = 0; index < POINTS; index++) {
+        nearness[index] = nearness_of_point(f32(index));
+    }
     var goal = 0.0;
-    for (var index = 0; index < 25; index++) {
-        let uv = 0.5 + SPACING * vec2f(vec2i(index % 5, index / 5) - 2) / vec2f(aspect_ratio(), 1.0);
-        let depth = depth_at(uv);
-        let is_finite = (bitcast<u32>(depth) & INFINITY_BITS) != INFINITY_BITS;
-        goal = select(goal, max(goal, 1.0 / max(position_from(uv, depth).z, NEAREST)), is_finite);
+    for (var index = 0; index < POINTS; index++) {
+        var as_near = 0;
+        for (var other = 0; other < POINTS; other++) {
+            as_near += i32(nearness[other] >= nearness[index]);
+        }
+        goal = select(goal, max(goal, nearness[index]), as_near >= FAIR_SHARE);
     }
     return goal;
+}
+
+fn nearness_of_point(index: f32) -> f32 {
+    let angle = GOLDEN_ANGLE * index;
+    let offset = RADIUS * sqrt((index + 0.5) / f32(POINTS)) * vec2f(cos(angle), sin(angle));
+    let uv = 0.5 + offset / vec2f(aspect_ratio(), 1.0);
+    let depth = depth_at(uv);
+    let is_finite = (bitcast<u32>(depth) & INFINITY_BITS) != INFINITY_BITS;
+    return select(0.0, 1.0 / max(position_from(uv, depth).z, params.nearest), is_finite);
 }
 
 fn recall(texel: i32) -> f32 {

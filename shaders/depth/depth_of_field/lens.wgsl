@@ -1,19 +1,23 @@
 // How far the lens spreads a point.
 
+// The fields of `DepthOfField`, with radii in fine texels.
 struct Lens {
     @align(16) focus: f32,
-    // 1 over that.
+    // 1 over that. A lens's blur is linear in nearness, which is 1 over the distance.
     nearness: f32,
-    // In fine texels.
     blur: f32,
+    max_radius: f32,
+    sharp: f32,
+    near: f32,
     auto_focus: f32,
+    // Anything nearer than this distance counts as being at it. An orthographic camera even sees behind itself.
+    nearest: f32,
 }
 
 // What auto_focus.wgsl drew.
 var auto_focus: texture_2d<f32>;
 
-// A lens's blur is linear in nearness, which is 1 over the distance.
-fn radius_at(distance: f32, lens: Lens) -> f32 {
+fn radius_from(uv: vec2f, depth: f32, lens: Lens) -> f32 {
     var nearness_in_focus = lens.nearness;
     var focus_for_blur = lens.focus;
     if lens.auto_focus > 0.0 {
@@ -21,6 +25,9 @@ fn radius_at(distance: f32, lens: Lens) -> f32 {
         nearness_in_focus = (1.0 - lens.auto_focus) * nearness_in_focus + lens.auto_focus * (found.x + found.y);
         focus_for_blur = min(focus_for_blur, 1.0 / max(nearness_in_focus, 1e-12));
     }
-    let nearness = 1.0 / max(distance, 1e-6);
-    return clamp(lens.blur * focus_for_blur * (nearness_in_focus - nearness), -WIDEST, WIDEST);
+    let nearness = 1.0 / max(position_from(uv, depth).z, lens.nearest);
+    let off_focus = nearness_in_focus - nearness;
+    let past_sharp_range = max(abs(off_focus) - lens.sharp * nearness_in_focus, 0.0);
+    let side = select(1.0, -lens.near, off_focus < 0.0);
+    return clamp(lens.blur * focus_for_blur * side * past_sharp_range, -lens.max_radius, lens.max_radius);
 }

@@ -3,23 +3,12 @@
 use std::f32::consts::{PI, TAU};
 
 use common::cards::{Cards, ball_on_a_post, error_in_codes};
-use common::{Gpu, Picture};
+use common::Picture;
 use glam::{Vec2, Vec3, vec2};
 use wgpu_bloom::wgpu::TextureFormat::Rgba8UnormSrgb;
 use wgpu_bloom::*;
 
 use crate::support::*;
-
-const FOCUS: f32 = 4.0;
-
-fn lens(blur: f32) -> DepthOfField {
-    DepthOfField { focus: FOCUS, blur, reference_height: None, ..DepthOfField::default() }
-}
-
-fn draw(gpu: &Gpu, post: &mut PostChain, scene: &Picture, distance: impl Fn(u32, u32) -> f32) -> Picture {
-    set_distances(gpu, post, scene.size(), distance);
-    through(gpu, post, scene, [HALF; 2], scene.size())
-}
 
 #[test]
 fn a_small_light_spreads_evenly_over_the_aperture() {
@@ -35,7 +24,7 @@ fn a_small_light_spreads_evenly_over_the_aperture() {
             // The disc must be a whole radius from the frame's edge, where what lies outside is made up.
             let side = 4 * radius as u32 + 29;
             let at = [0; 2].map(|_| side / 2 - 2 + rng.u32(0..4));
-            let shown = draw(&gpu, &mut post, &dot([side; 2], at, 1000.0), |_, _| distance);
+            let shown = draw_at(&gpu, &mut post, &dot([side; 2], at, 1000.0), |_, _| distance);
 
             let lights = shown.enumerate().map(|(x, y, pixel)| (vec2(x as f32, y as f32), pixel.y));
             let total: f32 = lights.clone().map(|(_, light)| light).sum();
@@ -86,12 +75,12 @@ fn a_sharp_object_has_no_halo_and_a_flat_picture_stays_flat_at_any_depths() {
         let (mut post, _) = with(&gpu, lens(blur));
         let is_object = |x: u32, y: u32| ball_on_a_post(vec2(x as f32, y as f32)).is_some();
         let scene = Picture::from_fn([201, 115], |x, y| grey(if is_object(x, y) { 50.0 } else { 0.1 }));
-        let shown = draw(&gpu, &mut post, &scene, |x, y| if is_object(x, y) { FOCUS } else { 100.0 });
+        let shown = draw_at(&gpu, &mut post, &scene, |x, y| if is_object(x, y) { FOCUS } else { 100.0 });
         near!(largest_difference(&shown, &scene), 0, 0.003, "the halo at a blur of {blur}");
 
         let distances: Vec<_> = (0..400).map(|_| 60f32.powf(rng.f32())).collect();
         let flat = Picture::flat([97, 61], grey(0.5));
-        let shown = draw(&gpu, &mut post, &flat, |x, y| distances[(x / 7 + y / 5 * 14) as usize]);
+        let shown = draw_at(&gpu, &mut post, &flat, |x, y| distances[(x / 7 + y / 5 * 14) as usize]);
         near!(largest_difference(&shown, &flat), 0, 0.003, "a flat picture at a blur of {blur}");
     }
 }
@@ -104,7 +93,7 @@ fn a_bright_sky_spreads_over_a_wall_before_it_only_as_far_as_that_wall_is_blurre
         let (mut post, _) = with(&gpu, DepthOfField { blades, ..lens(24.0) });
         for radius in [-8.0, -3.3, -1.5, -0.8, 0.8, 1.5, 2.2, 3.3, 5.0, 8.0f32] {
             let wall = FOCUS / (1.0 - radius / 24.0);
-            let shown = draw(&gpu, &mut post, &scene, |x, _| if x < 47 { wall } else { f32::INFINITY });
+            let shown = draw_at(&gpu, &mut post, &scene, |x, _| if x < 47 { wall } else { f32::INFINITY });
             for x in 0..43 - radius.abs().ceil() as u32 {
                 near!(shown[[x, 16]].y, 0.02, 0.001, "at {x}, for a radius of {radius} and {blades} blades");
             }
@@ -125,7 +114,7 @@ fn an_object_before_a_ground_is_near_to_256_views_through_the_lens() {
     ] {
         post.get_mut(handle).unwrap().blur = blur;
         let cards = Cards::ball_before_a_wall(object, ground);
-        let shown = draw(&gpu, &mut post, &cards.sharp(), |x, y| cards.card_at(x, y).distance);
+        let shown = draw_at(&gpu, &mut post, &cards.sharp(), |x, y| cards.card_at(x, y).distance);
         let truth = cards.through_lens(FOCUS, blur);
         let [error, with_none] = [&shown, &cards.sharp()].map(|picture| error_in_codes(picture, &truth, 20));
         println!("{name}, at a blur of {blur}: {error:.2} codes, and {with_none:.2} with no blur");
@@ -142,7 +131,7 @@ fn an_outline_is_soft_whichever_side_of_the_focus_the_object_and_the_ground_are_
         for ground in &radii[place + 1..] {
             let [near, far] = [object, *ground].map(|radius| FOCUS / (1.0 - radius / 16.0));
             let cards = Cards::ball_before_a_wall(near, far);
-            let shown = draw(&gpu, &mut post, &cards.sharp(), |x, y| cards.card_at(x, y).distance);
+            let shown = draw_at(&gpu, &mut post, &cards.sharp(), |x, y| cards.card_at(x, y).distance);
             let error = error_in_codes(&shown, &cards.through_lens(FOCUS, 16.0), 24);
             assert!(error < 5.5, "radii of {object} and {ground}: {error} codes");
         }
@@ -166,7 +155,7 @@ fn sharp_lamps_behind_a_blurred_fence_stay_points() {
     let scene = Picture::from_fn([200, 80], |x, y| grey(light(x, y)));
     for blur in [6.0, 12.0, 24.0] {
         let (mut post, _) = with(&gpu, lens(blur));
-        let shown = draw(&gpu, &mut post, &scene, |x, y| if is_wire(x, y) { FOCUS / 2.0 } else { FOCUS });
+        let shown = draw_at(&gpu, &mut post, &scene, |x, y| if is_wire(x, y) { FOCUS / 2.0 } else { FOCUS });
         // The ground that is made up beside a lamp may be three times too bright. A disc would be 20 times or more.
         for (x, y, pixel) in shown.enumerate().filter(|(_, y, _)| !(34..49).contains(y)) {
             assert!((0.02..0.2).contains(&pixel.y), "{pixel} at ({x}, {y}), at a blur of {blur}");
@@ -179,51 +168,9 @@ fn it_fades_in_by_its_radius_and_shows_no_double_image() {
     let gpu = gpu();
     let scene = dot([48, 48], [24, 24], 100.0);
     let (mut post, _) = with(&gpu, lens(4.0));
-    let right = draw(&gpu, &mut post, &scene, |_, _| f32::INFINITY);
+    let right = draw_at(&gpu, &mut post, &scene, |_, _| f32::INFINITY);
     post.set_look(&Look::default().blend(&Look::default().with(lens(16.0)), 0.25));
-    assert!(draw(&gpu, &mut post, &scene, |_, _| f32::INFINITY) == right);
-}
-
-#[test]
-fn auto_focus_follows_the_middle_at_any_frame_rate() {
-    let gpu = gpu();
-    let scene = noise([64, 48], 1.0, 3);
-    let is_subject = |x, y| (26..38).contains(&x) && (18..30).contains(&y);
-    let subject = |picture: &Picture| picture.crop([26, 18], [12, 12]);
-    let at = |distance| move |x, y| if is_subject(x, y) { distance } else { 50.0 };
-    let [slow, fast] = [30u16, 240].map(|rate| {
-        let (mut post, _) = with(&gpu, DepthOfField { auto_focus: 1.0, focus: 10.0, ..lens(8.0) });
-        assert!(subject(&draw(&gpu, &mut post, &scene, at(7.0))) == subject(&scene), "with no clock");
-        post.advance(0.0);
-        draw(&gpu, &mut post, &scene, at(7.0));
-        let mut after = |seconds: f32| {
-            let frames = (0..(seconds * f32::from(rate)).round() as u32).map(|_| {
-                post.advance(1.0 / f32::from(rate));
-                draw(&gpu, &mut post, &scene, at(2.0))
-            });
-            frames.fold(scene.clone(), |_, last| last)
-        };
-        let on_its_way = after(0.1);
-        assert!(
-            subject(&on_its_way) != subject(&scene) && subject(&after(0.7)) == subject(&scene),
-            "at {rate}"
-        );
-        on_its_way
-    });
-    near!(largest_difference(&slow, &fast), 0, 0.01, "after a tenth of a second");
-
-    let (mut post, _) = with(&gpu, DepthOfField { auto_focus: 1.0, ..lens(8.0) });
-    let sky_over_hills = |_, y| if y < 40 { f32::INFINITY } else { 100.0 };
-    assert!(draw(&gpu, &mut post, &scene, sky_over_hills) == scene, "focused on the sky");
-}
-
-#[test]
-fn a_real_lens_has_its_blur() {
-    // A 50 mm lens at f/1.4 and 2 m draws a distant point 0.916 mm across.
-    near!(DepthOfField::lens(1.4, 50.0, 2.0).blur, 0.916 / 2.0 / 24.0 * 1080.0, 0.02, "in pixels");
-    // Focused at infinity, it draws a point at 2 m 0.893 mm across.
-    let DepthOfField { blur, focus, .. } = DepthOfField::lens(1.4, 50.0, f32::INFINITY);
-    near!(blur * (focus / 2.0 - 1.0), 0.893 / 2.0 / 24.0 * 1080.0, 0.02, "focused at infinity");
+    assert!(draw_at(&gpu, &mut post, &scene, |_, _| f32::INFINITY) == right);
 }
 
 #[test]
@@ -233,7 +180,7 @@ fn coverage_is_blurred_as_light_is() {
     let mut post = PostChain::new(&gpu.device, HALF, output).unwrap();
     post.add(lens(8.0));
     let scene = Picture::from_fn([64, 32], |x, _| Vec3::splat(0.5).extend(1.0) * f32::from(x < 32));
-    let shown = draw(&gpu, &mut post, &scene, |x, _| if x < 32 { FOCUS / 2.0 } else { f32::INFINITY });
+    let shown = draw_at(&gpu, &mut post, &scene, |x, _| if x < 32 { FOCUS / 2.0 } else { f32::INFINITY });
     assert!((0.1..0.4).contains(&shown[[35, 16]].w), "{}", shown[[35, 16]]);
     shown.pixels.iter().for_each(|pixel| near!(pixel.x, 0.5 * pixel.w, 0.003, "{pixel}"));
 }

@@ -16,7 +16,7 @@ const WALLS: [f32; 2] = [2.5, 60.0];
 
 /// Shows each pixel's distance, its motion in pixels, and whether it is sky.
 fn probe(gpu: &Gpu, output: impl Into<Target>) -> PostChain {
-    let wgsl = "fn effect(uv: vec2f) -> vec4f { return vec4f(distance_at(uv), motion_at(uv) * source_size(), f32(is_sky(uv))); }";
+    let wgsl = "fn effect(uv: vec2f) -> vec4f { return vec4f(min(distance_at(uv), 65504.0), motion_at(uv) * source_size(), f32(is_sky(uv))); }";
     let mut post = PostChain::new(&gpu.device, HALF, output).unwrap();
     post.add(Custom::new("probe", wgsl).unwrap());
     post
@@ -104,6 +104,51 @@ fn every_projection_gives_the_same_distances_with_one_sample_and_with_four() {
     }
 }
 
+/// OpenGL's projection, under a matrix that should map its depth to wgpu's range but is transposed. A popular tutorial
+/// printed it so, and many games have it. It moves the eye a little, and puts infinity at a depth of a third.
+fn transposed() -> Mat4 {
+    let to_wgpu = Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(vec3(1.0, 1.0, 0.5));
+    to_wgpu.transpose() * rh::proj::opengl::perspective(1.0, 2.0, 0.1, 100.0)
+}
+
+/// Its near plane is a floor that is seen at a grazing angle, as for a reflection in water.
+fn oblique() -> Mat4 {
+    let mut rows = ordinary().transpose();
+    rows.z_axis = 0.5 * Vec4::new(0.0, 1.0, -0.7, -0.05);
+    rows.transpose()
+}
+
+#[test]
+fn a_projection_that_uses_only_part_of_the_depth_range_gives_right_distances_and_a_distant_sky() {
+    let gpu = gpu();
+    let (mut post, scene) = (probe(&gpu, HALF), gpu.target(SIZE, HALF));
+    for projection in [transposed(), oblique()] {
+        let depth = draw_walls(&gpu, projection, Vec3::NEG_Z, Depth32Float, 1);
+        post.set_depth(Some(Layer::new(&depth, Depth32Float)));
+        set_camera(&mut post, EYE, projection);
+        assert_walls(&shown(&gpu, &mut post, &scene).unwrap(), &format!("under {projection}"));
+
+        // A cleared buffer is all sky. That does not move as the camera walks, and moves with the walls as it turns.
+        let mut after = |view: Mat4, depth: &TextureView| {
+            post.set_depth(Some(Layer::new(depth, Depth32Float)));
+            let [_, last] = [view, Mat4::IDENTITY].map(|view| {
+                post.advance(0.01);
+                post.set_camera(view.to_cols_array_2d(), projection.to_cols_array_2d());
+                shown(&gpu, &mut post, &scene).unwrap()
+            });
+            last
+        };
+        let cleared = gpu.target(SIZE, Depth32Float);
+        gpu.submit(|encoder| drop(common::begin_pass(encoder, &scene, None, Some(&cleared))));
+        for (x, y, pixel) in after(Mat4::from_translation(EYE), &cleared).enumerate() {
+            let is_still = vec2(pixel.y, pixel.z).length() < 0.01;
+            assert!(pixel.x > 1000.0 && is_still && pixel.w == 1.0, "{pixel} at ({x}, {y}) under {projection}");
+        }
+        let [wall, sky] = [&depth, &cleared].map(|depth| after(Mat4::from_rotation_y(0.1), depth)[[24, 8]]);
+        near!(sky.y / wall.y, 1, 0.01, "{sky} and {wall} under {projection}");
+    }
+}
+
 #[test]
 fn the_depth_buffer_may_be_attached_to_the_pass_that_the_last_draw_is_in() {
     let gpu = gpu();
@@ -171,7 +216,8 @@ fn a_copy_of_the_depth_buffer_holds_only_its_rectangle() {
             post.composite(&mut common::begin_pass(encoder, &output, None, Some(&attached))).unwrap();
         });
         assert_walls(&gpu.download(&output).unwrap(), &format!("with {samples} sample(s)"));
-        assert_eq!(post.cost().texture_bytes, 8 * 2 * 4);
+        // The first copy has two half floats for each pixel. The second has four, and the first is still kept.
+        assert_eq!(post.cost().texture_bytes, 8 * 2 * if samples == 1 { 4 } else { 4 + 8 });
     }
 }
 

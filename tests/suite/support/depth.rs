@@ -3,9 +3,9 @@
 use common::{Gpu, Picture};
 use glam::{Mat4, Vec4};
 use wgpu_bloom::wgpu::TextureFormat::Rgba32Float;
-use wgpu_bloom::{Layer, PostChain};
+use wgpu_bloom::{DepthOfField, Layer, PostChain};
 
-use super::HALF;
+use super::{HALF, through};
 
 const NEAR_PLANE: f32 = 0.1;
 
@@ -19,6 +19,20 @@ pub fn set_distances(gpu: &Gpu, post: &mut PostChain, size: [u32; 2], distance: 
     let depth = Picture::from_fn(size, |x, y| Vec4::splat(NEAR_PLANE / distance(x, y)));
     post.set_depth(Some(Layer::new(&gpu.upload(&depth, Rgba32Float), Rgba32Float)));
     post.set_camera(Mat4::IDENTITY.to_cols_array_2d(), projection(size).to_cols_array_2d());
+}
+
+/// What the chain shows of a scene whose pixels are at these distances.
+pub fn draw_at(gpu: &Gpu, post: &mut PostChain, scene: &Picture, distance: impl Fn(u32, u32) -> f32) -> Picture {
+    set_distances(gpu, post, scene.size(), distance);
+    through(gpu, post, scene, [HALF; 2], scene.size())
+}
+
+/// The focus of [`lens`].
+pub const FOCUS: f32 = 4.0;
+
+/// Its radius is `blur` of the scene's own pixels, both at infinity and at half of its focus.
+pub fn lens(blur: f32) -> DepthOfField {
+    DepthOfField { focus: FOCUS, blur, reference_height: None, ..DepthOfField::default() }
 }
 
 /// Gives the effects that need depth and motion something to do in any picture: a near block that moves

@@ -1,0 +1,56 @@
+// The passes that read the depth buffer.
+
+struct Params {
+    lens: Lens,
+    picture: View,
+    // In the picture's UV.
+    pixel_size: vec2f,
+    // How many pixels of the picture, each way, one pixel of the blur's source stands for: 1, or 2 after `halve`.
+    stride: f32,
+}
+
+var<uniform> params: Params;
+var picture: texture_2d<f32>;
+
+// Two radii are alike while they differ by less than one texel, plus this share of the first.
+const ALIKE_SHARE = 0.5;
+
+// A texel holds the radii of a quad, which is 2x2 pixels, in reading order. Round the picture's quads lies a
+// border of one more, which repeats the picture's outermost pixels.
+@fragment
+fn find_radii(in: Fragment) -> @location(0) vec4f {
+    let quad = floor(in.position.xy) - 1.0;
+    return radii_of_quad(2.0 * params.stride * quad, params.stride);
+}
+
+// The source of the fast blur. Each texel goes with the first of its four pixels, and leaves out any of another radius,
+// so that a sharp subject does not glow in the blur behind it.
+@fragment
+fn halve(in: Fragment) -> @location(0) vec4f {
+    let corner = 2.0 * floor(in.position.xy);
+    let radii = radii_of_quad(corner, 1.0);
+    let weights = saturate(2.0 - abs(radii - radii.x) / (1.0 + ALIKE_SHARE * abs(radii.x)));
+    let mean = weighted_sum(picture, params.picture, vec2i(corner), weights) / sum_of(weights);
+    return vec4f(store(mean.rgb).rgb, mean.a);
+}
+
+fn radii_of_quad(corner: vec2f, apart: f32) -> vec4f {
+    return vec4f(
+        radius_of(corner),
+        radius_of(corner + vec2f(apart, 0.0)),
+        radius_of(corner + vec2f(0.0, apart)),
+        radius_of(corner + apart),
+    );
+}
+
+fn radius_of(pixel: vec2f) -> f32 {
+    let uv = saturate((pixel + 0.5) * params.pixel_size);
+    return radius_from(uv, depth_at(uv), params.lens);
+}
+
+fn weighted_sum(image: texture_2d<f32>, view: View, corner: vec2i, weights: vec4f) -> vec4f {
+    return weights.x * load(image, view, corner)
+        + weights.y * load(image, view, corner + vec2i(1, 0))
+        + weights.z * load(image, view, corner + vec2i(0, 1))
+        + weights.w * load(image, view, corner + 1);
+}
