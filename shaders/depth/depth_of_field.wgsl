@@ -20,16 +20,16 @@
 
 struct Params {
     lens: Lens,
+    picture: View,
     // From the picture's UV to that of a layer, and to that of `tiles`.
     to_layer: vec2f,
     to_tiles: vec2f,
     // In a layer's UV.
     texel_size: vec2f,
-    // In the picture's UV.
-    pixel_size: vec2f,
-    half_texel: vec2f,
-    // Not 0 to leave out any blur that is too narrow for the layers.
-    is_fast: u32,
+    // The picture's, in pixels.
+    size: vec2f,
+    // How many pixels away the neighbours are that a pixel trades light with. At 0, it does not trade.
+    trade_apart: i32,
 }
 
 // Where the far layer's alpha is over this, no pixel nearby is in focus.
@@ -38,41 +38,46 @@ const ALL_BLURRED = 0.999;
 // would otherwise let a bright sky through.
 const OPAQUE = vec2f(0.9, 0.97);
 
-var tiles: texture_2d<f32>;
 // The near layer is in the first, and the far one in the second.
 var layers: texture_2d<f32>;
 var ground: texture_2d<f32>;
 var layers_of_alpha: texture_2d<f32>;
 var ground_of_alpha: texture_2d<f32>;
 
-fn effect(uv: vec2f, params: Params) -> vec4f {
-    let own = input(uv);
-    if largest_of(tap_nearest(tiles, uv * params.to_tiles)) <= TRADING.x {
-        return own;
-    }
-    let in_layer = uv * params.to_layer;
-    var alphas = vec2f(0.0);
-    if alpha_is_coverage {
-        alphas = vec2f(tap_layer(layers_of_alpha, NEAR, in_layer, params.texel_size).r, tap(ground_of_alpha, in_layer).r);
-    }
-    let near = to_layer(tap_layer(layers, NEAR, in_layer, params.texel_size), alphas.x);
-    let far = to_layer(textureSampleLevel(ground, bilinear, in_layer, 0.0), alphas.y);
-    var behind = far.color;
-    if far.alpha < ALL_BLURRED {
-        behind = behind_near_layer(uv, own, near.alpha, far, params);
-    }
-    let closing = (1.0 - OPAQUE.y) * saturate((near.alpha - OPAQUE.x) / (OPAQUE.y - OPAQUE.x));
-    let color = exact_mix(behind, near.color, saturate(near.alpha + closing));
-    // On an opaque output, the compiler drops the fourth channel.
-    return vec4f(color.rgb, select(own.a, color.a, alpha_is_coverage));
-}
-
 struct Layer {
-    color: vec4f,
+    // It is multiplied by the alpha below. Its own fourth channel is the picture's alpha.
+    light: vec4f,
     // The near layer's is the share of the aperture that it covers. The far layer's is the share of the pixels that are blurred.
     alpha: f32,
 }
 
-fn to_layer(texel: vec4f, alpha_of_picture: f32) -> Layer {
-    return Layer(vec4f(texel.rgb, alpha_of_picture) / max(texel.a, 1e-9), texel.a);
+fn effect(uv: vec2f, params: Params) -> vec4f {
+    let own = input(uv);
+    let tile = tap_nearest(tiles, uv * params.to_tiles);
+    if max(tile.z, tile.w) <= TRADING.x {
+        return own;
+    }
+    let in_layer = uv * params.to_layer;
+    let near = layer_at(layers, layers_of_alpha, in_layers(NEAR, in_layer, params.texel_size));
+    let far = layer_at(ground, ground_of_alpha, in_layer);
+    var behind = far.light / max(far.alpha, ALL_BLURRED);
+    if far.alpha < ALL_BLURRED {
+        behind = behind_near_layer(uv, own, near.alpha, far, params);
+    }
+    var color = behind;
+    if near.alpha > 0.0 {
+        let cover = saturate(near.alpha + (1.0 - OPAQUE.y) * ramp(OPAQUE, near.alpha));
+        color = near.light * (cover / near.alpha) + (1.0 - cover) * behind;
+    }
+    // On an opaque output, the compiler drops the fourth channel.
+    return vec4f(color.rgb, select(own.a, color.a, alpha_is_coverage));
+}
+
+fn layer_at(of_color: texture_2d<f32>, of_alpha: texture_2d<f32>, uv: vec2f) -> Layer {
+    let texel = textureSampleLevel(of_color, bilinear, uv, 0.0);
+    var light = vec4f(texel.rgb, 0.0);
+    if alpha_is_coverage {
+        light.a = tap(of_alpha, uv).r;
+    }
+    return Layer(light, texel.a);
 }

@@ -89,5 +89,5 @@ impl Grid {
 
 same_in_wgsl! {
     "depth/tiles": "TILE" => TILE;
-    "depth/depth_of_field/panels": "TILE" => TILE;
+    "depth/depth_of_field/layers": "TILE_SIDE" => TILE;
 }

@@ -54,6 +54,7 @@ pub fn rows() -> Result<Vec<Row>> {
     let alone = |effect: AnyEffect| render(Look::default().with(effect), Bgra8UnormSrgb, Bgra8UnormSrgb);
     let deep = |effect: AnyEffect, depth: Depth| Setup { depth: Some(depth), ..hdr(Look::default().with(effect), Rgba16Float) };
     let lens = |blur, depth| deep(DepthOfField { focus: 4.0, blur, ..DepthOfField::default() }.into(), depth);
+    let quick = |setup: Setup| anyhow::Ok(Setup { look: fast(setup.look)?, ..setup });
     let (default, natural, cinema) = (Bloom::default(), Look::natural, Look::cinema);
 
     Ok(vec![
@@ -77,10 +78,18 @@ pub fn rows() -> Result<Vec<Row>> {
         row("No effects, `Rgba16Float`",               hdr(Look::default(), Rgba16Float),    &[]),
         row("Depth of field: the villa, blur 16",      lens(16.0, Villa),                    &[Cycles(500.0), Passes(7)]),
         row("Depth of field: all in focus",            lens(16.0, Wall(4.0)),                &[]),
-        row("Depth of field: all at a radius of 8",    lens(8.0, Wall(1e6)),                 &[]),
-        row("Depth of field: all at a radius of 13",   lens(13.0, Wall(1e6)),                &[]),
+        row("Depth of field: all at a radius of 1",    lens(1.0, Wall(1e6)),                &[Cycles(500.0)]),
+        row("Depth of field: all at a radius of 4",    lens(4.0, Wall(1e6)),                &[Cycles(500.0)]),
+        row("Depth of field: all at a radius of 8",    lens(8.0, Wall(1e6)),                &[Cycles(500.0)]),
+        row("Depth of field: all at a radius of 10.5",  lens(10.5, Wall(1e6)),                &[Cycles(500.0)]),
+        row("Depth of field: all at a radius of 13",   lens(13.0, Wall(1e6)),                &[Cycles(500.0)]),
         row("Depth of field: all at a radius of 16",   lens(16.0, Wall(1e6)),                &[Cycles(500.0)]),
+        row("Depth of field: all at a radius of 32",   lens(32.0, Wall(1e6)),                &[Cycles(500.0)]),
         row("Depth of field: all at a radius of 64",   lens(64.0, Wall(1e6)),                &[]),
+        row("Depth of field: all near, at 8", lens(8.0, Wall(2.0)), &[]),
+        row("Depth of field: all near, at 10.5", lens(10.5, Wall(2.0)), &[]),
+        row("Depth of field: all near, at 32", lens(32.0, Wall(2.0)), &[]),
+        row("Fast depth of field: the villa",          quick(lens(16.0, Villa))?,            &[]),
         row("Motion blur: a run through the villa",    deep(MotionBlur::default().into(), Villa),     &[Passes(5)]),
         row("Motion blur: a wall going by",            deep(MotionBlur::default().into(), Wall(2.0)), &[]),
         row("`Trails`",                                hdr(Look::default().with(Trails::default()), Rgba16Float), &[]),

@@ -71,7 +71,7 @@ fn nearness_of_point(index: f32) -> f32 {
     let uv = 0.5 + offset / vec2f(aspect_ratio(), 1.0);
     let depth = depth_at(uv);
     let is_finite = (bitcast<u32>(depth) & INFINITY_BITS) != INFINITY_BITS;
-    return select(0.0, 1.0 / max(position_from(uv, depth).z, params.nearest), is_finite);
+    return select(0.0, nearness_from(uv, depth, params.nearest), is_finite);
 }
 
 fn recall(texel: i32) -> f32 {

@@ -18,12 +18,9 @@ struct Discs {
 
 // No disc is taken to be wider than `reach`, which is in fine texels.
 fn add_up_discs(position: vec2f, side: f32, reach: f32) -> Discs {
-    if reach <= 0.0 {
-        return Discs();
-    }
     let level = params.level;
     let widest = to_disc_radius(reach, level);
-    let panel_size = level.size + 2.0 * APRON;
+    let panel_size = level.panel_size;
     let corner = vec2f(0.0, select(0.0, panel_size.y, side == FAR));
     let centre = corner + APRON + position;
 
@@ -44,7 +41,7 @@ fn add_up_discs(position: vec2f, side: f32, reach: f32) -> Discs {
         let uv = clamp(centre * to_uv + offset, first_uv, last_uv);
         let radii = textureSampleLevel(panels, bilinear, uv + vec2f(0.5, 0.0), 0.0);
         let radius = radius_in(radii, widest);
-        let share_inside = saturate((radius - tap.z) / 2.0);
+        let share_inside = saturate(0.5 * radius - 0.5 * tap.z);
         // On a disc's edge, the tap leans towards its inner texels. Otherwise the edge would be made of squares.
         let lean = (1.0 - share_inside) * tap.w;
         let light = textureSampleLevel(panels, bilinear, uv - lean * offset, 0.0);

@@ -2,8 +2,7 @@
 
 struct Params {
     level: Level,
-    // A fine texel's side, in quads.
-    quads: i32,
+    source: Source,
     // Each is an offset, the least radius that touches the tap, and the most that it leans, as a share of the offset.
     taps: array<vec4f, TAPS>,
 }
@@ -14,24 +13,34 @@ var coarse_layers: texture_2d<f32>;
 // A layer that covers less than this is as good as empty.
 const TRACE = 0.01;
 
+// Four bilinear taps, each this many texels from their centre both ways, enlarge the coarse level.
+const SMOOTHING = 0.3;
+
 // A texel of one of the layers.
 struct Place {
     side: f32,
     position: vec2f,
-    tile: vec4f,
+    // The widest radius of this level that reaches it, and the widest of any level.
+    reach: f32,
+    widest: f32,
 }
 
 fn place_of(in: Fragment) -> Place {
-    let size = params.level.size;
-    let is_far = in.position.y > size.y;
-    let position = in.position.xy - vec2f(0.0, select(0.0, size.y, is_far));
-    return Place(select(NEAR, FAR, is_far), position, tile_at(position, params.level));
+    let level = params.level;
+    let is_far = in.position.y > level.size.y;
+    let side = select(NEAR, FAR, is_far);
+    let position = in.position.xy - vec2f(0.0, select(0.0, level.size.y, is_far));
+    let tile = tile_at(position * level.scale);
+    return Place(side, position, widest_in(tile, side, level), select(tile.z, tile.w, is_far));
 }
 
 @fragment
 fn gather_coarse(in: Fragment) -> @location(0) vec4f {
     let place = place_of(in);
-    let layer = add_up_discs(place.position, place.side, reach_in(place.tile, place.side, true)).layer;
+    if place.widest <= WIDE.x {
+        return vec4f(0.0);
+    }
+    let layer = add_up_discs(place.position, place.side, place.reach).layer;
     // Discs that overlap cannot cover more than the whole aperture.
     return to_stored(layer / max(layer.a, 1.0));
 }
@@ -39,7 +48,7 @@ fn gather_coarse(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn gather_fine(in: Fragment) -> @location(0) vec4f {
     let place = place_of(in);
-    if reach_in(place.tile, place.side, false) + reach_in(place.tile, place.side, true) == 0.0 {
+    if place.widest <= SHARP.x {
         return vec4f(0.0);
     }
     if place.side == NEAR {
@@ -50,45 +59,50 @@ fn gather_fine(in: Fragment) -> @location(0) vec4f {
 
 // Wide discs lie in front of narrow ones, which fill as much of the aperture as those leave open.
 fn near_layer(place: Place) -> vec4f {
-    let narrow = add_up_discs(place.position, NEAR, reach_in(place.tile, NEAR, false)).layer;
-    let wide = enlarge_coarse(place);
+    let narrow = narrow_discs(place, WIDE.y).layer;
+    let wide = wide_discs(place);
     return wide + narrow * saturate((1.0 - wide.a) / max(narrow.a, 1e-6));
 }
 
 // Its alpha is the share of the texel's own pixels that are blurred behind the focus.
 fn far_layer(place: Place) -> vec4f {
-    let own = blurred_pixels(vec2i(place.position), FAR, params.quads);
+    let own = blurred_pixels(vec2i(place.position), FAR, params.source);
     if own.share == 0.0 {
         return vec4f(0.0);
     }
     // What lies behind a surface may spread over it only as far as the surface is blurred itself. So a narrow surface
     // lets the wide discs in only by the share that their pixels cover of its own disc, however bright they are.
-    let narrow = add_up_discs(place.position, FAR, min(own.radius, reach_in(place.tile, FAR, false)));
-    let wide = enlarge_coarse(place);
-    let open = saturate(max(narrow.too_wide, wideness(vec4f(own.radius)).x * (1.0 - narrow.layer.a)));
+    let narrow = narrow_discs(place, own.radius);
+    let wide = wide_discs(place);
+    let open = saturate(max(narrow.too_wide, ramp(WIDE, own.radius) * (1.0 - narrow.layer.a)));
     let discs = narrow.layer + wide * (open / max(wide.a, TRACE));
 
     // Whatever is missing from the discs is hidden, and is taken to be like the rest.
     return discs * (own.share / max(discs.a, 1e-9));
 }
 
-fn coarse_size() -> vec2f {
-    return ceil(params.level.size / 2.0);
+// None is taken to be wider than the `most`.
+fn narrow_discs(place: Place, most: f32) -> Discs {
+    if place.reach <= SHARP.x {
+        return Discs();
+    }
+    return add_up_discs(place.position, place.side, min(place.reach, most));
 }
 
 // One bilinear tap would show the coarse texels as lumps on the outline of a bright disc. Four make it smooth.
-fn enlarge_coarse(place: Place) -> vec4f {
-    if reach_in(place.tile, place.side, true) == 0.0 {
+fn wide_discs(place: Place) -> vec4f {
+    if place.widest <= WIDE.x {
         return vec4f(0.0);
     }
-    let texel_size = 1.0 / coarse_size();
-    let uv = place.position / 2.0 * texel_size;
-    return (tap_layer(coarse_layers, place.side, uv + vec2f(-SMOOTHING, -SMOOTHING) * texel_size, texel_size)
-        + tap_layer(coarse_layers, place.side, uv + vec2f(SMOOTHING, -SMOOTHING) * texel_size, texel_size)
-        + tap_layer(coarse_layers, place.side, uv + vec2f(-SMOOTHING, SMOOTHING) * texel_size, texel_size)
-        + tap_layer(coarse_layers, place.side, uv + vec2f(SMOOTHING, SMOOTHING) * texel_size, texel_size)) / 4.0;
+    let texel_size = vec2f(1.0, 2.0) / vec2f(textureDimensions(coarse_layers));
+    let low = in_layers(place.side, (place.position / 2.0 - SMOOTHING) * texel_size, texel_size);
+    let high = in_layers(place.side, (place.position / 2.0 + SMOOTHING) * texel_size, texel_size);
+    return (textureSampleLevel(coarse_layers, bilinear, low, 0.0)
+        + textureSampleLevel(coarse_layers, bilinear, vec2f(high.x, low.y), 0.0)
+        + textureSampleLevel(coarse_layers, bilinear, vec2f(low.x, high.y), 0.0)
+        + textureSampleLevel(coarse_layers, bilinear, high, 0.0)) / 4.0;
 }
 
 fn to_stored(layer: vec4f) -> vec4f {
-    return vec4f(store(layer.rgb).rgb, layer.a);
+    return vec4f(nearest_half(storable(layer.rgb)), layer.a);
 }

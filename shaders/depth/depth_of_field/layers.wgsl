@@ -8,10 +8,27 @@ const FAR = 1.0;
 // Between these radii, the layers take over from the picture's own pixels.
 const SHARP = vec2f(0.5, 1.0);
 // Between these, the coarse level takes over from the fine one.
-const WIDE = vec2f(5.0, 5.75);
+const WIDE = vec2f(5.0, 5.5);
 
-// Four bilinear taps, each this many texels from their centre both ways, enlarge an image without showing its texels.
-const SMOOTHING = 0.3;
+// A tile's side in fine texels, as in ../tiles.wgsl.
+const TILE_SIDE = 8.0;
+
+// The widest radii that reach each tile, as tiles.wgsl lists them.
+var tiles: texture_2d<f32>;
+
+// `position` is in fine texels, and may lie outside the picture.
+fn tile_at(position: vec2f) -> vec4f {
+    return textureLoad(tiles, min(vec2u(max(position, vec2f(0.0)) / TILE_SIDE), textureDimensions(tiles) - 1u), 0);
+}
+
+fn ramp(edges: vec2f, value: f32) -> f32 {
+    return saturate((value - edges.x) * (1.0 / (edges.y - edges.x)));
+}
+
+// Light that an image can hold.
+fn storable(light: vec3f) -> vec3f {
+    return clamp(light, vec3f(0.0), vec3f(BRIGHTEST_STORED));
+}
 
 // How much of each of four pixels is blurred. The radii count away from the focus, on the side that is asked about.
 fn softness(radii: vec4f) -> vec4f {
@@ -31,9 +48,9 @@ fn largest_of(values: vec4f) -> f32 {
     return max(brightest(values.xyz), values.w);
 }
 
-// `uv` and `texel_size` are in one layer's own UV.
-fn tap_layer(image: texture_2d<f32>, side: f32, uv: vec2f, texel_size: vec2f) -> vec4f {
-    // A tap must not reach into the other layer.
+// From a layer's own UV to that of an image of both layers. `texel_size` is in the layer's UV too.
+fn in_layers(side: f32, uv: vec2f, texel_size: vec2f) -> vec2f {
+    // A bilinear tap must not reach into the other layer.
     let y = clamp(uv.y, texel_size.y / 2.0, 1.0 - texel_size.y / 2.0);
-    return textureSampleLevel(image, bilinear, vec2f(uv.x, y / 2.0 + select(0.0, 0.5, side == FAR)), 0.0);
+    return vec2f(uv.x, y / 2.0 + select(0.0, 0.5, side == FAR));
 }

@@ -10,7 +10,6 @@ struct Params {
 }
 
 var<uniform> params: Params;
-var picture: texture_2d<f32>;
 
 // Two radii are alike while they differ by less than one texel, plus this share of the first.
 const ALIKE_SHARE = 0.5;
@@ -30,8 +29,8 @@ fn halve(in: Fragment) -> @location(0) vec4f {
     let corner = 2.0 * floor(in.position.xy);
     let radii = radii_of_quad(corner, 1.0);
     let weights = saturate(2.0 - abs(radii - radii.x) / (1.0 + ALIKE_SHARE * abs(radii.x)));
-    let mean = weighted_sum(picture, params.picture, vec2i(corner), weights) / sum_of(weights);
-    return vec4f(store(mean.rgb).rgb, mean.a);
+    let mean = weighted_sum(vec2i(corner), weights, params.picture) / sum_of(weights);
+    return vec4f(storable(mean.rgb), mean.a);
 }
 
 fn radii_of_quad(corner: vec2f, apart: f32) -> vec4f {
@@ -44,13 +43,6 @@ fn radii_of_quad(corner: vec2f, apart: f32) -> vec4f {
 }
 
 fn radius_of(pixel: vec2f) -> f32 {
-    let uv = saturate((pixel + 0.5) * params.pixel_size);
+    let uv = (pixel + 0.5) * params.pixel_size;
     return radius_from(uv, depth_at(uv), params.lens);
-}
-
-fn weighted_sum(image: texture_2d<f32>, view: View, corner: vec2i, weights: vec4f) -> vec4f {
-    return weights.x * load(image, view, corner)
-        + weights.y * load(image, view, corner + vec2i(1, 0))
-        + weights.z * load(image, view, corner + vec2i(0, 1))
-        + weights.w * load(image, view, corner + 1);
 }

@@ -11,72 +11,87 @@ var<uniform> params: Params;
 
 // A pixel's radius is weighted by its brightness, within these bounds. So a lamp's disc keeps its size, whatever
 // lies beside the lamp. The bounds keep the sums within a half float's range.
-const FAINTEST = 0.002;
-const BRIGHTEST = 500.0;
+const FAINTEST = 0.002f;
+const BRIGHTEST = 500f;
 
 @fragment
 fn split(in: Fragment) -> @location(0) vec4f {
     let level = params.level;
-    let panel_size = level.size + 2.0 * APRON;
-    let is_second = in.position.xy > panel_size;
-    let position = in.position.xy - select(vec2f(0.0), panel_size, is_second) - APRON;
+    let is_second = in.position.xy > level.panel_size;
+    let position = in.position.xy - select(vec2f(0.0), level.panel_size, is_second) - APRON;
     let side = select(NEAR, FAR, is_second.y);
-    if reach_in(tile_at(position, level), side, is_coarse(level)) == 0.0 {
+    if !reaches(widest_in(tile_at(position * level.scale), side, level), level) {
         return vec4f(0.0);
     }
-    let texel = vec2i(floor(position));
+    let first_quad = params.source.quads * vec2i(floor(position));
     if is_second.x {
-        return radius_of_layer(texel, side, level);
+        return radius_of_layer(first_quad, side, level);
     }
-    return light_of_layer(texel, side, level);
+    return light_of_layer(first_quad, side, level);
 }
 
 // How much of each of four pixels a level blurs.
-fn shares_in(level: Level, radii: vec4f) -> vec4f {
-    let wide = wideness(radii);
-    return select(softness(radii) - wide, wide, is_coarse(level));
+fn shares_in(level: Level, own_radii: vec4f) -> vec4f {
+    if level.is_coarse != 0u {
+        return wideness(own_radii);
+    }
+    return softness(own_radii) - wideness(own_radii);
 }
 
-fn light_of_layer(texel: vec2i, side: f32, level: Level) -> vec4f {
+fn light_of_layer(first_quad: vec2i, side: f32, level: Level) -> vec4f {
     let source = params.source;
     var sum = vec4f(0.0);
     var within = vec2i(0);
     loop {
-        let quad = quad_at(source.quads * texel + within, params.picture, source);
-        let shares = shares_in(level, side * quad.radii);
-        sum += vec4f(light_of(quad, shares), sum_of(shares));
+        let quad = first_quad + within;
+        sum += light_of(quad, shares_in(level, side * radii_at(quad)), params.picture, source);
         within = next_quad(within, source.quads);
         if within.y == source.quads {
             break;
         }
     }
-    let mean = sum / f32(4 * source.quads * source.quads);
-    return vec4f(store(max(mean.rgb, vec3f(0.0))).rgb, mean.a);
+    let mean = sum * source.per_pixel;
+    return vec4f(storable(mean.rgb), mean.a);
 }
 
-fn radius_of_layer(texel: vec2i, side: f32, level: Level) -> vec4f {
+fn radius_of_layer(first_quad: vec2i, side: f32, level: Level) -> vec4f {
     let source = params.source;
     var weighted_radii = 0.0;
     var total_weight = 0.0;
     var too_wide = 0.0;
     var within = vec2i(0);
     loop {
-        let quad = quad_at(source.quads * texel + within, params.picture, source);
-        let own_radii = side * quad.radii;
-        let weights = shares_in(level, own_radii) * clamp(quad.brightness, vec4f(FAINTEST), vec4f(BRIGHTEST));
+        let quad = first_quad + within;
+        let own_radii = side * radii_at(quad);
+        let weights = shares_in(level, own_radii) * brightness_of(quad);
         weighted_radii += dot(weights, own_radii);
         total_weight += sum_of(weights);
-        too_wide += sum_of(wideness(own_radii));
+        if level.is_coarse == 0u && side == FAR {
+            too_wide += sum_of(wideness(own_radii));
+        }
         within = next_quad(within, source.quads);
         if within.y == source.quads {
             break;
         }
     }
     // Pixels that are too wide give a texel its radius only if it has no others.
-    too_wide *= f32(side == FAR && !is_coarse(level));
-    weighted_radii += FAINTEST * too_wide * WIDE.y;
+    weighted_radii += FAINTEST * WIDE.y * too_wide;
     total_weight += FAINTEST * too_wide;
 
     let radius = to_disc_radius(weighted_radii / max(total_weight, 1e-12), level);
-    return vec4f(radius * total_weight, total_weight, too_wide, 0.0) / f32(4 * source.quads * source.quads);
+    return vec4f(vec3f(radius * total_weight, total_weight, too_wide) * source.per_pixel, 0.0);
+}
+
+fn brightness_of(quad: vec2i) -> vec4f {
+    let view = params.picture;
+    let low = view.origin + clamp(2 * quad, vec2i(0), view.size - 1);
+    let high = view.origin + clamp(2 * quad + 1, vec2i(0), view.size - 1);
+    return vec4f(brightness_at(low), brightness_at(vec2i(high.x, low.y)), brightness_at(vec2i(low.x, high.y)), brightness_at(high));
+}
+
+// A weight need not be exact, so this spares the work of `load`. Floats that are taken as integers keep their order, and
+// then even a NaN is brought within the bounds.
+fn brightness_at(texel: vec2i) -> f32 {
+    let bits = bitcast<vec3i>(textureLoad(picture, texel, 0).rgb);
+    return bitcast<f32>(clamp(max(bits.r, max(bits.g, bits.b)), bitcast<i32>(FAINTEST), bitcast<i32>(BRIGHTEST)));
 }

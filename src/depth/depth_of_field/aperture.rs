@@ -70,7 +70,7 @@ fn least_radius(ring: usize, place: f32) -> f32 {
 /// How far a tap moves towards the centre as a disc's edge leaves it, in texels along both axes together. Any more would make
 /// the disc's rim brighter than its middle. The first ring has room for more, since enlarging a small disc dims it.
 fn lean(ring: usize) -> f32 {
-    if ring == 0 { 0.9 } else { 0.7 }
+    if ring == 0 { 0.85 } else { 0.7 }
 }
 
 /// A polygon's radius is the distance from its centre to a corner.

@@ -97,8 +97,8 @@ impl Effect for DepthOfField {
 
     fn shaders(&self) -> Vec<Shader> {
         let own = [
-            shader!("depth/depth_of_field", "depth/depth_of_field/in_focus", "depth/depth_of_field/lens", "depth/depth_of_field/layers", "chain/surface"),
-            shader!("depth/depth_of_field/auto_focus"),
+            shader!("depth/depth_of_field", "depth/depth_of_field/in_focus", "depth/depth_of_field/quads", "depth/depth_of_field/lens", "depth/depth_of_field/layers", "chain/surface"),
+            shader!("depth/depth_of_field/auto_focus", "depth/depth_of_field/lens"),
         ];
         own.into_iter().chain(passes::shaders()).collect()
     }
@@ -122,7 +122,7 @@ impl Effect for DepthOfField {
         let to_texels = frame.weight() * frame.pixel_scale(&picture, self.reference_height).y / grid.block as f32;
         let max_radius = (self.max_radius * to_texels).min(WIDEST);
         let focus = self.focus.max(NEAREST_FOCUS);
-        let lens = (Args::new().image("auto_focus", &self.draw_auto_focus(state, frame)?))
+        let lens = (Args::new().image("found_focus", &self.draw_auto_focus(state, frame)?))
             .value("lens.focus", focus)
             .value("lens.nearness", 1.0 / focus)
             .value("lens.blur", self.blur * to_texels)
@@ -146,9 +146,10 @@ impl Effect for DepthOfField {
             .value("to_layer", grid.uv_to_texels())
             .value("to_tiles", grid.uv_to_tiles())
             .value("texel_size", grid.size.as_vec2().recip().to_array())
-            .flag("is_fast", self.quality == Quality::Fast)
-            .value("half_texel", (0.5 / grid.texels_per_uv()).to_array())
-            .value("pixel_size", UVec2::from(picture.size()).as_vec2().recip().to_array());
+            .image("picture", &picture)
+            .image("radii", &source.radii)
+            .value("size", UVec2::from(picture.size()).as_vec2().to_array())
+            .value("trade_apart", if self.quality == Quality::Fast { 0 } else { source.quads });
         Ok(Some(args.fading_itself()))
     }
 }

@@ -20,7 +20,7 @@ const GATHER_READS: u32 = 32;
 #[rustfmt::skip]
 pub(super) fn shaders() -> [Shader; 5] {
     [
-        shader!("depth/depth_of_field/radii", "depth/depth_of_field/lens", "depth/depth_of_field/layers"),
+        shader!("depth/depth_of_field/radii", "depth/depth_of_field/quads", "depth/depth_of_field/lens", "depth/depth_of_field/layers"),
         tiles_shader(),
         shader!("depth/depth_of_field/ground", "depth/depth_of_field/quads", "depth/depth_of_field/layers"),
         shader!("depth/depth_of_field/split", "depth/depth_of_field/quads", "depth/depth_of_field/panels", "depth/depth_of_field/layers"),
@@ -56,9 +56,9 @@ pub(super) struct Source {
     fine: Grid,
     image: Image,
     /// A fine texel's side, in quads of 2x2 of that image's pixels.
-    quads: u32,
+    pub quads: u32,
     /// The radius of each of those pixels.
-    radii: Image,
+    pub radii: Image,
     /// The widest blur that reaches each tile.
     pub tiles: Image,
 }
@@ -96,20 +96,22 @@ impl Source {
     }
 
     pub fn blur(&self, frame: &mut Frame<'_, '_>, aperture: &Aperture, channels: Channels) -> Result<Blurred> {
-        let mut gather = |name, grid: Grid, args: Args| {
+        let mut gather = |name, grid: Grid, coarse_layers: Option<&Image>| {
+            let scale = grid.block / self.fine.block;
             let level = (Args::new().value("size", grid.size.as_vec2().to_array()))
-                .value("scale", grid.block / self.fine.block)
-                .value("to_round", to_round(aperture.blades));
-            let to_split = self.pixels(grid, channels).image("tiles", &self.tiles).inner("level", level.clone());
+                .value("panel_size", (grid.size + 2 * APRON).as_vec2().to_array())
+                .flag("is_coarse", scale > 1)
+                .value("scale", scale)
+                .value("to_round", to_round(aperture.blades) / scale as f32);
+            let to_split = self.pixels(grid, channels).inner("level", level.clone());
             let panels = frame.pass("split", size_of_panels(grid).into(), to_split)?;
-            let args = (args.image("panels", &panels).image("tiles", &self.tiles).reads(GATHER_READS))
+            let args = (self.pixels(grid, channels).image("panels", &panels).image("coarse_layers", coarse_layers).reads(GATHER_READS))
                 .inner("level", level)
                 .value("taps", &aperture.taps[..]);
             frame.pass(name, [grid.size.x, 2 * grid.size.y], args)
         };
-        let coarse_layers = gather("gather_coarse", self.fine.coarser(), Args::new())?;
-        let args = Args::new().image("coarse_layers", &coarse_layers).image("radii", &self.radii).value("quads", self.quads);
-        let layers = gather("gather_fine", self.fine, args)?;
+        let coarse_layers = gather("gather_coarse", self.fine.coarser(), None)?;
+        let layers = gather("gather_fine", self.fine, Some(&coarse_layers))?;
         Ok(Blurred { ground: self.draw_ground(frame, &layers, channels)?, layers })
     }
 
@@ -119,6 +121,8 @@ impl Source {
         (Args::new().image("picture", &self.image).image("radii", &self.radii).reads(5 * quads * quads))
             .flag("source.takes_alpha", channels == Channels::Alpha)
             .value("source.quads", quads)
+            .value("source.per_pixel", 0.25 / (quads * quads) as f32)
+            .image("tiles", &self.tiles)
     }
 
     fn draw_ground(&self, frame: &mut Frame<'_, '_>, layers: &Image, channels: Channels) -> Result<Image> {
@@ -128,8 +132,7 @@ impl Source {
             frame.pass(name, grid.size.into(), args)
         };
         let close = pass("find_ground", close_grid, None, None)?;
-        let shrunk = pass("shrink_ground", distant_grid, Some(&close), None)?;
-        let distant = pass("spread_ground", distant_grid, None, Some(&shrunk))?;
+        let distant = pass("spread_ground", distant_grid, Some(&close), None)?;
         pass("fill_ground", self.fine, Some(&close), Some(&distant))
     }
 }
