@@ -24,6 +24,8 @@ struct Params {
     // From the picture's UV to that of a layer, and to that of `tiles`.
     to_layer: vec2f,
     to_tiles: vec2f,
+    // From pixels to the UV of `radii`.
+    to_radii: vec2f,
     // In a layer's UV.
     texel_size: vec2f,
     // The picture's, in pixels.
@@ -36,7 +38,7 @@ struct Params {
 const ALL_BLURRED = 0.999;
 // As the near layer comes to cover these shares of the aperture, it closes altogether. Any rounding in the sum of its discs
 // would otherwise let a bright sky through.
-const OPAQUE = vec2f(0.9, 0.97);
+const OPAQUE = vec2f(0.91, 0.96);
 
 // The near layer is in the first, and the far one in the second.
 var layers: texture_2d<f32>;
@@ -60,7 +62,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     let in_layer = uv * params.to_layer;
     let near = layer_at(layers, layers_of_alpha, in_layers(NEAR, in_layer, params.texel_size));
     let far = layer_at(ground, ground_of_alpha, in_layer);
-    var behind = far.light / max(far.alpha, ALL_BLURRED);
+    var behind = far.light;
     if far.alpha < ALL_BLURRED {
         behind = behind_near_layer(uv, own, near.alpha, far, params);
     }

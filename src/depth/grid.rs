@@ -89,5 +89,4 @@ impl Grid {
 
 same_in_wgsl! {
     "depth/tiles": "TILE" => TILE;
-    "depth/depth_of_field/layers": "TILE_SIDE" => TILE;
 }

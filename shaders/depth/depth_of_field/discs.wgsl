@@ -16,54 +16,62 @@ struct Discs {
     too_wide: f32,
 }
 
+// How a texel's taps are placed and weighted.
+struct Walk {
+    // A tap is placed from 0 to 1 across the panel, less the outer half of its apron. `saturate` then keeps it inside.
+    centre: vec2f,
+    step: vec2f,
+    // From there to the image's UV.
+    first_uv: vec2f,
+    step_in_uv: vec2f,
+    // 1 over the widest radius that a disc is taken to have.
+    least_inverse: f32,
+}
+
 // No disc is taken to be wider than `reach`, which is in fine texels.
 fn add_up_discs(position: vec2f, side: f32, reach: f32) -> Discs {
     let level = params.level;
     let widest = to_disc_radius(reach, level);
-    let panel_size = level.panel_size;
-    let corner = vec2f(0.0, select(0.0, panel_size.y, side == FAR));
-    let centre = corner + APRON + position;
-
-    // The texel's own disc always reaches it.
-    let own_radii = textureLoad(panels, vec2i(centre + vec2f(panel_size.x, 0.0)), 0);
-    let own_weight = 1.0 / area_of(radius_in(own_radii, widest));
-    var sum = Discs(own_weight * textureLoad(panels, vec2i(centre), 0), own_weight * own_radii.b);
-
-    let to_uv = 0.5 / panel_size;
-    let first_uv = (corner + 1.0) * to_uv;
-    let last_uv = (corner + panel_size - 1.0) * to_uv;
+    let row = select(0.0, 1.0, side == FAR);
     // The rays cross at the focus, so the aperture's shape is upside down on one side of it.
-    let step = side * to_uv;
-    var index = 0;
-    var tap = params.taps[0];
-    loop {
-        let offset = tap.xy * step;
-        let uv = clamp(centre * to_uv + offset, first_uv, last_uv);
-        let radii = textureSampleLevel(panels, bilinear, uv + vec2f(0.5, 0.0), 0.0);
-        let radius = radius_in(radii, widest);
-        let share_inside = saturate(0.5 * radius - 0.5 * tap.z);
-        // On a disc's edge, the tap leans towards its inner texels. Otherwise the edge would be made of squares.
-        let lean = (1.0 - share_inside) * tap.w;
-        let light = textureSampleLevel(panels, bilinear, uv - lean * offset, 0.0);
-        let weight = share_inside / (area_of(radius) / 4.0);
-        sum.layer += weight * light;
-        sum.too_wide += weight * radii.b;
+    let step = side * level.to_inner;
+    let centre = (position + APRON / 2.0) * level.to_inner;
+    let walk = Walk(centre, step, level.inner_origin + vec2f(0.0, row / 2.0), step * level.inner_size, 1.0 / widest);
 
-        index++;
-        tap = params.taps[index];
-        if tap.z >= widest || index == TAPS - 1 {
+    // The texel's own disc always reaches it. It is one texel, where a tap is four.
+    let own = vec2i(position + APRON + vec2f(0.0, row * level.panel_size.y));
+    let own_radii = textureLoad(panels, own + vec2i(i32(level.panel_size.x), 0), 0);
+    let own_inverse = max(own_radii.y / own_radii.x, walk.least_inverse);
+    let own_weight = own_inverse * own_inverse / 4.0;
+    var sum = Discs(own_weight * textureLoad(panels, own, 0), own_weight * own_radii.b);
+
+    var index = 0;
+    loop {
+        sum = with_tap(sum, params.taps[index], walk);
+        sum = with_tap(sum, params.taps[index + 1], walk);
+        sum = with_tap(sum, params.taps[index + 2], walk);
+        sum = with_tap(sum, params.taps[index + 3], walk);
+        index += 4;
+        let next = params.taps[index];
+        if next.z >= widest / 2.0 || index == TAPS - 4 {
             break;
         }
     }
-    return sum;
+    return Discs(sum.layer * (4.0 / PI), sum.too_wide * (4.0 / PI));
 }
 
-fn radius_in(radii: vec4f, widest: f32) -> f32 {
-    return clamp(radii.x / max(radii.y, 1e-12), ONE_TEXEL, widest);
-}
-
-// How many texels a disc covers. The first form is exact while the disc reaches only the four closest taps. The second is
-// a little under the truth, so that the discs of a whole surface never leave it see-through.
-fn area_of(radius: f32) -> f32 {
-    return max(1.0 + 8.0 * (radius - ONE_TEXEL), PI * radius * radius - 0.5);
+// A disc's light is spread over its area, so a tap counts for 1 over the square of its radius. Across the disc's edge, which
+// is two texels wide, that falls to 0. All is worked from 1 over the radius, which spares a division.
+fn with_tap(sum: Discs, tap: vec4f, walk: Walk) -> Discs {
+    let inner_size = params.level.inner_size;
+    let uv = walk.first_uv + saturate(walk.centre + tap.xy * walk.step) * inner_size;
+    let radii = textureSampleLevel(panels, bilinear, uv + vec2f(0.5, 0.0), 0.0);
+    let inverse = max(radii.y / radii.x, walk.least_inverse);
+    // The share of the tap that is inside the disc is half of the radius, less `tap.z`, up to 1. This is that over the radius.
+    let inside = min(saturate(0.5 - tap.z * inverse), inverse);
+    // On a disc's edge, the tap leans towards its inner texels. Otherwise the edge would be made of squares.
+    let lean = saturate((inverse - inside) * tap.w);
+    let light = textureSampleLevel(panels, bilinear, uv - (lean * walk.step_in_uv) * tap.xy, 0.0);
+    let weight = inside * inverse;
+    return Discs(sum.layer + weight * light, sum.too_wide + weight * radii.b);
 }

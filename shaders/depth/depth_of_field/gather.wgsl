@@ -3,7 +3,7 @@
 struct Params {
     level: Level,
     source: Source,
-    // Each is an offset, the least radius that touches the tap, and the most that it leans, as a share of the offset.
+    // Each is an offset, half of the least radius that touches the tap, and how strongly the tap leans.
     taps: array<vec4f, TAPS>,
 }
 
@@ -30,7 +30,7 @@ fn place_of(in: Fragment) -> Place {
     let is_far = in.position.y > level.size.y;
     let side = select(NEAR, FAR, is_far);
     let position = in.position.xy - vec2f(0.0, select(0.0, level.size.y, is_far));
-    let tile = tile_at(position * level.scale);
+    let tile = tile_at(position, params.source);
     return Place(side, position, widest_in(tile, side, level), select(tile.z, tile.w, is_far));
 }
 

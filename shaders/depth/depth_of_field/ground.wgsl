@@ -24,23 +24,25 @@ var distant: texture_2d<f32>;
 const CLOSE_SIDE = 2.0;
 const DISTANT_SIDE = 4.0;
 
+// A near pixel is about this many times its radius less sharp than the ground.
+const STEEPNESS = 12.0;
 // One thing comes to lie behind another as it becomes this many times as sharp.
 const BEHIND = vec2f(1.1, 1.4);
 // As a tap's sharpness rises between these, it comes to be mostly of ground that is not near at all.
-const TRUE_GROUND = vec2f(0.3, 0.7);
+const TRUE_GROUND = vec2f(0.15, 0.6);
 // Where there is no ground, the near thing itself stands in. It counts for this much.
 const LAST_RESORT = 1e-3;
-// Light over this is a lamp's, which must not be painted all over the hidden ground. A sunlit wall is near 1.
-const LAMP = 2.0;
+// Light over this is a lamp's, which must not be painted all over the hidden ground.
+const LAMP = 1.0;
 
-// It is 1 in focus and behind the focus. Before the focus, it falls as the blur widens.
+// It is 1 in focus and behind the focus. Before the focus, it falls steeply as the blur widens.
 fn sharpness_of(own_radii: vec4f) -> vec4f {
-    return SHARP.x / (SHARP.x + max(-own_radii, vec4f(0.0)));
+    return 1.0 / max(-STEEPNESS * (own_radii + SHARP.x) + 1.0, vec4f(1.0));
 }
 
-// Whether the near layer has anything at a position in fine texels, or close to it.
+// Whether the near layer has anything at a position, or close to it.
 fn is_under_near_layer(position: vec2f) -> bool {
-    let tile = tile_at(position);
+    let tile = tile_at(position, params.source);
     return max(tile.x, tile.z) > SHARP.x;
 }
 
@@ -60,7 +62,7 @@ fn mean_of(sum: vec4f) -> vec3f {
 
 @fragment
 fn find_ground(in: Fragment) -> @location(0) vec4f {
-    if !is_under_near_layer(CLOSE_SIDE * in.position.xy) {
+    if !is_under_near_layer(in.position.xy) {
         return vec4f(0.0);
     }
     let source = params.source;
@@ -80,7 +82,7 @@ fn find_ground(in: Fragment) -> @location(0) vec4f {
         }
         let shares = (1.0 - in_far_layer) * sharpness * sharpness * sharpness;
         if largest_of(shares) > 0.0 {
-            sum += weighted(light_of(quad, shares, params.picture, source) / sum_of(shares), sum_of(shares));
+            sum += weighted(light_of(quad, shares, params.picture, source), sum_of(shares));
         }
         within = next_quad(within, source.quads);
         if within.y == source.quads {
@@ -94,14 +96,14 @@ fn find_ground(in: Fragment) -> @location(0) vec4f {
 // for less by the fourth power of its distance, as in Shepard's interpolation.
 @fragment
 fn spread_ground(in: Fragment) -> @location(0) vec4f {
-    if !is_under_near_layer(DISTANT_SIDE * in.position.xy) {
+    if !is_under_near_layer(in.position.xy) {
         return vec4f(0.0);
     }
     let radius = blurred_pixels(vec2i(in.position.xy), NEAR, params.source).radius;
     let to_times_as_sharp = 1.0 / sharpness_of(vec4f(NEAR * radius)).x;
     // From here on, lengths are in this pass's own texels. Ground shows through no further than the radius, but the pixels
-    // of two texels may be closer to each other than their centres are.
-    let farthest = radius / DISTANT_SIDE + 2.0;
+    // of two texels may be a texel closer to each other than their centres are.
+    let farthest = radius / DISTANT_SIDE + 1.0;
     let reach = ceil(farthest) - 1.0;
     // Within this distance all ground counts much alike. So behind a wide blur, the ground has no sharp steps.
     let flat_top = radius / (3.0 * DISTANT_SIDE);
@@ -128,10 +130,10 @@ fn spread_ground(in: Fragment) -> @location(0) vec4f {
 fn fill_ground(in: Fragment) -> @location(0) vec4f {
     let position = in.position.xy;
     let far = far_layer_at(vec2i(position));
-    let hidden = blurred_pixels(vec2i(position), NEAR, params.source).share;
-    if hidden == 0.0 {
+    if !is_under_near_layer(position) {
         return far;
     }
+    let hidden = blurred_pixels(vec2i(position), NEAR, params.source).share;
     let close_by = textureSampleLevel(close, bilinear, position / (CLOSE_SIDE * vec2f(textureDimensions(close))), 0.0);
     let ground = mix(distant_ground(position), mean_of(close_by), ramp(TRUE_GROUND, close_by.a));
     return vec4f(storable(far.rgb + hidden * ground), far.a + hidden);

@@ -20,44 +20,46 @@ fn behind_near_layer(uv: vec2f, own: vec4f, near_cover: f32, far: Layer, params:
     }
 
     // A pixel before the focus has given its soft share to the near layer. Only what that leaves open is ground.
-    let radius = radius_from(uv, surface.depth, params.lens);
+    let radius = radius_from(uv, surface.depth, focused(params.lens));
     let soft = ramp(SHARP, abs(radius));
-    let far_share = select(soft, saturate((soft - near_cover) / max(1.0 - near_cover, 1e-6)), radius < 0.0);
+    let covered = near_cover / OPAQUE.y;
+    let far_share = select(soft, saturate((soft - covered) / max(1.0 - covered, 1e-6)), radius < 0.0);
     let behind = exact_mix(sharp, far_color, far_share * f32(far.alpha > 0.0));
     if params.trade_apart == 0 {
         return behind;
     }
-
-    let apart = params.trade_apart;
-    var trade = Trade();
-    trade = with_neighbour(trade, pixel - vec2i(apart, 0), radius, view);
-    trade = with_neighbour(trade, pixel + vec2i(apart, 0), radius, view);
-    trade = with_neighbour(trade, pixel - vec2i(0, apart), radius, view);
-    trade = with_neighbour(trade, pixel + vec2i(0, apart), radius, view);
-    return (1.0 - trade.given) * behind + trade.sharp_light + trade.of_far_layer * far_color;
-}
-
-// The share of its own light that a pixel gives to its neighbours, and what it gets for that.
-struct Trade {
-    given: f32,
-    sharp_light: vec4f,
-    of_far_layer: f32,
+    return trade_with_neighbours(pixel, behind, radius, far_color, params);
 }
 
 // The edge between two pixels belongs to the nearer of them, and is as soft as that one is.
-fn with_neighbour(so_far: Trade, pixel: vec2i, own_radius: f32, view: View) -> Trade {
-    let quad = radii_at(pixel >> vec2u(1u));
+fn trade_with_neighbours(pixel: vec2i, own: vec4f, own_radius: f32, far_color: vec4f, params: Params) -> vec4f {
+    let left = pixel - vec2i(params.trade_apart, 0);
+    let right = pixel + vec2i(params.trade_apart, 0);
+    let above = pixel - vec2i(0, params.trade_apart);
+    let below = pixel + vec2i(0, params.trade_apart);
+    let to_uv = params.to_radii;
+    let their_radii = vec4f(radius_at(left, to_uv), radius_at(right, to_uv), radius_at(above, to_uv), radius_at(below, to_uv));
+    let of_edges = abs(min(their_radii, vec4f(own_radius)));
+    let shares = saturate((of_edges - TRADING.x) * (1.0 / (TRADING.y - TRADING.x)));
+    if largest_of(shares) == 0.0 {
+        return own;
+    }
+
+    // A neighbour's soft share is in a layer. The near layer has spread it already, and the far one has its colour.
+    let of_far_layer = dot(shares, softness(their_radii));
+    let of_sharp = shares - shares * softness(abs(their_radii));
+    let view = params.picture;
+    let gained = of_far_layer * far_color
+        + of_sharp.x * load(picture, view, left) + of_sharp.y * load(picture, view, right)
+        + of_sharp.z * load(picture, view, above) + of_sharp.w * load(picture, view, below);
+    return (1.0 - MOST_TRADED * (of_far_layer + sum_of(of_sharp))) * own + MOST_TRADED * gained;
+}
+
+fn radius_at(pixel: vec2i, to_uv: vec2f) -> f32 {
+    // The image of radii has a border of one quad.
+    let quad = tap_nearest(radii, (vec2f(pixel) + 2.5) * to_uv);
     let row = select(quad.xy, quad.zw, (pixel.y & 1) == 1);
-    let radius = select(row.x, row.y, (pixel.x & 1) == 1);
-    let share = MOST_TRADED * ramp(TRADING, abs(min(radius, own_radius)));
-    // The neighbour's soft share is in a layer. The near layer has spread it already, and the far one has its colour.
-    let of_sharp = share * (1.0 - ramp(SHARP, abs(radius)));
-    let of_far_layer = share * ramp(SHARP, radius);
-    return Trade(
-        so_far.given + of_sharp + of_far_layer,
-        so_far.sharp_light + of_sharp * load(picture, view, pixel),
-        so_far.of_far_layer + of_far_layer,
-    );
+    return select(row.x, row.y, (pixel.x & 1) == 1);
 }
 
 // A multisampled pixel on an outline holds some of the ground's colour, still sharp. This gives the colour of the

@@ -10,16 +10,8 @@ const SHARP = vec2f(0.5, 1.0);
 // Between these, the coarse level takes over from the fine one.
 const WIDE = vec2f(5.0, 5.5);
 
-// A tile's side in fine texels, as in ../tiles.wgsl.
-const TILE_SIDE = 8.0;
-
 // The widest radii that reach each tile, as tiles.wgsl lists them.
 var tiles: texture_2d<f32>;
-
-// `position` is in fine texels, and may lie outside the picture.
-fn tile_at(position: vec2f) -> vec4f {
-    return textureLoad(tiles, min(vec2u(max(position, vec2f(0.0)) / TILE_SIDE), textureDimensions(tiles) - 1u), 0);
-}
 
 fn ramp(edges: vec2f, value: f32) -> f32 {
     return saturate((value - edges.x) * (1.0 / (edges.y - edges.x)));

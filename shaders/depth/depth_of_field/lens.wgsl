@@ -20,20 +20,24 @@ var found_focus: texture_2d<f32>;
 // As 1 over the prelude's distance, with one division less. A depth that lies past infinity gives 0.
 fn nearness_from(uv: vec2f, depth: f32, nearest: f32) -> f32 {
     let position = frame.to_position * vec4f(uv, depth, 1.0);
-    let w = max(position.w, 1e-20);
-    return select(w / max(position.z, nearest * w), 0.0, position.w <= 0.0);
+    return max(position.w, 0.0) / max(max(position.z, nearest * position.w), 1e-20);
 }
 
-fn radius_from(uv: vec2f, depth: f32, lens: Lens) -> f32 {
-    var nearness_in_focus = lens.nearness;
-    var focus_for_blur = lens.focus;
+// The lens, with its focus where auto focus has put it. Beyond the given focus, the aperture stays the same.
+fn focused(given: Lens) -> Lens {
+    var lens = given;
     if lens.auto_focus > 0.0 {
         let found = textureLoad(found_focus, vec2i(0), 0);
-        nearness_in_focus = (1.0 - lens.auto_focus) * nearness_in_focus + lens.auto_focus * (found.x + found.y);
-        focus_for_blur = min(focus_for_blur, 1.0 / max(nearness_in_focus, 1e-12));
+        lens.nearness = (1.0 - lens.auto_focus) * lens.nearness + lens.auto_focus * (found.x + found.y);
+        lens.focus = min(lens.focus, 1.0 / max(lens.nearness, 1e-12));
     }
-    let off_focus = nearness_in_focus - nearness_from(uv, depth, lens.nearest);
-    let past_sharp_range = max(abs(off_focus) - lens.sharp * nearness_in_focus, 0.0);
-    let side = select(1.0, -lens.near, off_focus < 0.0);
-    return clamp(lens.blur * focus_for_blur * side * past_sharp_range, -lens.max_radius, lens.max_radius);
+    return lens;
+}
+
+// The lens must have been `focused`.
+fn radius_from(uv: vec2f, depth: f32, lens: Lens) -> f32 {
+    let off_focus = lens.nearness - nearness_from(uv, depth, lens.nearest);
+    let past_sharp_range = max(abs(off_focus) - lens.sharp * lens.nearness, 0.0);
+    let radius = min(lens.blur * lens.focus * select(1.0, lens.near, off_focus < 0.0) * past_sharp_range, lens.max_radius);
+    return select(radius, -radius, off_focus < 0.0);
 }

@@ -12,16 +12,18 @@
 // Round each panel lie so many more texels, which repeat the picture's outermost pixels.
 const APRON = 2.0;
 
-// A disc of this radius, in a level's own texels, lies within one texel.
-const ONE_TEXEL = 0.69;
+// The least radius, in a level's own texels. Its taps all lean so far that they read little but the centre.
+const SMALLEST_DISC = 0.8;
 
 struct Level {
     // In its own texels, without the apron and with it.
     @align(16) size: vec2f,
     panel_size: vec2f,
+    // The part of the first panel that a tap's centre may be in, in the image's UV, and 1 over its size in texels.
+    inner_origin: vec2f,
+    inner_size: vec2f,
+    to_inner: vec2f,
     is_coarse: u32,
-    // A texel's side in fine texels: 1 or 2.
-    scale: f32,
     // From the aperture's radius in fine texels to that of a disc of the same area, in the level's own texels.
     to_round: f32,
 }
@@ -37,9 +39,9 @@ fn reaches(widest: f32, level: Level) -> bool {
     return widest > select(SHARP.x, WIDE.x, level.is_coarse != 0u);
 }
 
-// From the aperture's radius in fine texels to the radius that discs.wgsl needs, in the level's own texels. Shrinking the
-// picture and enlarging it again is itself a blur of about one texel, so the smallest discs are drawn smaller.
+// From the aperture's radius in fine texels to that of a disc in the level's own. A disc's soft edge adds a quarter to the
+// square of its radius, so that much is taken off.
 fn to_disc_radius(radius: f32, level: Level) -> f32 {
     let round = radius * level.to_round;
-    return max(min(round, mix(ONE_TEXEL, 2.0, round - 1.0)), ONE_TEXEL);
+    return sqrt(max(round * round - 0.25, SMALLEST_DISC * SMALLEST_DISC));
 }

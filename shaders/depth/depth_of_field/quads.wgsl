@@ -9,11 +9,17 @@ struct Source {
     quads: i32,
     // 1 over the number of pixels in such a texel.
     per_pixel: f32,
+    // From a position in such texels to the UV of `tiles`.
+    to_tiles: vec2f,
 }
 
 var picture: texture_2d<f32>;
 // What radii.wgsl drew.
 var radii: texture_2d<f32>;
+
+fn tile_at(position: vec2f, source: Source) -> vec4f {
+    return tap_nearest(tiles, position * source.to_tiles);
+}
 
 fn radii_at(quad: vec2i) -> vec4f {
     return textureLoad(radii, clamp(quad + 1, vec2i(0), vec2i(textureDimensions(radii)) - 1), 0);

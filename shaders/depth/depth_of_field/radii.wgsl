@@ -34,15 +34,16 @@ fn halve(in: Fragment) -> @location(0) vec4f {
 }
 
 fn radii_of_quad(corner: vec2f, apart: f32) -> vec4f {
+    let lens = focused(params.lens);
     return vec4f(
-        radius_of(corner),
-        radius_of(corner + vec2f(apart, 0.0)),
-        radius_of(corner + vec2f(0.0, apart)),
-        radius_of(corner + apart),
+        radius_of(corner, lens),
+        radius_of(corner + vec2f(apart, 0.0), lens),
+        radius_of(corner + vec2f(0.0, apart), lens),
+        radius_of(corner + apart, lens),
     );
 }
 
-fn radius_of(pixel: vec2f) -> f32 {
+fn radius_of(pixel: vec2f, lens: Lens) -> f32 {
     let uv = (pixel + 0.5) * params.pixel_size;
-    return radius_from(uv, depth_at(uv), params.lens);
+    return radius_from(uv, depth_at(uv), lens);
 }

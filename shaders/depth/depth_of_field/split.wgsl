@@ -11,8 +11,10 @@ var<uniform> params: Params;
 
 // A pixel's radius is weighted by its brightness, within these bounds. So a lamp's disc keeps its size, whatever
 // lies beside the lamp. The bounds keep the sums within a half float's range.
-const FAINTEST = 0.002f;
+const FAINTEST = 0.02f;
 const BRIGHTEST = 500f;
+// A tap divides by the sum of the radii, so that is never 0. Some GPUs take a half float under this to be 0.
+const LEAST_SUM = 6.2e-5;
 
 @fragment
 fn split(in: Fragment) -> @location(0) vec4f {
@@ -20,8 +22,8 @@ fn split(in: Fragment) -> @location(0) vec4f {
     let is_second = in.position.xy > level.panel_size;
     let position = in.position.xy - select(vec2f(0.0), level.panel_size, is_second) - APRON;
     let side = select(NEAR, FAR, is_second.y);
-    if !reaches(widest_in(tile_at(position * level.scale), side, level), level) {
-        return vec4f(0.0);
+    if !reaches(widest_in(tile_at(position, params.source), side, level), level) {
+        return vec4f(select(0.0, LEAST_SUM, is_second.x), 0.0, 0.0, 0.0);
     }
     let first_quad = params.source.quads * vec2i(floor(position));
     if is_second.x {
@@ -79,7 +81,8 @@ fn radius_of_layer(first_quad: vec2i, side: f32, level: Level) -> vec4f {
     total_weight += FAINTEST * too_wide;
 
     let radius = to_disc_radius(weighted_radii / max(total_weight, 1e-12), level);
-    return vec4f(vec3f(radius * total_weight, total_weight, too_wide) * source.per_pixel, 0.0);
+    let weight = total_weight * source.per_pixel;
+    return vec4f(radius * weight + LEAST_SUM, weight, too_wide * source.per_pixel, 0.0);
 }
 
 fn brightness_of(quad: vec2i) -> vec4f {

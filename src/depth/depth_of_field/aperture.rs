@@ -15,6 +15,13 @@ pub(super) const WIDEST_RADIUS: u32 = 32;
 /// The length of the list, which is what the widest disc needs.
 const TAPS: usize = 860;
 
+/// A gather takes so many taps at a time.
+const RING: usize = 4;
+
+/// A tap on a disc's edge moves towards the centre by this times the share of it that is outside, in texels along both
+/// axes together. Any more would make the disc's rim brighter than its middle.
+const LEAN: f32 = 0.7;
+
 /// Fewer blades than this close no shape, so they give a disc.
 const FEWEST_BLADES: u32 = 3;
 /// Turns the polygon a little, since sides that lie along the axes look drawn and not photographed.
@@ -37,10 +44,13 @@ impl Aperture {
         let mut offsets: Vec<_> = quadrant.flat_map(turned).collect();
         offsets.sort_by(|a, b| radius_through(*a, blades).total_cmp(&radius_through(*b, blades)));
 
-        let taps = offsets[..TAPS].iter().enumerate().flat_map(|(rank, offset)| {
-            let ring = rank / 4;
-            let place = to_round(blades) * radius_through(*offset, blades);
-            [offset.x, offset.y, least_radius(ring, place), lean(ring) / offset.abs().element_sum()]
+        // The area of the shape that passes through a tap.
+        let area_through = |offset: &Vec2| PI * (to_round(blades) * radius_through(*offset, blades)).powi(2);
+        let taps = offsets[..TAPS].chunks(RING).enumerate().flat_map(|(ring, offsets)| {
+            let mean_area = offsets.iter().map(area_through).sum::<f32>() / RING as f32;
+            let radius = radius_of_ring(ring, mean_area);
+            let to_tap = move |offset: &Vec2| [offset.x, offset.y, (radius - 1.0) / 2.0, LEAN * radius / offset.abs().element_sum()];
+            offsets.iter().flat_map(to_tap)
         });
         Self { blades, taps: taps.collect() }
     }
@@ -52,25 +62,18 @@ pub(super) fn to_round(blades: u32) -> f32 {
     if blades < FEWEST_BLADES { 1.0 } else { (sides / TAU * (TAU / sides).sin()).sqrt() }
 }
 
-/// The radius at which a disc's soft edge first touches a tap. A ring is four taps, and `place` is the radius of
-/// the disc whose shape passes through the tap.
+/// The radius of the disc that has half of a ring's taps inside it. The taps within any disc must add up to its area.
 ///
-/// Close to the centre there are few taps, and their places would not add up to a disc's area. So there a tap goes by the
-/// area of the rings before it.
-fn least_radius(ring: usize, place: f32) -> f32 {
-    const RINGS_BY_AREA: f32 = 6.0;
-    // The centre texel, the whole rings, and half of the tap's own.
-    let by_area = (1 + 16 * ring + 8) as f32;
-    let area = by_area.lerp(PI * place * place, (ring as f32 / RINGS_BY_AREA).min(1.0));
-    // A soft edge adds about one texel to a disc's area, and `area_of` in `discs.wgsl` counts half of one less.
-    let allowance = if ring == 0 { 0.0 } else { 1.5 };
-    ((area + allowance) / PI).sqrt() - 1.0
-}
-
-/// How far a tap moves towards the centre as a disc's edge leaves it, in texels along both axes together. Any more would make
-/// the disc's rim brighter than its middle. The first ring has room for more, since enlarging a small disc dims it.
-fn lean(ring: usize) -> f32 {
-    if ring == 0 { 0.85 } else { 0.7 }
+/// Close to the centre there are few taps, and their places are too uneven for that. So there a ring goes by the texels
+/// before it, and not by the `mean_area` of the shapes through its taps.
+fn radius_of_ring(ring: usize, mean_area: f32) -> f32 {
+    const UNEVEN_RINGS: f32 = 12.0;
+    let evenness = (ring as f32 / UNEVEN_RINGS).min(1.0);
+    // The centre texel, the whole rings, and half of this one.
+    let texels_before = (1 + 4 * RING * ring + 2 * RING) as f32;
+    // A soft edge adds to a disc's area, which the rings make up for. The first cannot, or the least disc would fall short.
+    let for_soft_edge = (ring as f32 - 0.2).min(1.5);
+    ((texels_before.lerp(mean_area, evenness) + for_soft_edge) / PI).sqrt()
 }
 
 /// A polygon's radius is the distance from its centre to a corner.
@@ -88,15 +91,15 @@ same_in_wgsl! {
 }
 
 #[test]
-fn the_taps_within_any_radius_add_up_to_the_area_that_the_shader_takes() {
+fn the_taps_within_any_radius_add_up_to_the_area_of_a_disc() {
     for blades in 0..=12 {
         let taps = Aperture::new(blades).taps;
-        for radius in (70..=100 * WIDEST_RADIUS).step_by(7).map(|hundredths| hundredths as f32 / 100.0) {
-            let shares = taps.chunks(4).map(|tap| ((radius - tap[2]) / 2.0).clamp(0.0, 1.0));
-            let area = (1.0 + 8.0 * (radius - 0.69)).max(PI * radius * radius - 0.5);
-            // Under 0.97, a surface would be see-through.
+        for radius in (80..=100 * WIDEST_RADIUS).step_by(7).map(|hundredths| hundredths as f32 / 100.0) {
+            let shares = taps.chunks(4).map(|tap| (radius / 2.0 - tap[2]).clamp(0.0, 1.0));
+            let area = PI * radius * radius;
+            // Under 0.96, a surface would be see-through.
             let covered = (1.0 + 4.0 * shares.sum::<f32>()) / area;
-            assert!((0.975..1.07).contains(&covered), "{covered} at {radius} with {blades} blades");
+            assert!((0.96..if radius < 2.0 { 1.17 } else { 1.06 }).contains(&covered), "{covered} at {radius} with {blades} blades");
         }
     }
 }

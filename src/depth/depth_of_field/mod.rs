@@ -148,6 +148,7 @@ impl Effect for DepthOfField {
             .value("texel_size", grid.size.as_vec2().recip().to_array())
             .image("picture", &picture)
             .image("radii", &source.radii)
+            .value("to_radii", (0.5 / UVec2::from(source.radii.size()).as_vec2()).to_array())
             .value("size", UVec2::from(picture.size()).as_vec2().to_array())
             .value("trade_apart", if self.quality == Quality::Fast { 0 } else { source.quads });
         Ok(Some(args.fading_itself()))

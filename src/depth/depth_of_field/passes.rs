@@ -1,6 +1,6 @@
 //! The passes that blur a picture through a lens. `shaders/depth/depth_of_field.wgsl` explains them.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::aperture::{Aperture, WIDEST_RADIUS, to_round};
 use crate::depth::grid::{Blurs, Grid};
@@ -97,12 +97,7 @@ impl Source {
 
     pub fn blur(&self, frame: &mut Frame<'_, '_>, aperture: &Aperture, channels: Channels) -> Result<Blurred> {
         let mut gather = |name, grid: Grid, coarse_layers: Option<&Image>| {
-            let scale = grid.block / self.fine.block;
-            let level = (Args::new().value("size", grid.size.as_vec2().to_array()))
-                .value("panel_size", (grid.size + 2 * APRON).as_vec2().to_array())
-                .flag("is_coarse", scale > 1)
-                .value("scale", scale)
-                .value("to_round", to_round(aperture.blades) / scale as f32);
+            let level = self.level(grid, aperture);
             let to_split = self.pixels(grid, channels).inner("level", level.clone());
             let panels = frame.pass("split", size_of_panels(grid).into(), to_split)?;
             let args = (self.pixels(grid, channels).image("panels", &panels).image("coarse_layers", coarse_layers).reads(GATHER_READS))
@@ -115,6 +110,19 @@ impl Source {
         Ok(Blurred { ground: self.draw_ground(frame, &layers, channels)?, layers })
     }
 
+    /// The members of `Level` in `panels.wgsl`.
+    fn level(&self, grid: Grid, aperture: &Aperture) -> Args {
+        let (scale, panels) = (grid.block / self.fine.block, size_of_panels(grid).as_vec2());
+        let inner = (grid.size + APRON).as_vec2();
+        (Args::new().value("size", grid.size.as_vec2().to_array()))
+            .value("panel_size", (panels / 2.0).to_array())
+            .value("inner_origin", (APRON as f32 / 2.0 / panels).to_array())
+            .value("inner_size", (inner / panels).to_array())
+            .value("to_inner", inner.recip().to_array())
+            .flag("is_coarse", scale > 1)
+            .value("to_round", to_round(aperture.blades) / scale as f32)
+    }
+
     /// The arguments of `quads.wgsl`, for a pass whose texels are those of the `grid`.
     fn pixels(&self, grid: Grid, channels: Channels) -> Args {
         let quads = self.quads * grid.block / self.fine.block;
@@ -122,6 +130,7 @@ impl Source {
             .flag("source.takes_alpha", channels == Channels::Alpha)
             .value("source.quads", quads)
             .value("source.per_pixel", 0.25 / (quads * quads) as f32)
+            .value("source.to_tiles", (Vec2::from(self.fine.uv_to_tiles()) / grid.texels_per_uv()).to_array())
             .image("tiles", &self.tiles)
     }
 
