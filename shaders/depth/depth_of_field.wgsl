@@ -38,7 +38,7 @@ struct Params {
 const ALL_BLURRED = 0.999;
 // As the near layer comes to cover these shares of the aperture, it closes altogether. Any rounding in the sum of its discs
 // would otherwise let a bright sky through.
-const OPAQUE = vec2f(0.91, 0.96);
+const OPAQUE = vec2f(0.94, 0.975);
 
 // The near layer is in the first, and the far one in the second.
 var layers: texture_2d<f32>;

@@ -39,9 +39,9 @@ fn reaches(widest: f32, level: Level) -> bool {
     return widest > select(SHARP.x, WIDE.x, level.is_coarse != 0u);
 }
 
-// From the aperture's radius in fine texels to that of a disc in the level's own. A disc's soft edge adds a quarter to the
+// From the aperture's radius in fine texels to that of a disc in the level's own. A disc's soft edge adds a third to the
 // square of its radius, so that much is taken off.
 fn to_disc_radius(radius: f32, level: Level) -> f32 {
     let round = radius * level.to_round;
-    return sqrt(max(round * round - 0.25, SMALLEST_DISC * SMALLEST_DISC));
+    return sqrt(max(round * round - 1.0 / 3.0, SMALLEST_DISC * SMALLEST_DISC));
 }

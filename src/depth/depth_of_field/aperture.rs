@@ -44,13 +44,9 @@ impl Aperture {
         let mut offsets: Vec<_> = quadrant.flat_map(turned).collect();
         offsets.sort_by(|a, b| radius_through(*a, blades).total_cmp(&radius_through(*b, blades)));
 
-        // The area of the shape that passes through a tap.
-        let area_through = |offset: &Vec2| PI * (to_round(blades) * radius_through(*offset, blades)).powi(2);
-        let taps = offsets[..TAPS].chunks(RING).enumerate().flat_map(|(ring, offsets)| {
-            let mean_area = offsets.iter().map(area_through).sum::<f32>() / RING as f32;
-            let radius = radius_of_ring(ring, mean_area);
-            let to_tap = move |offset: &Vec2| [offset.x, offset.y, (radius - 1.0) / 2.0, LEAN * radius / offset.abs().element_sum()];
-            offsets.iter().flat_map(to_tap)
+        let taps = offsets[..TAPS].iter().enumerate().flat_map(|(rank, offset)| {
+            let radius = radius_of_tap(rank / RING, to_round(blades) * radius_through(*offset, blades));
+            [offset.x, offset.y, (radius - 1.0) / 2.0, LEAN * radius / offset.abs().element_sum()]
         });
         Self { blades, taps: taps.collect() }
     }
@@ -62,18 +58,18 @@ pub(super) fn to_round(blades: u32) -> f32 {
     if blades < FEWEST_BLADES { 1.0 } else { (sides / TAU * (TAU / sides).sin()).sqrt() }
 }
 
-/// The radius of the disc that has half of a ring's taps inside it. The taps within any disc must add up to its area.
+/// The radius of the disc that has half of a tap inside it. The taps within any disc must add up to its area.
 ///
-/// Close to the centre there are few taps, and their places are too uneven for that. So there a ring goes by the texels
-/// before it, and not by the `mean_area` of the shapes through its taps.
-fn radius_of_ring(ring: usize, mean_area: f32) -> f32 {
-    const UNEVEN_RINGS: f32 = 12.0;
-    let evenness = (ring as f32 / UNEVEN_RINGS).min(1.0);
+/// Far out, that is the tap's `place`: the radius of the disc whose area is that of the shape through the tap. Close to the
+/// centre, the places are too few and too uneven. So there a tap goes by how many texels come before its `ring`.
+fn radius_of_tap(ring: usize, place: f32) -> f32 {
+    const UNEVEN_RINGS: f32 = 11.0;
+    let evenness = (ring as f32 / UNEVEN_RINGS).min(1.0).powi(2);
     // The centre texel, the whole rings, and half of this one.
     let texels_before = (1 + 4 * RING * ring + 2 * RING) as f32;
-    // A soft edge adds to a disc's area, which the rings make up for. The first cannot, or the least disc would fall short.
-    let for_soft_edge = (ring as f32 - 0.2).min(1.5);
-    ((texels_before.lerp(mean_area, evenness) + for_soft_edge) / PI).sqrt()
+    // A soft edge adds to a disc's area, which the rings make up for. The first two cannot, or the least discs would fall short.
+    let for_soft_edge = if ring < 2 { -0.2 } else { 1.5 };
+    ((texels_before.lerp(PI * place * place, evenness) + for_soft_edge) / PI).sqrt()
 }
 
 /// A polygon's radius is the distance from its centre to a corner.
@@ -97,9 +93,9 @@ fn the_taps_within_any_radius_add_up_to_the_area_of_a_disc() {
         for radius in (80..=100 * WIDEST_RADIUS).step_by(7).map(|hundredths| hundredths as f32 / 100.0) {
             let shares = taps.chunks(4).map(|tap| (radius / 2.0 - tap[2]).clamp(0.0, 1.0));
             let area = PI * radius * radius;
-            // Under 0.96, a surface would be see-through.
+            // Under 0.975, a surface would be see-through.
             let covered = (1.0 + 4.0 * shares.sum::<f32>()) / area;
-            assert!((0.96..if radius < 2.0 { 1.17 } else { 1.06 }).contains(&covered), "{covered} at {radius} with {blades} blades");
+            assert!((0.975..if radius < 3.0 { 1.17 } else { 1.05 }).contains(&covered), "{covered} at {radius} with {blades} blades");
         }
     }
 }
