@@ -36,10 +36,13 @@ fn depth(gpu: &Gpu, track: &Track) -> Result<()> {
     let [unused, depth] = [FORMAT, DEPTH_FORMAT].map(|format| gpu.target(FULL_HD, format));
     villa.viewpoint = Some(viewpoint);
     gpu.submit(|encoder| villa.draw_with_depth(encoder, [&unused, &depth], 0.0));
-    let row = |look: Look| {
+    let sky = gpu.target(FULL_HD, DEPTH_FORMAT);
+    gpu.submit(|encoder| drop(common::begin_pass(encoder, &unused, None, Some(&sky))));
+    let row = |look: Look, quality, depth: &wgpu::TextureView| {
         let mut post = PostChain::new(&gpu.device, FORMAT, FORMAT)?;
         post.set_look(&look);
-        post.set_depth(Some(Layer::new(&depth, DEPTH_FORMAT)));
+        post.set_quality(quality);
+        post.set_depth(Some(Layer::new(depth, DEPTH_FORMAT)));
         // It steps forwards and back again, so that every frame has the same motion.
         let mut viewpoints = [viewpoint.a_frame_earlier(), viewpoint].into_iter().cycle();
         track.each_frame(post, &track.scene, FORMAT, move |post| {
@@ -49,13 +52,23 @@ fn depth(gpu: &Gpu, track: &Track) -> Result<()> {
         })
     };
     let lens = |blur| Look::default().with(DepthOfField { focus: 4.0, blur, ..DepthOfField::default() });
+    let shutter = || Look::default().with(MotionBlur::default());
     table(vec![
-        ("plain copy", row(Look::default())?),
-        ("`DepthOfField`, blur 16", row(lens(16.0))?),
-        ("`DepthOfField`, blur 64", row(lens(64.0))?),
-        ("`MotionBlur`", row(Look::default().with(MotionBlur::default()))?),
-        ("`Trails`", row(Look::default().with(Trails::default()))?),
+        ("plain copy", row(Look::default(), Quality::High, &depth)?),
+        ("`DepthOfField`, blur 16", row(lens(16.0), Quality::High, &depth)?),
+        ("the same, `Fast`", row(lens(16.0), Quality::Fast, &depth)?),
+        ("`DepthOfField`, blur 64", row(lens(64.0), Quality::High, &depth)?),
+        ("`MotionBlur`", row(shutter(), Quality::High, &depth)?),
+        ("the same, `Fast`", row(shutter(), Quality::Fast, &depth)?),
+        ("`Trails`", row(Look::default().with(Trails::default()), Quality::High, &depth)?),
     ])?;
+    for radius in [4.0, 8.0, 13.0, 16.0, 32.0, 64.0] {
+        println!("With all of the picture at a radius of {radius}:\n");
+        table(vec![
+            ("`DepthOfField`", row(lens(radius), Quality::High, &sky)?),
+            ("the same, `Fast`", row(lens(radius), Quality::Fast, &sky)?),
+        ])?;
+    }
     Ok(())
 }
 

@@ -8,13 +8,23 @@
 // A pixel is also covered, for part of the time, by whatever passes in front of it. So where a tile has more than one
 // motion, a second walk along the tile's longest streak looks for such things.
 //
+// The fast blur does all of that to a copy of half the size, from `halve` to `blur_copy`, and lays the result over the picture.
+//
 // Where it falls short: streaks are straight, and the ground behind a moving object is made up from that beside it.
 
 struct Params {
     grid: Grid,
-    // The picture's, in pixels.
+    picture: View,
+    // That of `smeared`, in pixels.
     size: vec2f,
+    // Not 0 if the blur is in `blurred_copy`.
+    is_fast: u32,
 }
+
+var<uniform> pass_params: Params;
+var picture: texture_2d<f32>;
+// What `blur_copy` drew.
+var blurred_copy: texture_2d<f32>;
 
 // One image under two names, since on OpenGL a name is read by only one kind of tap. Among several surfaces, a tap
 // reads one whole pixel. Between two pixels it could take light from both.
@@ -23,38 +33,67 @@ var smeared_pixels: texture_2d<f32>;
 
 // Between these reaches, in pixels, the blur takes over from the picture's own pixel.
 const STILL = vec2f(0.05, 0.25);
+// The same for the copy, in its own pixels. Shrinking and enlarging is itself a blur, so it waits for a longer streak.
+const STILL_IN_COPY = vec2f(0.25, 1.0);
 // Ground at the end of a streak counts for so many halvings less than ground at its middle.
 const GROUND_FALLOFF = 10.0;
 // Two streaks are as good as the same if they differ by this share of their length.
 const SAME_STREAK = 0.15;
 
+// What takes the place of a pixel's own colour, for a share of the time.
+struct Blur {
+    // It is multiplied by that share.
+    light: vec4f,
+    share: f32,
+}
+
 fn effect(uv: vec2f, params: Params) -> vec4f {
     let color = input(uv);
-    let grid = params.grid;
-    let tile = tile_at(uv, grid);
-    if max(abs(tile.longest.x), abs(tile.longest.y)) * grid.block <= STILL.x / 2.0 {
-        return color;
+    if params.is_fast != 0u {
+        let blur = textureSampleLevel(blurred_copy, bilinear, uv, 0.0);
+        return vec4f((1.0 - blur.a) * color.rgb + blur.rgb, color.a);
     }
-    let own = point_at(uv, grid);
-    let moving = saturate((length(own.reach) * grid.block - STILL.x) * (1.0 / (STILL.y - STILL.x)));
-    var blurred = color;
-    if is_even(tile) {
-        blurred = mix(color, mean_along(uv, own.reach * grid.texel_size), moving);
-    } else {
-        // Taps that all fell at the same places would show an object's outline eight times.
-        let noise = fract(dot(floor(uv * params.size), R2)) - 0.5;
-        let jitter = unevenness(tile) * noise * (2.0 / TAPS);
-        if moving > 0.0 {
-            blurred = mix(color, along_own_streak(uv, own, tile, jitter, grid), moving);
-        }
-        // Nothing passes before a pixel that has the tile's longest streak itself.
-        if distance(own.reach, tile.longest) > SAME_STREAK * length(tile.longest) {
-            let passing = passing_in_front(uv, own, tile, jitter, grid);
-            blurred = mix(blurred, passing.color, passing.time);
-        }
-    }
+    let blur = blur_at(uv, STILL, params);
+    let blurred = (1.0 - blur.share) * color + blur.light;
     // On an opaque output, the compiler drops the fourth channel.
     return vec4f(blurred.rgb, select(color.a, blurred.a, alpha_is_coverage));
+}
+
+@fragment
+fn halve(in: Fragment) -> @location(0) vec4f {
+    return store(sample(picture, pass_params.picture, in.uv).rgb);
+}
+
+@fragment
+fn blur_copy(in: Fragment) -> @location(0) vec4f {
+    let blur = blur_at(in.uv, STILL_IN_COPY, pass_params);
+    return vec4f(nearest_half(blur.light.rgb), blur.share);
+}
+
+fn blur_at(uv: vec2f, still: vec2f, params: Params) -> Blur {
+    let grid = params.grid;
+    let tile = tile_at(uv, grid);
+    if max(abs(tile.longest.x), abs(tile.longest.y)) * grid.block <= still.x / 2.0 {
+        return Blur();
+    }
+    let own = point_at(uv, grid);
+    let moving = saturate((length(own.reach) * grid.block - still.x) * (1.0 / (still.y - still.x)));
+    if is_even(tile) {
+        return Blur(moving * mean_along(uv, own.reach * grid.texel_size), moving);
+    }
+    // Taps that all fell at the same places would show an object's outline eight times.
+    let noise = fract(dot(floor(uv * params.size), R2)) - 0.5;
+    let jitter = unevenness(tile) * noise * (2.0 / TAPS);
+    var blur = Blur();
+    if moving > 0.0 {
+        blur = Blur(moving * along_own_streak(uv, own, tile, jitter, grid), moving);
+    }
+    // Nothing passes before a pixel that has the tile's longest streak itself.
+    if distance(own.reach, tile.longest) > SAME_STREAK * length(tile.longest) {
+        let passing = passing_in_front(uv, own, tile, jitter, grid);
+        blur = Blur(mix(blur.light, passing.color, passing.time), mix(blur.share, 1.0, passing.time));
+    }
+    return blur;
 }
 
 // Where a tap falls along a streak, from -1 to 1.

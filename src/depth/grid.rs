@@ -36,6 +36,11 @@ impl Grid {
         Self::new(pixels, 2 * (pixels.y as f32 / 1080.0).round().max(1.0) as u32)
     }
 
+    /// The same blocks over another image of the picture.
+    pub fn over(self, image: &Image) -> Self {
+        Self::new(image.size().into(), self.block)
+    }
+
     fn new(pixels: UVec2, block: u32) -> Self {
         Self { block, size: pixels.map(|side| side.div_ceil(block)), pixels }
     }

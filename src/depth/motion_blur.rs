@@ -3,11 +3,13 @@
 use glam::UVec2;
 
 use super::grid::{Blurs, Grid};
-use crate::effect::{Args, CameraMotion, Conditions, Effect, Frame, Image, Reads, Shader, built_in, shader};
+use crate::effect::{Args, CameraMotion, Conditions, Effect, Frame, Image, Quality, Reads, Shader, built_in, shader};
 use crate::error::Result;
 use crate::wgsl::same_in_wgsl;
 
 built_in! {
+    fields_in_version_1 = 1;
+
     /// Blurs what moves while the shutter is open. It needs [`set_depth`](crate::PostChain::set_depth), and
     /// [`set_camera`](crate::PostChain::set_camera) on each frame. Put it first, or after a depth of field.
     ///
@@ -24,12 +26,15 @@ built_in! {
     pub struct MotionBlur = "motion-blur" {
         /// The share of a frame's time for which the shutter is open. 0 is off, and film has 0.5.
         pub shutter: f32 = 0.5;
+        /// Accuracy against cost. A fast blur works at half the size, so its streaks are softer, and it leaves out any
+        /// under a pixel long. A transparent output always has the accurate one.
+        pub quality: Quality = Quality::High;
     }
 }
 
 /// The host's texture, as `motion_blur/motion.wgsl` calls it.
 const VELOCITY: &str = "velocity";
-/// The most that a streak reaches each way, in texels.
+/// The most that a streak reaches each way, in texels of the full-size picture's grid.
 const LONGEST_REACH: u32 = 16;
 /// The taps along a streak.
 const TAPS: u32 = 8;
@@ -57,6 +62,10 @@ impl Effect for MotionBlur {
         ]
     }
 
+    fn make_fast(&mut self) {
+        self.quality = Quality::Fast;
+    }
+
     fn textures(&self) -> Vec<&str> {
         vec![VELOCITY]
     }
@@ -78,8 +87,16 @@ impl Effect for MotionBlur {
 
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let velocity = velocity(frame.conditions());
-        let picture = frame.picture();
-        let grid = Grid::of(&picture);
+        let full_size = frame.picture();
+        // The copy's blur has no channel left for the picture's alpha.
+        let is_fast = self.quality == Quality::Fast && !frame.info.is_transparent;
+        let (picture, longest_reach) = if is_fast {
+            let size = full_size.size().map(|side| side.div_ceil(2));
+            (frame.pass("halve", size, Args::new().image("picture", &full_size).reads(4))?, LONGEST_REACH / 2)
+        } else {
+            (full_size.clone(), LONGEST_REACH)
+        };
+        let grid = Grid::of(&full_size).over(&picture);
         let texels_per_uv = grid.texels_per_uv();
         let size = UVec2::from(picture.size()).as_vec2();
         let on_grid = (Args::new().value("grid.block", grid.block))
@@ -90,20 +107,31 @@ impl Effect for MotionBlur {
         let args = (on_grid.clone().image(VELOCITY, &velocity).reads(5))
             .value("to_corner", ((grid.block - 1) as f32 / 2.0 / size).to_array())
             .value("to_reach", (frame.weight() * self.shutter / 2.0 * texels_per_uv).to_array())
+            .value("longest_reach", longest_reach)
             .value("has_velocity", u32::from(velocity.is_some()));
         let motion = frame.pass("find_motion", grid.size.into(), args)?;
         let blurs = Blurs { image: &motion, per_texel: 1, border: 0 };
-        let tiles = grid.draw_tiles(frame, tiles_shader(), blurs, LONGEST_REACH)?;
+        let tiles = grid.draw_tiles(frame, tiles_shader(), blurs, longest_reach)?;
         let on_grid = on_grid.image("motion", &motion).image("tiles", &tiles);
 
         let args = on_grid.clone().image("picture", &picture).value("pixel_size", size.recip().to_array());
         let smeared = frame.pass("smear", picture.size(), args.reads(5))?;
         let args = (on_grid.image("smeared", &smeared).image("smeared_pixels", &smeared).reads(2 + TAPS))
             .value("size", size.to_array());
+        let args = if is_fast {
+            let blurred = frame.pass("blur_copy", picture.size(), args)?;
+            (Args::new().image("blurred_copy", &blurred).flag("is_fast", true).reads(1))
+                .image("motion", None)
+                .image("tiles", None)
+                .image("smeared", None)
+                .image("smeared_pixels", None)
+        } else {
+            args.image("blurred_copy", None)
+        };
         Ok(Some(args.fading_itself()))
     }
 }
 
 same_in_wgsl! {
-    "depth/motion_blur/path": "LONGEST_REACH" => LONGEST_REACH, "TAPS" => TAPS;
+    "depth/motion_blur/path": "TAPS" => TAPS;
 }

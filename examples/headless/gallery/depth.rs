@@ -1,10 +1,13 @@
-//! The villa through a lens that focuses and a shutter, and the vector game with trails.
+//! The villa through a lens that focuses and a shutter, lamps out of focus, and the vector game with trails.
+
+use std::f32::consts::PI;
 
 use anyhow::Result;
 use common::Picture;
 use common::scenes::{DEPTH_FORMAT, FORMAT, Painter, Scene, Viewpoint};
-use glam::{Vec3, vec2, vec3};
-use wgpu_bloom::wgpu::TextureView;
+use glam::camera::rh;
+use glam::{Mat4, UVec2, Vec3, Vec4, vec2, vec3};
+use wgpu_bloom::wgpu::{TextureFormat, TextureView};
 use wgpu_bloom::*;
 
 use crate::studio::{HALF_HD, HD, Studio};
@@ -16,6 +19,7 @@ const SENSOR_HEIGHT: f32 = 24.0;
 pub fn run(studio: &Studio) -> Result<()> {
     let mut villa = Painter::new(&studio.gpu.device, Scene::Villa);
     lantern(studio, &mut villa)?;
+    bokeh(studio)?;
     running(studio, &mut villa)?;
     trails(studio)
 }
@@ -30,18 +34,58 @@ fn draw(studio: &Studio, villa: &mut Painter, viewpoint: Viewpoint, post: &mut P
     scene
 }
 
+/// One view through one lens, focused on a lantern and then past it.
 fn lantern(studio: &Studio, villa: &mut Painter) -> Result<()> {
     // As in `villa/plan.wgsl`.
     const LANTERN: Vec3 = vec3(2.4, 2.85, 6.3);
     const MILLIMETRES: f32 = 55.0;
+    const TO_CYPRESSES: f32 = 30.0;
     let (eye, focal_length) = (vec3(2.3, 2.6, 4.05), MILLIMETRES / SENSOR_HEIGHT);
     let to_lantern = LANTERN - eye;
     let shift = to_lantern.truncate() * focal_length / to_lantern.z - vec2(-0.38, 0.07);
 
-    let mut post = studio.with_look(&Look::cinema());
-    post.insert(0, DepthOfField { blades: 7, ..DepthOfField::lens(1.4, MILLIMETRES, to_lantern.z) });
-    let scene = draw(studio, villa, Viewpoint { eye, focal_length, shift }, &mut post);
-    studio.save("depth-of-field", &studio.shoot(post, &scene, HD, "")?)
+    let mut lens = DepthOfField { blades: 7, ..DepthOfField::lens(1.4, MILLIMETRES, to_lantern.z) };
+    for (name, distance) in [("depth-of-field", to_lantern.z), ("near-blur", TO_CYPRESSES)] {
+        lens.refocus(distance);
+        let mut post = studio.with_look(&Look::cinema());
+        post.insert(0, lens);
+        let scene = draw(studio, villa, Viewpoint { eye, focal_length, shift }, &mut post);
+        studio.save(name, &studio.shoot(post, &scene, HD, "")?)?;
+    }
+    Ok(())
+}
+
+/// Strings of small lamps that run from before the focus to far behind it, through a round aperture and one of six blades.
+fn bokeh(studio: &Studio) -> Result<()> {
+    const NEAR_PLANE: f32 = 0.1;
+    const LAMPS: u16 = 26;
+    const COLORS: [Vec3; 3] = [vec3(1.0, 0.55, 0.2), vec3(1.0, 0.25, 0.15), vec3(0.25, 0.55, 1.0)];
+    let size = UVec2::from(HALF_HD).as_vec2();
+    let mut scene = Picture::from_fn(HALF_HD, |_, y| (vec3(0.002, 0.004, 0.012) * (1.0 + y as f32 / 120.0)).extend(1.0));
+    let mut depth = Picture::flat(HALF_HD, Vec4::ZERO);
+    for (string, height) in [0.14, 0.4, 0.66].into_iter().enumerate() {
+        for lamp in 0..LAMPS {
+            let along = (f32::from(lamp) + 0.3 * string as f32 + 0.5) / (f32::from(LAMPS) + 1.0);
+            let sag = 0.2 * (PI * (1.7 * along + 0.2 * string as f32)).sin().abs();
+            let corner = (size * vec2(along, height + sag)).as_uvec2();
+            for pixel in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|offset| (corner + offset).into()) {
+                scene[pixel] = (90.0 * COLORS[(usize::from(lamp) + string) % COLORS.len()]).extend(1.0);
+                // Depth is reversed. Nearness falls evenly along a string, as it does in perspective.
+                depth[pixel] = Vec4::splat(NEAR_PLANE * (1.0 - along));
+            }
+        }
+    }
+    let [scene, depth] = [(scene, FORMAT), (depth, TextureFormat::R32Float)].map(|(it, format)| studio.gpu.upload(&it, format));
+    let projection = rh::proj::directx::perspective_infinite_reverse(1.0, size.x / size.y, NEAR_PLANE);
+
+    let cells = [(0, "a disc"), (6, "six blades")].map(|(blades, caption)| {
+        let lens = DepthOfField { focus: 1.5, blur: 80.0, max_radius: 80.0, blades, ..DepthOfField::default() };
+        let mut post = studio.with_look(&Look::default().with(lens).with(ToneMap::default()));
+        post.set_depth(Some(Layer::new(&depth, TextureFormat::R32Float)));
+        post.set_camera(Mat4::IDENTITY.to_cols_array_2d(), projection.to_cols_array_2d());
+        studio.shoot(post, &scene, HALF_HD, caption)
+    });
+    studio.sheet("bokeh", 2, cells)
 }
 
 fn running(studio: &Studio, villa: &mut Painter) -> Result<()> {

@@ -5,14 +5,17 @@ struct Params {
     picture: View,
     // In the picture's UV.
     pixel_size: vec2f,
+    // The last pixel whose radius is read. Past it, the radius stays the same.
+    last_pixel: vec2f,
     // How many pixels of the picture, each way, one pixel of the blur's source stands for: 1, or 2 after `halve`.
     stride: f32,
 }
 
 var<uniform> params: Params;
 
-// Two radii are alike while they differ by less than one texel, plus this share of the first.
-const ALIKE_SHARE = 0.5;
+// Two radii are alike while they differ by less than this share of the first, plus that share of a texel. At twice as
+// much, they are wholly apart.
+const ALIKE_SHARE = 0.25;
 
 // A texel holds the radii of a quad, which is 2x2 pixels, in reading order. Round the picture's quads lies a
 // border of one more, which repeats the picture's outermost pixels.
@@ -28,7 +31,7 @@ fn find_radii(in: Fragment) -> @location(0) vec4f {
 fn halve(in: Fragment) -> @location(0) vec4f {
     let corner = 2.0 * floor(in.position.xy);
     let radii = radii_of_quad(corner, 1.0);
-    let weights = saturate(2.0 - abs(radii - radii.x) / (1.0 + ALIKE_SHARE * abs(radii.x)));
+    let weights = saturate(2.0 - abs(radii - radii.x) / (ALIKE_SHARE * (1.0 + abs(radii.x))));
     let mean = weighted_sum(vec2i(corner), weights, params.picture) / sum_of(weights);
     return vec4f(storable(mean.rgb), mean.a);
 }
@@ -44,6 +47,6 @@ fn radii_of_quad(corner: vec2f, apart: f32) -> vec4f {
 }
 
 fn radius_of(pixel: vec2f, lens: Lens) -> f32 {
-    let uv = (pixel + 0.5) * params.pixel_size;
+    let uv = (min(pixel, params.last_pixel) + 0.5) * params.pixel_size;
     return radius_from(uv, depth_at(uv), lens);
 }

@@ -8,6 +8,8 @@ struct Params {
     to_corner: vec2f,
     // From a frame's motion in UV to a streak's reach.
     to_reach: vec2f,
+    // The most that a streak reaches each way.
+    longest_reach: f32,
     has_velocity: u32,
 }
 
@@ -29,7 +31,7 @@ fn find_motion(in: Fragment) -> @location(0) vec4f {
         moved = load(velocity, params.velocity, vec2i(nearest.uv * vec2f(params.velocity.size))).xy;
     }
     let reach = clamp(moved * params.to_reach, vec2f(-1e9), vec2f(1e9));
-    let shortened = reach * min(LONGEST_REACH * inverseSqrt(dot(reach, reach) + 1e-12), 1.0);
+    let shortened = reach * min(params.longest_reach * inverseSqrt(dot(reach, reach) + 1e-12), 1.0);
     return vec4f(shortened, to_log_distance(position_from(nearest.uv, nearest.depth).z), nearest.corner);
 }
 

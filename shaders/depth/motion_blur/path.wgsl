@@ -1,8 +1,6 @@
 // What the passes of motion blur share. Lengths are in the texels of `motion`.
 
 const TAPS = 8.0;
-// The most that a streak reaches each way.
-const LONGEST_REACH = 16.0;
 // Ground that is brighter than this is a lamp. A sunlit wall is near 1.
 const BRIGHTEST_GROUND = 2.0;
 

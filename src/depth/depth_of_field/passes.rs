@@ -81,13 +81,15 @@ impl Source {
         let (image, stride) = match quality {
             Quality::High => (picture, 1),
             Quality::Fast => {
-                let args = args.clone().image("picture", &picture).reads(8);
+                let args = args.clone().image("picture", &picture).value("last_pixel", pixels.as_vec2().to_array()).reads(8);
                 (frame.pass("halve", halved(pixels).into(), args)?, 2)
             }
         };
 
         let size = halved(image.size().into()) + 2;
-        let radii = frame.pass("find_radii", size.into(), args.value("stride", stride).reads(4))?;
+        let last_pixel = (pixels - 1) / stride * stride;
+        let args = args.value("stride", stride).value("last_pixel", last_pixel.as_vec2().to_array());
+        let radii = frame.pass("find_radii", size.into(), args.reads(4))?;
         let max_radius = max_radius.ceil() as u32;
         let quads = fine.block / (2 * stride);
         let blurs = Blurs { image: &radii, per_texel: quads, border: 1 };

@@ -38,7 +38,7 @@ fn spot(size @ [width, height]: [u32; 2], across: f32) -> Picture {
 fn a_streak_keeps_its_length_while_the_scenes_size_changes() {
     const SIZE: [u32; 2] = [320, 180];
     let gpu = gpu();
-    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0, ..MotionBlur::default() });
     set_distances(&gpu, &mut post, [1, 1], |_, _| 5.0);
     let mut angle = 0.0;
     let mut streak_at = |size: [u32; 2]| {
@@ -58,7 +58,7 @@ fn a_streak_keeps_its_length_while_the_scenes_size_changes() {
 #[test]
 fn a_zoom_streaks_alike_whether_or_not_the_shape_changes() {
     let gpu = gpu();
-    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0, ..MotionBlur::default() });
     set_distances(&gpu, &mut post, [1, 1], |_, _| 5.0);
     let [steady, resized] = [SIZE, [961, 540]].map(|last_size| {
         let zoomed_out = Mat4::from_scale(vec3(0.8, 0.8, 1.0)) * projection(last_size);
@@ -275,7 +275,7 @@ fn a_pause_holds_the_motion_and_a_photo_mode_has_none() {
 fn only_a_turn_streaks_the_sky() {
     const FAR: f32 = 100.0;
     let gpu = gpu();
-    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0, ..MotionBlur::default() });
     let scene = noise(SIZE, 1.0, 1);
     for (near, far, sky) in [(0.1, FAR, 1.0), (FAR, 0.1, 0.0)] {
         let depth = gpu.upload(&Picture::flat([1, 1], Vec4::splat(sky)), Rgba32Float);

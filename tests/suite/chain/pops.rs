@@ -25,11 +25,12 @@ const SHARE_DECIDED_OTHERWISE: f32 = 0.002;
 const SCENE: [u32; 2] = [96, 54];
 
 /// Each of these does nothing at its value.
-const NEUTRAL: [(&str, &str); 15] = [
+const NEUTRAL: [(&str, &str); 16] = [
     ("aberration", "strength"),
     ("bloom", "strength"),
     ("depth-of-field", "auto_focus"),
     ("depth-of-field", "blur"),
+    ("depth-of-field", "max_radius"),
     ("distortion", "strength"),
     ("exposure", "auto"),
     ("fade", "amount"),

@@ -28,6 +28,27 @@ fn random_cut_outs_are_near_to_256_views_through_the_lens() {
 }
 
 #[test]
+fn the_fast_lens_has_half_of_the_error_of_no_blur_and_gives_a_sharp_object_no_halo() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, lens(16.0));
+    post.set_quality(Quality::Fast);
+    for [object, ground] in [[FOCUS, 100.0], [FOCUS / 2.0, FOCUS], [FOCUS / 1.5, 100.0]] {
+        let cards = Cards::ball_before_a_wall(object, ground);
+        let distance = |x, y| cards.card_at(x, y).distance;
+        let shown = draw_at(&gpu, &mut post, &cards.sharp(), distance);
+        let truth = cards.through_lens(FOCUS, 16.0);
+        let [error, with_none] = [&shown, &cards.sharp()].map(|picture| error_in_codes(picture, &truth, 20));
+        println!("fast, at {object} before {ground}: {error:.2} codes, and {with_none:.2} with no blur");
+        assert!(error < with_none / 2.0, "at {object} before {ground}: {error} codes");
+
+        if object == FOCUS {
+            let scene = Picture::from_fn(Cards::SIZE, |x, y| grey(if distance(x, y) == FOCUS { 50.0 } else { 0.1 }));
+            near!(largest_difference(&draw_at(&gpu, &mut post, &scene, distance), &scene), 0, 0.003, "the halo");
+        }
+    }
+}
+
+#[test]
 fn a_near_pillar_is_as_soft_at_the_border_as_in_the_middle() {
     let gpu = gpu();
     let (mut post, _) = with(&gpu, lens(20.0));

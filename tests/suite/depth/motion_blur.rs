@@ -10,6 +10,8 @@ use crate::support::*;
 const SIZE: [u32; 2] = Cards::SIZE;
 const SHUTTER: f32 = 0.5;
 const MOST_OF_THE_ERROR: f32 = 0.4;
+/// The fast blur is soft across its streaks too, which these small pictures show.
+const MOST_WHEN_FAST: f32 = 0.6;
 
 fn cards() -> Cards {
     Cards::ball_before_a_wall(3.0, 9.0)
@@ -26,15 +28,15 @@ fn after(gpu: &Gpu, post: &mut PostChain, scene: &Picture, last_view: Mat4) -> P
 }
 
 fn chain(gpu: &Gpu, cards: &Cards) -> (PostChain, Handle<MotionBlur>) {
-    let (mut post, handle) = with(gpu, MotionBlur { shutter: SHUTTER });
+    let (mut post, handle) = with(gpu, MotionBlur { shutter: SHUTTER, ..MotionBlur::default() });
     set_distances(gpu, &mut post, SIZE, |x, y| cards.card_at(x, y).distance);
     (post, handle)
 }
 
-fn assert_near_truth(name: &str, cards: &Cards, shown: &Picture, truth: &Picture) {
+fn assert_near_truth(name: &str, cards: &Cards, shown: &Picture, truth: &Picture, most: f32) {
     let [error, with_none] = [shown, &cards.sharp()].map(|picture| error_in_codes(picture, truth, 20));
     println!("{name}: {error:.2} codes, and {with_none:.2} with no blur");
-    assert!(error <= MOST_OF_THE_ERROR * with_none, "{name}: {error} codes, and {with_none} with no blur");
+    assert!(error <= most * with_none, "{name}: {error} codes, and {with_none} with no blur");
 }
 
 #[test]
@@ -61,7 +63,11 @@ fn a_moving_camera_is_near_to_the_mean_of_64_moments() {
             let on_card = eye + ray * (-card.distance - eye.z) / ray.z;
             centre + on_card.xy() * vec2(1.0, -1.0) * half_width / card.distance
         });
-        assert_near_truth(name, &cards, &after(&gpu, &mut post, &cards.sharp(), view(-1.0)), &truth);
+        for (quality, most) in [(Quality::High, MOST_OF_THE_ERROR), (Quality::Fast, MOST_WHEN_FAST)] {
+            post.set_quality(quality);
+            let shown = after(&gpu, &mut post, &cards.sharp(), view(-1.0));
+            assert_near_truth(&format!("{name}, {quality:?}"), &cards, &shown, &truth, most);
+        }
     }
 }
 
@@ -83,7 +89,7 @@ fn moving_objects_are_near_to_the_mean_of_64_moments() {
         post.set_texture(handle, "velocity", Some(Layer::new(&velocity, HALF))).unwrap();
         let truth = cards.through_shutter(|moment, card, at| at - moment * SHUTTER * velocity_of(card));
         let shown = after(&gpu, &mut post, &cards.sharp(), Mat4::IDENTITY);
-        assert_near_truth(name, &cards, &shown, &truth);
+        assert_near_truth(name, &cards, &shown, &truth, MOST_OF_THE_ERROR);
 
         let is_kept = |(x, y, pixel): (u32, u32, Vec4)| {
             let is_still_object = object == Vec2::ZERO && cards.card_at(x, y).distance < 5.0;
@@ -96,7 +102,7 @@ fn moving_objects_are_near_to_the_mean_of_64_moments() {
 #[test]
 fn a_small_lamp_draws_an_even_streak_that_keeps_its_light() {
     let gpu = gpu();
-    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0, ..MotionBlur::default() });
     set_distances(&gpu, &mut post, [128, 16], |_, _| 64.0);
     // At this distance, one unit is one pixel.
     for length in [5.0, 16.0, 27.0, 60.0] {
@@ -132,6 +138,26 @@ fn a_still_camera_and_the_frame_after_a_cut_have_no_blur_and_no_pass() {
     post.advance(0.01);
     post.set_camera(Mat4::from_rotation_y(2.0).to_cols_array_2d(), projection(SIZE).to_cols_array_2d());
     assert!(through(&gpu, &mut post, &scene, [HALF; 2], SIZE) == scene && post.cost().passes.len() == 1);
+}
+
+#[test]
+fn the_fast_blur_keeps_a_lamps_light_the_longest_streak_and_what_is_still() {
+    let gpu = gpu();
+    let (mut post, handle) = with(&gpu, MotionBlur { shutter: 1.0, quality: Quality::Fast });
+    set_distances(&gpu, &mut post, [128, 16], |_, _| 64.0);
+    // At this distance, one unit is one pixel.
+    for (length, right) in [(16.0, 16), (40.0, 40), (200.0, 64)] {
+        let shown = after(&gpu, &mut post, &dot([128, 16], [64, 8], 1000.0), Mat4::from_translation(length * Vec3::X));
+        near!(common::measure::total(&shown), 1000, 20.0, "the light of a streak of {length}");
+        let lit = (0..128).filter(|x| shown[[*x, 8]].y > shown[[64, 8]].y / 2.0).count();
+        near!(lit as f32, right, 2.0, "a streak of {length}");
+    }
+
+    let velocity = Picture::from_fn([2, 1], |x, _| Vec4::X * 0.1 * x as f32);
+    post.set_texture(handle, "velocity", Some(Layer::new(&gpu.upload(&velocity, HALF), HALF))).unwrap();
+    let scene = noise([127, 17], 1.0, 1);
+    let shown = after(&gpu, &mut post, &scene, Mat4::IDENTITY);
+    assert!(shown.crop([0, 0], [48, 17]) == scene.crop([0, 0], [48, 17]) && shown != scene);
 }
 
 #[test]
@@ -173,7 +199,7 @@ fn the_velocity_follows_the_scenes_rectangle() {
 /// Bars move by so many pixels before still lamps, which fill whole columns. No lamp's light may leave its columns.
 fn assert_lamps_stay_put(is_bar: fn(u32, u32) -> bool, is_lamp: fn(u32) -> bool, pixels: f32) {
     let gpu = gpu();
-    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0, ..MotionBlur::default() });
     set_distances(&gpu, &mut post, [128, 16], |x, y| if is_bar(x, y) { 64.0 } else { f32::INFINITY });
     let scene =
         Picture::from_fn([128, 16], |x, y| grey(if is_lamp(x) && !is_bar(x, y) { 200.0 } else { 0.05 }));
@@ -196,7 +222,7 @@ fn a_wide_still_lamp_is_not_dragged_along_a_railing() {
 #[test]
 fn no_pixel_ends_darker_or_brighter_than_all_of_the_scene() {
     let gpu = gpu();
-    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0 });
+    let (mut post, _) = with(&gpu, MotionBlur { shutter: 1.0, ..MotionBlur::default() });
     let mut rng = fastrand::Rng::with_seed(1);
     let leaves = noise([65, 47], 1.0, 1);
     let is_leaf = |x, y| leaves[[x, y]].x < 0.3;
