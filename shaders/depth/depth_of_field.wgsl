@@ -30,8 +30,10 @@ struct Params {
     texel_size: vec2f,
     // The picture's, in pixels.
     size: vec2f,
-    // How many pixels away the neighbours are that a pixel trades light with. At 0, it does not trade.
+    // How many pixels away the neighbours are that a pixel trades light with.
     trade_apart: i32,
+    // Not 0 to leave out those trades, and the care for multisampled outlines.
+    is_fast: u32,
 }
 
 // Where the far layer's alpha is over this, no pixel nearby is in focus.

@@ -49,6 +49,13 @@ fn velocity(conditions: Conditions<'_>) -> Option<Image> {
     Some(Image::from(conditions.info.scene_place.applied_to(whole.layer))).filter(Image::has_pixels)
 }
 
+impl MotionBlur {
+    /// The fast blur has no channel left for the picture's alpha.
+    fn is_fast(&self, conditions: Conditions<'_>) -> bool {
+        self.quality == Quality::Fast && !conditions.info.is_transparent
+    }
+}
+
 impl Effect for MotionBlur {
     type State = ();
     const READS: Reads = Reads::Picture;
@@ -79,8 +86,8 @@ impl Effect for MotionBlur {
         !may_move || self.shutter <= 0.0
     }
 
-    fn choices(&self, _: Conditions<'_>) -> Args {
-        let mut choices = Args::new();
+    fn choices(&self, conditions: Conditions<'_>) -> Args {
+        let mut choices = Args::new().flag("is_fast", self.is_fast(conditions));
         choices.moves_pixels = true;
         choices
     }
@@ -88,8 +95,7 @@ impl Effect for MotionBlur {
     fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let velocity = velocity(frame.conditions());
         let full_size = frame.picture();
-        // The copy's blur has no channel left for the picture's alpha.
-        let is_fast = self.quality == Quality::Fast && !frame.info.is_transparent;
+        let is_fast = self.is_fast(frame.conditions());
         let (picture, longest_reach) = if is_fast {
             let size = full_size.size().map(|side| side.div_ceil(2));
             (frame.pass("halve", size, Args::new().image("picture", &full_size).reads(4))?, LONGEST_REACH / 2)
@@ -120,7 +126,7 @@ impl Effect for MotionBlur {
             .value("size", size.to_array());
         let args = if is_fast {
             let blurred = frame.pass("blur_copy", picture.size(), args)?;
-            (Args::new().image("blurred_copy", &blurred).flag("is_fast", true).reads(1))
+            (Args::new().image("blurred_copy", &blurred).reads(1))
                 .image("motion", None)
                 .image("tiles", None)
                 .image("smeared", None)
@@ -128,7 +134,7 @@ impl Effect for MotionBlur {
         } else {
             args.image("blurred_copy", None)
         };
-        Ok(Some(args.fading_itself()))
+        Ok(Some(args.flag("is_fast", is_fast).fading_itself()))
     }
 }
 

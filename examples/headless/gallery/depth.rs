@@ -58,7 +58,7 @@ fn lantern(studio: &Studio, villa: &mut Painter) -> Result<()> {
 /// Strings of small lamps that run from before the focus to far behind it, through a round aperture and one of six blades.
 fn bokeh(studio: &Studio) -> Result<()> {
     const NEAR_PLANE: f32 = 0.1;
-    const LAMPS: u16 = 26;
+    const LAMPS: u16 = 15;
     const COLORS: [Vec3; 3] = [vec3(1.0, 0.55, 0.2), vec3(1.0, 0.25, 0.15), vec3(0.25, 0.55, 1.0)];
     let size = UVec2::from(HALF_HD).as_vec2();
     let mut scene = Picture::from_fn(HALF_HD, |_, y| (vec3(0.002, 0.004, 0.012) * (1.0 + y as f32 / 120.0)).extend(1.0));
@@ -75,13 +75,13 @@ fn bokeh(studio: &Studio) -> Result<()> {
             }
         }
     }
-    let [scene, depth] = [(scene, FORMAT), (depth, TextureFormat::R32Float)].map(|(it, format)| studio.gpu.upload(&it, format));
+    let [scene, depth] = [(scene, FORMAT), (depth, TextureFormat::Rgba32Float)].map(|(it, format)| studio.gpu.upload(&it, format));
     let projection = rh::proj::directx::perspective_infinite_reverse(1.0, size.x / size.y, NEAR_PLANE);
 
     let cells = [(0, "a disc"), (6, "six blades")].map(|(blades, caption)| {
         let lens = DepthOfField { focus: 1.5, blur: 80.0, max_radius: 80.0, blades, ..DepthOfField::default() };
         let mut post = studio.with_look(&Look::default().with(lens).with(ToneMap::default()));
-        post.set_depth(Some(Layer::new(&depth, TextureFormat::R32Float)));
+        post.set_depth(Some(Layer::new(&depth, TextureFormat::Rgba32Float)));
         post.set_camera(Mat4::IDENTITY.to_cols_array_2d(), projection.to_cols_array_2d());
         studio.shoot(post, &scene, HALF_HD, caption)
     });

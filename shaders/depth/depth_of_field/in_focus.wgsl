@@ -14,7 +14,7 @@ fn behind_near_layer(uv: vec2f, own: vec4f, near_cover: f32, far: Layer, params:
     let far_color = far.light / max(far.alpha, 1e-9);
     let surface = surface_at(uv);
     var sharp = own;
-    if surface.uncovered > 0.0 {
+    if params.is_fast == 0u && surface.uncovered > 0.0 {
         let outline = mix(inside_outline(pixel, surface.depth, own, view), far_color, surface.uncovered);
         sharp = mix(sharp, outline, saturate(far.alpha / BLURRED_GROUND));
     }
@@ -25,7 +25,7 @@ fn behind_near_layer(uv: vec2f, own: vec4f, near_cover: f32, far: Layer, params:
     let covered = near_cover / OPAQUE.y;
     let far_share = select(soft, saturate((soft - covered) / max(1.0 - covered, 1e-6)), radius < 0.0);
     let behind = exact_mix(sharp, far_color, far_share * f32(far.alpha > 0.0));
-    if params.trade_apart == 0 {
+    if params.is_fast != 0u {
         return behind;
     }
     return trade_with_neighbours(pixel, behind, radius, far_color, params);

@@ -117,6 +117,10 @@ impl Effect for DepthOfField {
         self.blur <= 0.0 || self.max_radius <= 0.0
     }
 
+    fn choices(&self, _: Conditions<'_>) -> Args {
+        Args::new().flag("is_fast", self.quality == Quality::Fast)
+    }
+
     fn plan(&self, state: &mut Lens, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let (picture, grid) = (frame.picture(), passes::fine_grid(frame, self.quality));
         let to_texels = frame.weight() * frame.pixel_scale(&picture, self.reference_height).y / grid.block as f32;
@@ -150,7 +154,8 @@ impl Effect for DepthOfField {
             .image("radii", &source.radii)
             .value("to_radii", (0.5 / UVec2::from(source.radii.size()).as_vec2()).to_array())
             .value("size", UVec2::from(picture.size()).as_vec2().to_array())
-            .value("trade_apart", if self.quality == Quality::Fast { 0 } else { source.quads });
+            .flag("is_fast", self.quality == Quality::Fast)
+            .value("trade_apart", source.quads);
         Ok(Some(args.fading_itself()))
     }
 }
