@@ -40,7 +40,7 @@ struct Params {
 const ALL_BLURRED = 0.999;
 // As the near layer comes to cover these shares of the aperture, it closes altogether. Any rounding in the sum of its discs
 // would otherwise let a bright sky through.
-const OPAQUE = vec2f(0.94, 0.975);
+const OPAQUE = vec2f(0.97, 0.99);
 
 // The near layer is in the first, and the far one in the second.
 var layers: texture_2d<f32>;
@@ -70,7 +70,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     }
     var color = behind;
     if near.alpha > 0.0 {
-        let cover = saturate(near.alpha + (1.0 - OPAQUE.y) * ramp(OPAQUE, near.alpha));
+        let cover = mix(near.alpha, 1.0, ramp(OPAQUE, near.alpha));
         color = near.light * (cover / near.alpha) + (1.0 - cover) * behind;
     }
     // On an opaque output, the compiler drops the fourth channel.

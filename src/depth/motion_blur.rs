@@ -3,7 +3,9 @@
 use glam::UVec2;
 
 use super::grid::{Blurs, Grid};
-use crate::effect::{Args, CameraMotion, Conditions, Effect, Frame, Image, Quality, Reads, Shader, built_in, shader};
+use crate::effect::{
+    Args, CameraMotion, Conditions, Effect, Frame, Image, Quality, Reads, Shader, built_in, shader,
+};
 use crate::error::Result;
 use crate::wgsl::same_in_wgsl;
 

@@ -7,7 +7,18 @@ use glam::{Mat4, UVec2, Vec4};
 
 /// These passes decide how far later ones look. So they are run in full, where other passes have a stand-in.
 pub const STEERING_PASSES: [&str; 11] = [
-    "halve", "find_radii", "split", "gather_coarse", "gather_fine", "find_ground", "spread_ground", "fill_ground", "find_motion", "widest_in_tile", "widest_near_tile"];
+    "halve",
+    "find_radii",
+    "split",
+    "gather_coarse",
+    "gather_fine",
+    "find_ground",
+    "spread_ground",
+    "fill_ground",
+    "find_motion",
+    "widest_in_tile",
+    "widest_near_tile",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {

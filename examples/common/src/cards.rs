@@ -43,7 +43,11 @@ impl Shape {
         if rng.bool() {
             return Self::Disc { centre, radius: 20.0 + 35.0 * rng.f32() };
         }
-        Self::Bar { centre, across: Vec2::from_angle(0.6 * rng.f32() - 0.3), half_width: 5.0 + 15.0 * rng.f32() }
+        Self::Bar {
+            centre,
+            across: Vec2::from_angle(0.6 * rng.f32() - 0.3),
+            half_width: 5.0 + 15.0 * rng.f32(),
+        }
     }
 
     fn contains(self, position: Vec2) -> bool {
@@ -196,7 +200,9 @@ pub fn error_in_codes(picture: &Picture, truth: &Picture, margin: u32) -> f32 {
 pub fn false_edges(picture: &Picture, truth: &Picture) -> f32 {
     let [width, height] = picture.size();
     let steps = |picture: &Picture| {
-        let codes = |x: u32, y: u32| 255.0 * picture[[x.min(width - 1), y.min(height - 1)]].truncate().map(srgb_encode);
+        let codes = |x: u32, y: u32| {
+            255.0 * picture[[x.min(width - 1), y.min(height - 1)]].truncate().map(srgb_encode)
+        };
         let step = |x, y| (codes(x + 1, y) - codes(x, y)).abs().max((codes(x, y + 1) - codes(x, y)).abs());
         Picture::from_fn([width, height], |x, y| Vec4::splat(step(x, y).max_element()))
     };

@@ -61,25 +61,29 @@ fn bokeh(studio: &Studio) -> Result<()> {
     const LAMPS: u16 = 15;
     const COLORS: [Vec3; 3] = [vec3(1.0, 0.55, 0.2), vec3(1.0, 0.25, 0.15), vec3(0.25, 0.55, 1.0)];
     let size = UVec2::from(HALF_HD).as_vec2();
-    let mut scene = Picture::from_fn(HALF_HD, |_, y| (vec3(0.002, 0.004, 0.012) * (1.0 + y as f32 / 120.0)).extend(1.0));
+    let mut scene =
+        Picture::from_fn(HALF_HD, |_, y| (vec3(0.002, 0.004, 0.012) * (1.0 + y as f32 / 120.0)).extend(1.0));
     let mut depth = Picture::flat(HALF_HD, Vec4::ZERO);
     for (string, height) in [0.14, 0.4, 0.66].into_iter().enumerate() {
         for lamp in 0..LAMPS {
             let along = (f32::from(lamp) + 0.3 * string as f32 + 0.5) / (f32::from(LAMPS) + 1.0);
             let sag = 0.2 * (PI * (1.7 * along + 0.2 * string as f32)).sin().abs();
             let corner = (size * vec2(along, height + sag)).as_uvec2();
-            for pixel in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|offset| (corner + offset).into()) {
+            for pixel in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|offset| (corner + offset).into())
+            {
                 scene[pixel] = (90.0 * COLORS[(usize::from(lamp) + string) % COLORS.len()]).extend(1.0);
                 // Depth is reversed. Nearness falls evenly along a string, as it does in perspective.
                 depth[pixel] = Vec4::splat(NEAR_PLANE * (1.0 - along));
             }
         }
     }
-    let [scene, depth] = [(scene, FORMAT), (depth, TextureFormat::Rgba32Float)].map(|(it, format)| studio.gpu.upload(&it, format));
+    let [scene, depth] = [(scene, FORMAT), (depth, TextureFormat::Rgba32Float)]
+        .map(|(it, format)| studio.gpu.upload(&it, format));
     let projection = rh::proj::directx::perspective_infinite_reverse(1.0, size.x / size.y, NEAR_PLANE);
 
     let cells = [(0, "a disc"), (6, "six blades")].map(|(blades, caption)| {
-        let lens = DepthOfField { focus: 1.5, blur: 80.0, max_radius: 80.0, blades, ..DepthOfField::default() };
+        let lens =
+            DepthOfField { focus: 1.5, blur: 80.0, max_radius: 80.0, blades, ..DepthOfField::default() };
         let mut post = studio.with_look(&Look::default().with(lens).with(ToneMap::default()));
         post.set_depth(Some(Layer::new(&depth, TextureFormat::Rgba32Float)));
         post.set_camera(Mat4::IDENTITY.to_cols_array_2d(), projection.to_cols_array_2d());

@@ -81,7 +81,7 @@ fn far_layer(place: Place) -> vec4f {
     return discs * (own.share / max(discs.a, 1e-9));
 }
 
-// None is taken to be wider than the `most`.
+// No disc is taken to have a radius over `most`.
 fn narrow_discs(place: Place, most: f32) -> Discs {
     if place.reach <= SHARP.x {
         return Discs();

@@ -105,8 +105,6 @@ fn spread_ground(in: Fragment) -> @location(0) vec4f {
     // of two texels may be a texel closer to each other than their centres are.
     let farthest = radius / DISTANT_SIDE + 1.0;
     let reach = ceil(farthest) - 1.0;
-    // Within this distance all ground counts much alike. So behind a wide blur, the ground has no sharp steps.
-    let flat_top = radius / (3.0 * DISTANT_SIDE);
     let to_uv = (DISTANT_SIDE / CLOSE_SIDE) / vec2f(textureDimensions(close));
 
     var sum = vec4f(0.0);
@@ -114,7 +112,7 @@ fn spread_ground(in: Fragment) -> @location(0) vec4f {
     loop {
         let texel = textureSampleLevel(close, bilinear, (in.position.xy + offset) * to_uv, 0.0);
         let share = ramp(BEHIND, texel.a * to_times_as_sharp) * saturate(farthest - length(offset)) + LAST_RESORT;
-        let square = dot(offset, offset) + (1.0 + flat_top * flat_top);
+        let square = dot(offset, offset) + 1.0;
         sum += weighted(texel, share / (square * square));
 
         offset = select(offset + vec2f(1.0, 0.0), vec2f(-reach, offset.y + 1.0), offset.x >= reach);

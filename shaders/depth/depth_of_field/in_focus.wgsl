@@ -19,8 +19,13 @@ fn behind_near_layer(uv: vec2f, own: vec4f, near_cover: f32, far: Layer, params:
         sharp = mix(sharp, outline, saturate(far.alpha / BLURRED_GROUND));
     }
 
+    // The fast blur's image of radii has only every second pixel.
+    var radius = radius_at(pixel, params.to_radii);
+    if params.is_fast != 0u {
+        radius = radius_from(uv, surface.depth, focused(params.lens));
+    }
+
     // A pixel before the focus has given its soft share to the near layer. Only what that leaves open is ground.
-    let radius = radius_from(uv, surface.depth, focused(params.lens));
     let soft = ramp(SHARP, abs(radius));
     let covered = near_cover / OPAQUE.y;
     let far_share = select(soft, saturate((soft - covered) / max(1.0 - covered, 1e-6)), radius < 0.0);

@@ -4,7 +4,7 @@
 //   the far layer's light     the far layer's radius
 //
 // A texel of light holds the mean of the pixels that are in the layer, times the share of the texel that they cover.
-// Its alpha is that share.
+// Its alpha is that share. The near layer's is scaled by a few percent, as `gain_at` in split.wgsl explains.
 //
 // A texel of radius holds the sum of its pixels' weighted radii, and then the sum of the weights. So a bilinear tap
 // gives the mean radius of four texels. Its blue is the share of the texel that is too wide for the level.
@@ -26,6 +26,8 @@ struct Level {
     is_coarse: u32,
     // From the aperture's radius in fine texels to that of a disc of the same area, in the level's own texels.
     to_round: f32,
+    // In fine texels. As the fine level fades out, its discs grow no further, which spares its costliest taps.
+    widest: f32,
 }
 
 // The widest radius that reaches a tile in one layer of a level.
@@ -42,6 +44,6 @@ fn reaches(widest: f32, level: Level) -> bool {
 // From the aperture's radius in fine texels to that of a disc in the level's own. A disc's soft edge adds a third to the
 // square of its radius, so that much is taken off.
 fn to_disc_radius(radius: f32, level: Level) -> f32 {
-    let round = radius * level.to_round;
+    let round = min(radius, level.widest) * level.to_round;
     return sqrt(max(round * round - 1.0 / 3.0, SMALLEST_DISC * SMALLEST_DISC));
 }

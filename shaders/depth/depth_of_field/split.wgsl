@@ -5,9 +5,14 @@ struct Params {
     picture: View,
     source: Source,
     level: Level,
+    // By radius, the gain at the start of each step and at its end.
+    gains: array<vec4f, GAINS>,
 }
 
 var<uniform> params: Params;
+
+const GAINS = 256;
+const GAINS_PER_TEXEL = 16.0;
 
 // A pixel's radius is weighted by its brightness, within these bounds. So a lamp's disc keeps its size, whatever
 // lies beside the lamp. The bounds keep the sums within a half float's range.
@@ -43,17 +48,32 @@ fn shares_in(level: Level, own_radii: vec4f) -> vec4f {
 fn light_of_layer(first_quad: vec2i, side: f32, level: Level) -> vec4f {
     let source = params.source;
     var sum = vec4f(0.0);
+    var sum_of_radii = 0.0;
     var within = vec2i(0);
     loop {
         let quad = first_quad + within;
-        sum += light_of(quad, shares_in(level, side * radii_at(quad)), params.picture, source);
+        let own_radii = side * radii_at(quad);
+        let shares = shares_in(level, own_radii);
+        sum += light_of(quad, shares, params.picture, source);
+        sum_of_radii += dot(shares, own_radii);
         within = next_quad(within, source.quads);
         if within.y == source.quads {
             break;
         }
     }
-    let mean = sum * source.per_pixel;
-    return vec4f(storable(mean.rgb), mean.a);
+    var scale = source.per_pixel;
+    if side == NEAR {
+        scale *= gain_at(to_disc_radius(sum_of_radii / max(sum.a, 1e-12), level));
+    }
+    return vec4f(storable(sum.rgb * scale), sum.a * scale);
+}
+
+// The taps within a small disc add up to a few percent more or less than its area. This gain makes that exact, so that a near
+// surface is opaque and its edge is half see-through. The far layer needs none, since it is divided by its own sum.
+fn gain_at(radius: f32) -> f32 {
+    let place = radius * GAINS_PER_TEXEL;
+    let step = params.gains[min(i32(place), GAINS - 1)];
+    return select(1.0, mix(step.x, step.y, fract(place)), place < GAINS);
 }
 
 fn radius_of_layer(first_quad: vec2i, side: f32, level: Level) -> vec4f {

@@ -6,7 +6,7 @@
 use std::f32::consts::{PI, TAU};
 use std::iter::successors;
 
-use glam::{FloatExt, Vec2, vec2};
+use glam::{Vec2, vec2};
 
 use crate::wgsl::same_in_wgsl;
 
@@ -15,61 +15,92 @@ pub(super) const WIDEST_RADIUS: u32 = 32;
 /// The length of the list, which is what the widest disc needs.
 const TAPS: usize = 860;
 
-/// A gather takes so many taps at a time.
-const RING: usize = 4;
+/// The table of gains has so many entries, and so many for each texel of radius. Wider discs need none.
+const GAINS: u32 = 256;
+const GAINS_PER_TEXEL: u32 = 16;
 
-/// A tap on a disc's edge moves towards the centre by this times the share of it that is outside, in texels along both
-/// axes together. Any more would make the disc's rim brighter than its middle.
-const LEAN: f32 = 0.7;
+/// A tap on a disc's edge moves towards the centre by so many texels, times the share of it that is outside.
+/// Any more would make the disc's rim brighter than its middle.
+const LEAN: f32 = 0.6;
 
 /// Fewer blades than this close no shape, so they give a disc.
 const FEWEST_BLADES: u32 = 3;
+/// In texels. Below this radius, a pentagon's corners stand less than a texel out from its sides.
+const LEAST_ODD_POLYGON: f32 = 4.5;
 /// Turns the polygon a little, since sides that lie along the axes look drawn and not photographed.
 const TURN: f32 = 0.2;
 
 #[derive(Debug)]
 pub(super) struct Aperture {
     pub blades: u32,
-    /// Four numbers for each tap, as `gather.wgsl` lists them. They are in the order in which the growing shape
+    /// Each is as `gather.wgsl` lists it. They are in the order in which the growing shape
     /// touches them, so a gather stops at the first that is too far out.
-    pub taps: Vec<f32>,
+    pub taps: Vec<[f32; 4]>,
+    /// Each is as `split.wgsl` lists it.
+    pub gains: Vec<[f32; 4]>,
 }
 
 impl Aperture {
     pub fn new(blades: u32) -> Self {
-        // A triangle's corners lie half as far out again as the rim of a disc of the same area.
-        let steps = || (0..WIDEST_RADIUS).map(|step| 2.0 * step as f32);
-        let quadrant = steps().flat_map(|y| steps().map(move |x| vec2(1.5 + x, 0.5 + y)));
-        let turned = |offset| successors(Some(offset), |offset: &Vec2| Some(offset.perp())).take(4);
-        let mut offsets: Vec<_> = quadrant.flat_map(turned).collect();
-        offsets.sort_by(|a, b| radius_through(*a, blades).total_cmp(&radius_through(*b, blades)));
-
-        let taps = offsets[..TAPS].iter().enumerate().flat_map(|(rank, offset)| {
-            let radius = radius_of_tap(rank / RING, to_round(blades) * radius_through(*offset, blades));
-            [offset.x, offset.y, (radius - 1.0) / 2.0, LEAN * radius / offset.abs().element_sum()]
-        });
-        Self { blades, taps: taps.collect() }
+        let taps = taps_of(blades);
+        let gain = |step: u32| gain_at(step as f32 / GAINS_PER_TEXEL as f32, &taps);
+        let gains = (0..GAINS).map(|step| [gain(step), gain(step + 1), 0.0, 0.0]).collect();
+        Self { blades, taps: taps.iter().map(Tap::for_shader).collect(), gains }
     }
+}
+
+struct Tap {
+    offset: Vec2,
+    /// That of the disc which has half of the tap inside it. For a polygon, it is that of the disc of the same area.
+    radius: f32,
+}
+
+impl Tap {
+    fn new(offset: Vec2, blades: u32) -> Self {
+        // The taps of a small pentagon or heptagon are too few to draw its corners, and would only pull it off centre.
+        if blades >= 5 && blades % 2 == 1 && offset.length() < LEAST_ODD_POLYGON {
+            return Self { offset, radius: offset.length() };
+        }
+        // A polygon's corner is sharper than a tap is wide, so its departure from the disc is the mean of the tap's four texels.
+        let texels = [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(-0.5, 0.5), vec2(0.5, 0.5)]
+            .map(|corner| offset + corner);
+        let departures =
+            texels.map(|texel| to_round(blades) * radius_through(texel, blades) - texel.length());
+        Self { offset, radius: offset.length() + departures.iter().sum::<f32>() / 4.0 }
+    }
+
+    /// How much of it is inside a disc. It is two texels wide.
+    fn share_in(&self, radius: f32) -> f32 {
+        ((radius - self.radius + 1.0) / 2.0).clamp(0.0, 1.0)
+    }
+
+    fn for_shader(&self) -> [f32; 4] {
+        [self.offset.x, self.offset.y, (self.radius - 1.0) / 2.0, LEAN * self.radius / self.offset.length()]
+    }
+}
+
+fn taps_of(blades: u32) -> Vec<Tap> {
+    // A triangle's corners lie half as far out again as the rim of a disc of the same area.
+    let steps = || (0..WIDEST_RADIUS).map(|step| 2.0 * step as f32);
+    let quadrant = steps().flat_map(|y| steps().map(move |x| vec2(1.5 + x, 0.5 + y)));
+    let turned = |offset| successors(Some(offset), |offset: &Vec2| Some(offset.perp())).take(4);
+    let mut taps: Vec<_> = quadrant.flat_map(turned).map(|offset| Tap::new(offset, blades)).collect();
+    taps.sort_by(|a, b| a.radius.total_cmp(&b.radius));
+    taps.truncate(TAPS);
+    taps
+}
+
+/// The area of a disc, over the area that the `taps` give it.
+fn gain_at(radius: f32, taps: &[Tap]) -> f32 {
+    let shares = taps.iter().map(|tap| tap.share_in(radius)).take_while(|share| *share > 0.0);
+    // The centre texel is no tap's.
+    PI * radius * radius / (1.0 + 4.0 * shares.sum::<f32>())
 }
 
 /// The radius of a disc that has the shape's area, when the shape's own radius is 1.
 pub(super) fn to_round(blades: u32) -> f32 {
     let sides = blades as f32;
     if blades < FEWEST_BLADES { 1.0 } else { (sides / TAU * (TAU / sides).sin()).sqrt() }
-}
-
-/// The radius of the disc that has half of a tap inside it. The taps within any disc must add up to its area.
-///
-/// Far out, that is the tap's `place`: the radius of the disc whose area is that of the shape through the tap. Close to the
-/// centre, the places are too few and too uneven. So there a tap goes by how many texels come before its `ring`.
-fn radius_of_tap(ring: usize, place: f32) -> f32 {
-    const UNEVEN_RINGS: f32 = 11.0;
-    let evenness = (ring as f32 / UNEVEN_RINGS).min(1.0).powi(2);
-    // The centre texel, the whole rings, and half of this one.
-    let texels_before = (1 + 4 * RING * ring + 2 * RING) as f32;
-    // A soft edge adds to a disc's area, which the rings make up for. The first two cannot, or the least discs would fall short.
-    let for_soft_edge = if ring < 2 { -0.2 } else { 1.5 };
-    ((texels_before.lerp(PI * place * place, evenness) + for_soft_edge) / PI).sqrt()
 }
 
 /// A polygon's radius is the distance from its centre to a corner.
@@ -84,18 +115,19 @@ fn radius_through(point: Vec2, blades: u32) -> f32 {
 
 same_in_wgsl! {
     "depth/depth_of_field/discs": "TAPS" => TAPS;
+    "depth/depth_of_field/split": "GAINS" => GAINS, "GAINS_PER_TEXEL" => GAINS_PER_TEXEL;
 }
 
 #[test]
-fn the_taps_within_any_radius_add_up_to_the_area_of_a_disc() {
+fn with_its_gain_any_disc_covers_its_own_area() {
     for blades in 0..=12 {
-        let taps = Aperture::new(blades).taps;
-        for radius in (80..=100 * WIDEST_RADIUS).step_by(7).map(|hundredths| hundredths as f32 / 100.0) {
-            let shares = taps.chunks(4).map(|tap| (radius / 2.0 - tap[2]).clamp(0.0, 1.0));
-            let area = PI * radius * radius;
-            // Under 0.975, a surface would be see-through.
-            let covered = (1.0 + 4.0 * shares.sum::<f32>()) / area;
-            assert!((0.975..if radius < 3.0 { 1.17 } else { 1.05 }).contains(&covered), "{covered} at {radius} with {blades} blades");
+        let (taps, gains) = (taps_of(blades), Aperture::new(blades).gains);
+        for radius in (80..=100 * WIDEST_RADIUS).step_by(3).map(|hundredths| hundredths as f32 / 100.0) {
+            let place = radius * GAINS_PER_TEXEL as f32;
+            let gain =
+                gains.get(place as usize).map_or(1.0, |[low, high, ..]| low + (high - low) * place.fract());
+            let covered = gain / gain_at(radius, &taps);
+            assert!((0.99..1.01).contains(&covered), "{covered} at {radius} with {blades} blades");
         }
     }
 }

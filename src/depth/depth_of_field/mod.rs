@@ -7,7 +7,9 @@ use glam::UVec2;
 
 use self::aperture::Aperture;
 use self::passes::{Channels, Source, WIDEST};
-use crate::effect::{Args, Conditions, Effect, Frame, Image, Memory, Quality, Reads, Shader, built_in, shader};
+use crate::effect::{
+    Args, Conditions, Effect, Frame, Image, Memory, Quality, Reads, Shader, built_in, shader,
+};
 use crate::error::Result;
 use crate::wgsl::same_in_wgsl;
 
@@ -97,7 +99,14 @@ impl Effect for DepthOfField {
 
     fn shaders(&self) -> Vec<Shader> {
         let own = [
-            shader!("depth/depth_of_field", "depth/depth_of_field/in_focus", "depth/depth_of_field/quads", "depth/depth_of_field/lens", "depth/depth_of_field/layers", "chain/surface"),
+            shader!(
+                "depth/depth_of_field",
+                "depth/depth_of_field/in_focus",
+                "depth/depth_of_field/quads",
+                "depth/depth_of_field/lens",
+                "depth/depth_of_field/layers",
+                "chain/surface"
+            ),
             shader!("depth/depth_of_field/auto_focus", "depth/depth_of_field/lens"),
         ];
         own.into_iter().chain(passes::shaders()).collect()
@@ -123,7 +132,8 @@ impl Effect for DepthOfField {
 
     fn plan(&self, state: &mut Lens, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let (picture, grid) = (frame.picture(), passes::fine_grid(frame, self.quality));
-        let to_texels = frame.weight() * frame.pixel_scale(&picture, self.reference_height).y / grid.block as f32;
+        let to_texels =
+            frame.weight() * frame.pixel_scale(&picture, self.reference_height).y / grid.block as f32;
         let max_radius = (self.max_radius * to_texels).min(WIDEST);
         let focus = self.focus.max(NEAREST_FOCUS);
         let lens = (Args::new().image("found_focus", &self.draw_auto_focus(state, frame)?))

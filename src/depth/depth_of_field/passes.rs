@@ -10,6 +10,8 @@ use crate::wgsl::same_in_wgsl;
 
 /// The widest radius that the coarse level reaches, in fine texels.
 pub(super) const WIDEST: f32 = 2.0 * WIDEST_RADIUS as f32;
+/// The widest that the fine level draws.
+const WIDEST_FINE: f32 = 5.0;
 /// The most that light is carried past a disc's radius, in fine texels.
 const SOFT_EDGE: u32 = 7;
 /// The texels round each of a level's panels.
@@ -81,7 +83,11 @@ impl Source {
         let (image, stride) = match quality {
             Quality::High => (picture, 1),
             Quality::Fast => {
-                let args = args.clone().image("picture", &picture).value("last_pixel", pixels.as_vec2().to_array()).reads(8);
+                let args = args
+                    .clone()
+                    .image("picture", &picture)
+                    .value("last_pixel", pixels.as_vec2().to_array())
+                    .reads(8);
                 (frame.pass("halve", halved(pixels).into(), args)?, 2)
             }
         };
@@ -97,14 +103,26 @@ impl Source {
         Ok(Self { fine, image, quads, radii, tiles })
     }
 
-    pub fn blur(&self, frame: &mut Frame<'_, '_>, aperture: &Aperture, channels: Channels) -> Result<Blurred> {
+    pub fn blur(
+        &self,
+        frame: &mut Frame<'_, '_>,
+        aperture: &Aperture,
+        channels: Channels,
+    ) -> Result<Blurred> {
         let mut gather = |name, grid: Grid, coarse_layers: Option<&Image>| {
             let level = self.level(grid, aperture);
-            let to_split = self.pixels(grid, channels).inner("level", level.clone());
+            let to_split = self
+                .pixels(grid, channels)
+                .inner("level", level.clone())
+                .value("gains", aperture.gains.as_flattened());
             let panels = frame.pass("split", size_of_panels(grid).into(), to_split)?;
-            let args = (self.pixels(grid, channels).image("panels", &panels).image("coarse_layers", coarse_layers).reads(GATHER_READS))
-                .inner("level", level)
-                .value("taps", &aperture.taps[..]);
+            let args = (self
+                .pixels(grid, channels)
+                .image("panels", &panels)
+                .image("coarse_layers", coarse_layers)
+                .reads(GATHER_READS))
+            .inner("level", level)
+            .value("taps", aperture.taps.as_flattened());
             frame.pass(name, [grid.size.x, 2 * grid.size.y], args)
         };
         let coarse_layers = gather("gather_coarse", self.fine.coarser(), None)?;
@@ -121,6 +139,7 @@ impl Source {
             .value("inner_origin", (APRON as f32 / 2.0 / panels).to_array())
             .value("inner_size", (inner / panels).to_array())
             .value("to_inner", inner.recip().to_array())
+            .value("widest", if scale > 1 { WIDEST } else { WIDEST_FINE })
             .flag("is_coarse", scale > 1)
             .value("to_round", to_round(aperture.blades) / scale as f32)
     }
@@ -139,7 +158,11 @@ impl Source {
     fn draw_ground(&self, frame: &mut Frame<'_, '_>, layers: &Image, channels: Channels) -> Result<Image> {
         let (close_grid, distant_grid) = (self.fine.coarser(), self.fine.coarser().coarser());
         let mut pass = |name, grid: Grid, close: Option<&Image>, distant: Option<&Image>| {
-            let args = self.pixels(grid, channels).image("layers", layers).image("close", close).image("distant", distant);
+            let args = self
+                .pixels(grid, channels)
+                .image("layers", layers)
+                .image("close", close)
+                .image("distant", distant);
             frame.pass(name, grid.size.into(), args)
         };
         let close = pass("find_ground", close_grid, None, None)?;
@@ -150,5 +173,6 @@ impl Source {
 
 same_in_wgsl! {
     "depth/depth_of_field/panels": "APRON" => APRON;
+    "depth/depth_of_field/layers": "WIDE.x" => WIDEST_FINE;
     "depth/depth_of_field/tiles": "SOFT_EDGE.w" => SOFT_EDGE;
 }

@@ -2,8 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use common::cards::{Cards, ball_on_a_post, error_in_codes};
 use common::Picture;
+use common::cards::{Cards, ball_on_a_post, error_in_codes};
 use glam::{Vec2, Vec3, vec2};
 use wgpu_bloom::wgpu::TextureFormat::Rgba8UnormSrgb;
 use wgpu_bloom::*;

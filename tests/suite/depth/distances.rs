@@ -142,7 +142,10 @@ fn a_projection_that_uses_only_part_of_the_depth_range_gives_right_distances_and
         gpu.submit(|encoder| drop(common::begin_pass(encoder, &scene, None, Some(&cleared))));
         for (x, y, pixel) in after(Mat4::from_translation(EYE), &cleared).enumerate() {
             let is_still = vec2(pixel.y, pixel.z).length() < 0.01;
-            assert!(pixel.x > 1000.0 && is_still && pixel.w == 1.0, "{pixel} at ({x}, {y}) under {projection}");
+            assert!(
+                pixel.x > 1000.0 && is_still && pixel.w == 1.0,
+                "{pixel} at ({x}, {y}) under {projection}"
+            );
         }
         let [wall, sky] = [&depth, &cleared].map(|depth| after(Mat4::from_rotation_y(0.1), depth)[[24, 8]]);
         near!(sky.y / wall.y, 1, 0.01, "{sky} and {wall} under {projection}");

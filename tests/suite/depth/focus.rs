@@ -35,7 +35,12 @@ fn any_lens_gives_the_radius_of_its_formula() {
         let distance = FOCUS * 30f32.powf(rng.f32() - 0.4);
         let right = radius_of(&settings, distance);
         let slack = f64::from(right / 20.0).max(1.0);
-        near!(radius_shown(&gpu, &mut post, [96; 2], distance), right, slack, "at {distance} for {settings:?}");
+        near!(
+            radius_shown(&gpu, &mut post, [96; 2], distance),
+            right,
+            slack,
+            "at {distance} for {settings:?}"
+        );
     }
 }
 
@@ -117,7 +122,8 @@ fn auto_focus_keeps_its_subject_while_a_blade_of_grass_sways_before_it() {
         let subject = |picture: &Picture| picture.crop([0, 0], [width, 4]);
         for frame in 0..30 {
             let sway = 0.1 * (frame as f32 / 4.0).sin();
-            let from_blade = |x, y| vec2(x as f32 - width as f32 / 2.0, (height - y) as f32).dot(vec2(1.0, sway));
+            let from_blade =
+                |x, y| vec2(x as f32 - width as f32 / 2.0, (height - y) as f32).dot(vec2(1.0, sway));
             let is_blade = |x, y| y > 3 * height / 7 && (-1.0..1.0).contains(&from_blade(x, y));
             post.advance(1.0 / 30.0);
             let shown = draw_at(&gpu, &mut post, &scene, |x, y| if is_blade(x, y) { 1.5 } else { 10.0 });

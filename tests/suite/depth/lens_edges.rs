@@ -42,8 +42,14 @@ fn the_fast_lens_has_half_of_the_error_of_no_blur_and_gives_a_sharp_object_no_ha
         assert!(error < with_none / 2.0, "at {object} before {ground}: {error} codes");
 
         if object == FOCUS {
-            let scene = Picture::from_fn(Cards::SIZE, |x, y| grey(if distance(x, y) == FOCUS { 50.0 } else { 0.1 }));
-            near!(largest_difference(&draw_at(&gpu, &mut post, &scene, distance), &scene), 0, 0.003, "the halo");
+            let scene =
+                Picture::from_fn(Cards::SIZE, |x, y| grey(if distance(x, y) == FOCUS { 50.0 } else { 0.1 }));
+            near!(
+                largest_difference(&draw_at(&gpu, &mut post, &scene, distance), &scene),
+                0,
+                0.003,
+                "the halo"
+            );
         }
     }
 }
@@ -55,7 +61,8 @@ fn a_near_pillar_is_as_soft_at_the_border_as_in_the_middle() {
     for (ground, stands) in [(FOCUS, true), (FOCUS, false), (100.0, true), (100.0, false)] {
         let is_pillar = |x, y| (51..110).contains(if stands { &x } else { &y });
         let scene = Picture::from_fn([161; 2], |x, y| grey(if is_pillar(x, y) { 0.02 } else { 0.8 }));
-        let shown = draw_at(&gpu, &mut post, &scene, |x, y| if is_pillar(x, y) { FOCUS / 2.0 } else { ground });
+        let shown =
+            draw_at(&gpu, &mut post, &scene, |x, y| if is_pillar(x, y) { FOCUS / 2.0 } else { ground });
         for (x, y, _) in shown.enumerate() {
             let in_middle = if stands { code_at(&shown, x, 80) } else { code_at(&shown, 80, y) };
             near!(code_at(&shown, x, y), in_middle, 3.0, "at ({x}, {y}) before {ground}");
@@ -79,7 +86,12 @@ fn an_edge_that_is_blurred_by_one_pixel_is_a_smooth_ramp() {
             let distance = |x, _| if x < edge { FOCUS / (1.0 - radius / 8.0) } else { ground };
             let shown = draw_at(&gpu, &mut post, &scene, distance);
             for (x, right) in (edge - 3..).zip([0.0, 0.0, SPILT, 1.0 - SPILT, 1.0, 1.0]) {
-                near!(shown[[x, 8]].y, right, 0.01, "at {x}, for an edge at {edge} and {radius} before {ground}");
+                near!(
+                    shown[[x, 8]].y,
+                    right,
+                    0.01,
+                    "at {x}, for an edge at {edge} and {radius} before {ground}"
+                );
             }
         }
     }
@@ -146,5 +158,8 @@ fn a_multisampled_outline_holds_nothing_of_the_sharp_ground() {
     println!("the outline differs by {error:.2} codes");
     assert!(error <= 8.0, "{error} codes");
     let is_partly_covered = |pixel: &&glam::Vec4| (0.15..0.45).contains(&pixel.y);
-    assert!(2 * flat.pixels.iter().filter(is_partly_covered).count() > flat.pixels.len(), "the outline is jagged");
+    assert!(
+        2 * flat.pixels.iter().filter(is_partly_covered).count() > flat.pixels.len(),
+        "the outline is jagged"
+    );
 }

@@ -147,7 +147,12 @@ fn the_fast_blur_keeps_a_lamps_light_the_longest_streak_and_what_is_still() {
     set_distances(&gpu, &mut post, [128, 16], |_, _| 64.0);
     // At this distance, one unit is one pixel.
     for (length, right) in [(16.0, 16), (40.0, 40), (200.0, 64)] {
-        let shown = after(&gpu, &mut post, &dot([128, 16], [64, 8], 1000.0), Mat4::from_translation(length * Vec3::X));
+        let shown = after(
+            &gpu,
+            &mut post,
+            &dot([128, 16], [64, 8], 1000.0),
+            Mat4::from_translation(length * Vec3::X),
+        );
         near!(common::measure::total(&shown), 1000, 20.0, "the light of a streak of {length}");
         let lit = (0..128).filter(|x| shown[[*x, 8]].y > shown[[64, 8]].y / 2.0).count();
         near!(lit as f32, right, 2.0, "a streak of {length}");

@@ -162,7 +162,14 @@ fn binary_settings_from_before_a_field_was_added_still_open() {
 
 #[test]
 fn a_lens_and_a_shutter_from_before_their_new_fields_still_open() {
-    let lens = DepthOfField { focus: 2.0, blur: 16.0, auto_focus: 0.5, blades: 6, reference_height: None, ..Default::default() };
+    let lens = DepthOfField {
+        focus: 2.0,
+        blur: 16.0,
+        auto_focus: 0.5,
+        blades: 6,
+        reference_height: None,
+        ..Default::default()
+    };
     let right = (lens, MotionBlur { shutter: 1.0, quality: Quality::High }, 7u8);
     let version_1 = [0, 0, 0, 64, 0, 0, 128, 65, 0, 0, 0, 63, 6, 0, 0, 0, 128, 63, 7];
     assert_eq!(postcard::from_bytes(&version_1), Ok(right));
@@ -173,7 +180,11 @@ fn a_lens_and_a_shutter_from_before_their_new_fields_still_open() {
     assert_eq!((lens.max_radius, lens.sharp, lens.near, lens.quality), (64.0, 0.0, 1.0, Quality::High));
 
     let quality = Quality::Fast;
-    let new = (DepthOfField { max_radius: 9.0, sharp: 0.2, near: 0.5, quality, ..lens }, MotionBlur { quality, ..right.1 }, 7u8);
+    let new = (
+        DepthOfField { max_radius: 9.0, sharp: 0.2, near: 0.5, quality, ..lens },
+        MotionBlur { quality, ..right.1 },
+        7u8,
+    );
     assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&new).unwrap()), Ok(new));
 }
 

@@ -22,7 +22,12 @@ pub fn set_distances(gpu: &Gpu, post: &mut PostChain, size: [u32; 2], distance: 
 }
 
 /// What the chain shows of a scene whose pixels are at these distances.
-pub fn draw_at(gpu: &Gpu, post: &mut PostChain, scene: &Picture, distance: impl Fn(u32, u32) -> f32) -> Picture {
+pub fn draw_at(
+    gpu: &Gpu,
+    post: &mut PostChain,
+    scene: &Picture,
+    distance: impl Fn(u32, u32) -> f32,
+) -> Picture {
     set_distances(gpu, post, scene.size(), distance);
     through(gpu, post, scene, [HALF; 2], scene.size())
 }
