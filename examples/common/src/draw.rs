@@ -45,7 +45,17 @@ impl<'a> Pipeline<'a> {
 
     pub fn build(&self, device: &wgpu::Device) -> wgpu::RenderPipeline {
         let source = wgpu::ShaderSource::Wgsl(self.wgsl.into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        self.build_from(device, &module, None)
+    }
+
+    /// From a module that is compiled already, and that may have several fragment entry points.
+    pub fn build_from(
+        &self,
+        device: &wgpu::Device,
+        module: &wgpu::ShaderModule,
+        fragment: Option<&str>,
+    ) -> wgpu::RenderPipeline {
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
@@ -69,7 +79,7 @@ impl<'a> Pipeline<'a> {
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: None,
+                entry_point: fragment,
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState { blend: self.blend, ..self.format.into() })],
             }),

@@ -115,6 +115,30 @@ pub fn steadiness(
     })
 }
 
+/// The steadiness of any engine's bloom. `run` takes a frame of this size and returns it with its glow.
+pub fn halo_steadiness(
+    frame: [u32; 2],
+    mut run: impl FnMut(&Picture) -> anyhow::Result<Picture>,
+) -> anyhow::Result<Steadiness> {
+    steadiness(frame, &[16.0, 32.0, 64.0, 128.0], |scene| {
+        // The light's own pixels are left out: each engine dims them in its own way.
+        let output = run(scene)?;
+        Ok(Picture::from_fn(frame, |x, y| if scene[[x, y]].y > 0.0 { Vec4::ZERO } else { output[[x, y]] }))
+    })
+}
+
+/// How many pixels of a flat frame end more than 1% from a clean run, if one in its middle is NaN.
+pub fn spoiled_by_nan(
+    frame: [u32; 2],
+    mut run: impl FnMut(&Picture) -> anyhow::Result<Picture>,
+) -> anyhow::Result<usize> {
+    let mut scene = Picture::flat(frame, Vec3::splat(0.7).extend(1.0));
+    let clean = run(&scene)?;
+    scene[frame.map(|side| side / 2)] = Vec4::NAN;
+    let is_spoiled = |(pixel, clean): &(&Vec4, &Vec4)| !pixel.truncate().abs_diff_eq(clean.truncate(), 0.007);
+    Ok(run(&scene)?.pixels.iter().zip(&clean.pixels).filter(is_spoiled).count())
+}
+
 /// A cut across a thin line of light.
 pub struct Section {
     /// The light in it, for each pixel along the line.

@@ -86,6 +86,18 @@ impl Timer {
         self.measure(1, |encoder| record(encoder, &begin))
     }
 
+    /// The same, for a frame of the host's passes alone. They write their own timestamps, as the crate's would.
+    pub fn time_host_passes(
+        &self,
+        count: usize,
+        record: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::QuerySet),
+    ) -> Result<Sample> {
+        self.measure(count, |encoder| {
+            record(encoder, &self.query_set);
+            Ok(Cost::default())
+        })
+    }
+
     fn measure(
         &self,
         host_passes: usize,
