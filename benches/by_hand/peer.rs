@@ -49,7 +49,7 @@ impl Peer {
         let maker = Maker { gpu, module, scene };
 
         let size = size_of(scene);
-        let level = |k| gpu.target(size.map(|side| (side >> k).max(1)), FORMAT);
+        let level = |k: u32| gpu.target(size.map(|side| (side >> k).max(1)), FORMAT);
         let levels: Vec<_> = (1..=LEVELS).map(level).collect();
         let [first, down, up] = match filter {
             Filter::Jimenez => ["jimenez_first", "jimenez_down", "jimenez_up"],

@@ -58,20 +58,21 @@ fn lantern(studio: &Studio, villa: &mut Painter) -> Result<()> {
 /// Strings of small lamps that run from before the focus to far behind it, through a round aperture and one of six blades.
 fn bokeh(studio: &Studio) -> Result<()> {
     const NEAR_PLANE: f32 = 0.1;
-    const LAMPS: u16 = 15;
+    const STRIP: [u32; 2] = [HD[0], HD[1] / 2];
+    const LAMPS: u16 = 14;
     const COLORS: [Vec3; 3] = [vec3(1.0, 0.55, 0.2), vec3(1.0, 0.25, 0.15), vec3(0.25, 0.55, 1.0)];
-    let size = UVec2::from(HALF_HD).as_vec2();
+    let size = UVec2::from(STRIP).as_vec2();
     let mut scene =
-        Picture::from_fn(HALF_HD, |_, y| (vec3(0.002, 0.004, 0.012) * (1.0 + y as f32 / 120.0)).extend(1.0));
-    let mut depth = Picture::flat(HALF_HD, Vec4::ZERO);
-    for (string, height) in [0.14, 0.4, 0.66].into_iter().enumerate() {
+        Picture::from_fn(STRIP, |_, y| (vec3(0.002, 0.004, 0.012) * (1.0 + y as f32 / 120.0)).extend(1.0));
+    let mut depth = Picture::flat(STRIP, Vec4::ZERO);
+    for (string, height) in [0.17, 0.5].into_iter().enumerate() {
         for lamp in 0..LAMPS {
             let along = (f32::from(lamp) + 0.3 * string as f32 + 0.5) / (f32::from(LAMPS) + 1.0);
             let sag = 0.2 * (PI * (1.7 * along + 0.2 * string as f32)).sin().abs();
             let corner = (size * vec2(along, height + sag)).as_uvec2();
             for pixel in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|offset| (corner + offset).into())
             {
-                scene[pixel] = (90.0 * COLORS[(usize::from(lamp) + string) % COLORS.len()]).extend(1.0);
+                scene[pixel] = (200.0 * COLORS[(usize::from(lamp) + string) % COLORS.len()]).extend(1.0);
                 // Depth is reversed. Nearness falls evenly along a string, as it does in perspective.
                 depth[pixel] = Vec4::splat(NEAR_PLANE * (1.0 - along));
             }
@@ -82,14 +83,19 @@ fn bokeh(studio: &Studio) -> Result<()> {
     let projection = rh::proj::directx::perspective_infinite_reverse(1.0, size.x / size.y, NEAR_PLANE);
 
     let cells = [(0, "a disc"), (6, "six blades")].map(|(blades, caption)| {
-        let lens =
-            DepthOfField { focus: 1.5, blur: 80.0, max_radius: 80.0, blades, ..DepthOfField::default() };
+        let lens = DepthOfField {
+            focus: 1.3,
+            blur: 52.0,
+            reference_height: None,
+            blades,
+            ..DepthOfField::default()
+        };
         let mut post = studio.with_look(&Look::default().with(lens).with(ToneMap::default()));
         post.set_depth(Some(Layer::new(&depth, TextureFormat::Rgba32Float)));
         post.set_camera(Mat4::IDENTITY.to_cols_array_2d(), projection.to_cols_array_2d());
-        studio.shoot(post, &scene, HALF_HD, caption)
+        studio.shoot(post, &scene, STRIP, caption)
     });
-    studio.sheet("bokeh", 2, cells)
+    studio.sheet("bokeh", 1, cells)
 }
 
 fn running(studio: &Studio, villa: &mut Painter) -> Result<()> {
