@@ -4,7 +4,11 @@
 // alpha is the share of the aperture that it covers. The far layer is what shows behind that. It never spreads over
 // what is in focus, so a sharp subject keeps its outline.
 //
-// Each layer is blurred at two levels: narrow discs on a fine grid, and wide ones on a coarse grid.
+// Each layer is blurred at two levels: narrow discs on a fine grid, and wide ones on a coarse grid. A fine texel
+// is 2x2 pixels at 1080p, and twice that at 4K or for a fast lens. A coarse texel is 2x2 fine ones. The ground is whatever
+// lies behind a near thing.
+//
+// These are the passes, in order:
 //
 //   auto_focus.wgsl    follows the distance in the middle of the picture
 //   radii.wgsl         finds each pixel's radius
@@ -14,6 +18,9 @@
 //   ground.wgsl        makes up the ground that near things hide
 //   in_focus.wgsl      blurs by a pixel or less, which the layers are too coarse for
 //   this file          puts the layers together
+//
+// They share lens.wgsl, which has the radius's formula, and layers.wgsl, which says where each radius is blurred.
+// quads.wgsl reads the picture, panels.wgsl lays out what is to be blurred, and discs.wgsl adds up the discs.
 //
 // Where it falls short: a real lens sees round a near edge, and the picture does not hold what is hidden there.
 // A reflection or a pane of glass is blurred by its surface's depth.
@@ -42,16 +49,18 @@ const ALL_BLURRED = 0.999;
 // would otherwise let a bright sky through.
 const OPAQUE = vec2f(0.97, 0.99);
 
-// The near layer is in the first, and the far one in the second.
+// What `gather_fine` drew. Only its near layer is read here.
 var layers: texture_2d<f32>;
+// The far layer, with the made-up ground in its holes.
 var ground: texture_2d<f32>;
+// The same two for the picture's alpha, if the output is transparent.
 var layers_of_alpha: texture_2d<f32>;
 var ground_of_alpha: texture_2d<f32>;
 
 struct Layer {
     // It is multiplied by the alpha below. Its own fourth channel is the picture's alpha.
     light: vec4f,
-    // The near layer's is the share of the aperture that it covers. The far layer's is the share of the pixels that are blurred.
+    // How much of the sharp picture the layer takes the place of.
     alpha: f32,
 }
 

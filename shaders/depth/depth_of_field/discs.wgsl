@@ -26,24 +26,39 @@ struct Walk {
     step_in_uv: vec2f,
     // 1 over the widest radius that a disc is taken to have.
     least_inverse: f32,
+    // A disc counts by `x`, plus `y` over its radius, from 0 to 1.
+    counted: vec2f,
 }
 
-// No disc is taken to be wider than `reach`, which is in fine texels.
-fn add_up_discs(position: vec2f, side: f32, reach: f32) -> Discs {
+const EVERY_DISC = vec2f(1.0, 0.0);
+
+// What the two panels of a layer hold at one texel.
+struct PanelTexel {
+    light: vec4f,
+    radii: vec4f,
+}
+
+fn panel_texel(position: vec2f, side: f32) -> PanelTexel {
+    let panel_size = params.level.panel_size;
+    let texel = vec2i(position + APRON + vec2f(0.0, select(0.0, panel_size.y, side == FAR)));
+    return PanelTexel(textureLoad(panels, texel, 0), textureLoad(panels, texel + vec2i(i32(panel_size.x), 0), 0));
+}
+
+// No disc is taken to have a radius over `widest`. `counted` is as in `Walk`.
+fn add_up_discs(position: vec2f, side: f32, widest: f32, counted: vec2f) -> Discs {
     let level = params.level;
-    let widest = to_disc_radius(reach, level);
     let row = select(0.0, 1.0, side == FAR);
     // The rays cross at the focus, so the aperture's shape is upside down on one side of it.
     let step = side * level.to_inner;
     let centre = (position + APRON / 2.0) * level.to_inner;
-    let walk = Walk(centre, step, level.inner_origin + vec2f(0.0, row / 2.0), step * level.inner_size, 1.0 / widest);
+    let first_uv = level.inner_origin + vec2f(0.0, row / 2.0);
+    let walk = Walk(centre, step, first_uv, step * level.inner_size, 1.0 / widest, counted);
 
     // The texel's own disc always reaches it. It is one texel, where a tap is four.
-    let own = vec2i(position + APRON + vec2f(0.0, row * level.panel_size.y));
-    let own_radii = textureLoad(panels, own + vec2i(i32(level.panel_size.x), 0), 0);
-    let own_inverse = max(own_radii.y / own_radii.x, walk.least_inverse);
+    let own = panel_texel(position, side);
+    let own_inverse = max(own.radii.y / own.radii.x, walk.least_inverse);
     let own_weight = own_inverse * own_inverse / 4.0;
-    var sum = Discs(own_weight * textureLoad(panels, own, 0), own_weight * own_radii.b);
+    var sum = Discs(own_weight * own.light, own_weight * own.radii.b);
 
     var index = 0;
     loop {
@@ -67,11 +82,12 @@ fn with_tap(sum: Discs, tap: vec4f, walk: Walk) -> Discs {
     let uv = walk.first_uv + saturate(walk.centre + tap.xy * walk.step) * inner_size;
     let radii = textureSampleLevel(panels, bilinear, uv + vec2f(0.5, 0.0), 0.0);
     let inverse = max(radii.y / radii.x, walk.least_inverse);
-    // The share of the tap that is inside the disc is half of the radius, less `tap.z`, up to 1. This is that over the radius.
+    // The share of the tap that is inside the disc is half of the radius, less `tap.z`, up to 1.
+    // `inside` is that share divided by the radius.
     let inside = min(saturate(0.5 - tap.z * inverse), inverse);
     // On a disc's edge, the tap leans towards its inner texels. Otherwise the edge would be made of squares.
     let lean = saturate((inverse - inside) * tap.w);
     let light = textureSampleLevel(panels, bilinear, uv - (lean * walk.step_in_uv) * tap.xy, 0.0);
-    let weight = inside * inverse;
+    let weight = inside * inverse * saturate(walk.counted.x + walk.counted.y * inverse);
     return Discs(sum.layer + weight * light, sum.too_wide + weight * radii.b);
 }

@@ -13,8 +13,13 @@ var coarse_layers: texture_2d<f32>;
 // A layer that covers less than this is as good as empty.
 const TRACE = 0.01;
 
+// As a disc comes to be this many times as wide as a surface's own, it comes to lie behind that surface.
+const MORE_DISTANT = vec2f(1.25, 1.5);
+// A surface that covers this much of the aperture closes it. The sum of its discs is a few percent out.
+const CLOSED = 0.95;
+
 // Four bilinear taps, each this many texels from their centre both ways, enlarge the coarse level.
-const SMOOTHING = 0.3;
+const SMOOTHING = 0.5;
 
 // A texel of one of the layers.
 struct Place {
@@ -34,15 +39,36 @@ fn place_of(in: Fragment) -> Place {
     return Place(side, position, widest_in(tile, side, level), select(tile.z, tile.w, is_far));
 }
 
+// In both layers, alpha is the share of the aperture that the discs cover.
 @fragment
 fn gather_coarse(in: Fragment) -> @location(0) vec4f {
     let place = place_of(in);
     if place.widest <= WIDE.x {
         return vec4f(0.0);
     }
-    let layer = add_up_discs(place.position, place.side, place.reach).layer;
+    let widest = to_disc_radius(place.reach, params.level);
+    var layer = add_up_discs(place.position, place.side, widest, EVERY_DISC).layer;
+    if place.side == FAR {
+        layer = without_hidden_discs(layer, place.position, widest);
+    }
     // Discs that overlap cannot cover more than the whole aperture.
     return to_stored(layer / max(layer.a, 1.0));
+}
+
+// Behind the focus, a wider disc is a more distant one. It shows only through the share of the aperture that the texel's
+// own surface leaves open, or a bright sky would flood over a less blurred roof.
+fn without_hidden_discs(discs: vec4f, position: vec2f, widest: f32) -> vec4f {
+    let own = panel_texel(position, FAR);
+    let distant = MORE_DISTANT * (own.radii.x / max(own.radii.y, 1e-9));
+    if widest <= distant.x {
+        return discs;
+    }
+    let up_to_distant = vec2f(-distant.x, distant.x * distant.y) / (distant.y - distant.x);
+    let surface = add_up_discs(position, FAR, min(widest, distant.y), up_to_distant).layer;
+    let behind = max(discs - surface, vec4f(0.0));
+    // A surface that is partly in the fine level has only the texel's own share of itself here.
+    let open = saturate(1.0 - surface.a / (CLOSED * own.light.a));
+    return surface + behind * saturate(open / max(behind.a, 1e-6));
 }
 
 @fragment
@@ -64,7 +90,8 @@ fn near_layer(place: Place) -> vec4f {
     return wide + narrow * saturate((1.0 - wide.a) / max(narrow.a, 1e-6));
 }
 
-// Its alpha is the share of the texel's own pixels that are blurred behind the focus.
+// The far layer takes the place only of those of the texel's own pixels that are blurred behind the focus, so its
+// alpha is their share.
 fn far_layer(place: Place) -> vec4f {
     let own = blurred_pixels(vec2i(place.position), FAR, params.source);
     if own.share == 0.0 {
@@ -86,7 +113,7 @@ fn narrow_discs(place: Place, most: f32) -> Discs {
     if place.reach <= SHARP.x {
         return Discs();
     }
-    return add_up_discs(place.position, place.side, min(place.reach, most));
+    return add_up_discs(place.position, place.side, to_disc_radius(min(place.reach, most), params.level), EVERY_DISC);
 }
 
 // One bilinear tap would show the coarse texels as lumps on the outline of a bright disc. Four make it smooth.

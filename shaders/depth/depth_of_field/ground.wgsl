@@ -1,6 +1,6 @@
 // A near thing's edge is see-through, and the picture does not hold what it hides. These passes make that up: the hidden
-// ground is the mean of the closest pixels that lie behind the thing, as the lens has blurred them. So it joins the
-// visible ground with no seam, and has no detail of its own.
+// ground is the mean of the closest pixels that lie behind the thing, as the lens has blurred them. So it goes on in
+// the visible ground's colours, and has no detail of its own.
 //
 //   find_ground      makes a small copy of the picture, in which near pixels count for little
 //   spread_ground    makes a smaller one, with the ground carried as far as any near edge is see-through
@@ -16,15 +16,15 @@ var<uniform> params: Params;
 var layers: texture_2d<f32>;
 // The first copy. A texel's alpha is the mean sharpness of its pixels, and its colour is multiplied by that. So a
 // bilinear tap favours the ground too.
-var close: texture_2d<f32>;
+var small_copy: texture_2d<f32>;
 // The second copy.
-var distant: texture_2d<f32>;
+var smaller_copy: texture_2d<f32>;
 
 // The sides of those copies' texels, in fine texels.
-const CLOSE_SIDE = 2.0;
-const DISTANT_SIDE = 4.0;
+const SMALL_SIDE = 2.0;
+const SMALLER_SIDE = 4.0;
 
-// A near pixel is about this many times its radius less sharp than the ground.
+// A near pixel's sharpness is about 1 / (STEEPNESS * its radius), where the ground's is 1.
 const STEEPNESS = 12.0;
 // One thing comes to lie behind another as it becomes this many times as sharp.
 const BEHIND = vec2f(1.1, 1.4);
@@ -52,6 +52,7 @@ fn far_layer_at(texel: vec2i) -> vec4f {
 }
 
 // A texel's colour times its weight as ground, and in alpha that weight. The texel's own colour is multiplied by its alpha.
+// A lamp's weight is divided by its brightness, so it gives no more light than white does.
 fn weighted(texel: vec4f, share: f32) -> vec4f {
     return texel * (share / max(max(brightest(texel.rgb), LAMP * texel.a), 1e-9));
 }
@@ -78,7 +79,7 @@ fn find_ground(in: Fragment) -> @location(0) vec4f {
         // The far layer has the colour of the pixels that are blurred behind the focus.
         let in_far_layer = softness(own_radii);
         if largest_of(in_far_layer) > 0.0 {
-            sum += weighted(far_layer_at(i32(CLOSE_SIDE) * quad / source.quads), sum_of(in_far_layer));
+            sum += weighted(far_layer_at(i32(SMALL_SIDE) * quad / source.quads), sum_of(in_far_layer));
         }
         let shares = (1.0 - in_far_layer) * sharpness * sharpness * sharpness;
         if largest_of(shares) > 0.0 {
@@ -103,14 +104,14 @@ fn spread_ground(in: Fragment) -> @location(0) vec4f {
     let to_times_as_sharp = 1.0 / sharpness_of(vec4f(NEAR * radius)).x;
     // From here on, lengths are in this pass's own texels. Ground shows through no further than the radius, but the pixels
     // of two texels may be a texel closer to each other than their centres are.
-    let farthest = radius / DISTANT_SIDE + 1.0;
+    let farthest = radius / SMALLER_SIDE + 1.0;
     let reach = ceil(farthest) - 1.0;
-    let to_uv = (DISTANT_SIDE / CLOSE_SIDE) / vec2f(textureDimensions(close));
+    let to_uv = (SMALLER_SIDE / SMALL_SIDE) / vec2f(textureDimensions(small_copy));
 
     var sum = vec4f(0.0);
     var offset = vec2f(-reach);
     loop {
-        let texel = textureSampleLevel(close, bilinear, (in.position.xy + offset) * to_uv, 0.0);
+        let texel = textureSampleLevel(small_copy, bilinear, (in.position.xy + offset) * to_uv, 0.0);
         let share = ramp(BEHIND, texel.a * to_times_as_sharp) * saturate(farthest - length(offset)) + LAST_RESORT;
         let square = dot(offset, offset) + 1.0;
         sum += weighted(texel, share / (square * square));
@@ -132,15 +133,15 @@ fn fill_ground(in: Fragment) -> @location(0) vec4f {
         return far;
     }
     let hidden = blurred_pixels(vec2i(position), NEAR, params.source).share;
-    let close_by = textureSampleLevel(close, bilinear, position / (CLOSE_SIDE * vec2f(textureDimensions(close))), 0.0);
-    let ground = mix(distant_ground(position), mean_of(close_by), ramp(TRUE_GROUND, close_by.a));
+    let close_by = textureSampleLevel(small_copy, bilinear, position / (SMALL_SIDE * vec2f(textureDimensions(small_copy))), 0.0);
+    let ground = mix(carried_ground(position), mean_of(close_by), ramp(TRUE_GROUND, close_by.a));
     return vec4f(storable(far.rgb + hidden * ground), far.a + hidden);
 }
 
 // One bilinear tap would show the second copy's texels. Four make them smooth.
-fn distant_ground(position: vec2f) -> vec3f {
-    let texel_size = 1.0 / vec2f(textureDimensions(distant));
-    let low = (position / DISTANT_SIDE - 0.5) * texel_size;
+fn carried_ground(position: vec2f) -> vec3f {
+    let texel_size = 1.0 / vec2f(textureDimensions(smaller_copy));
+    let low = (position / SMALLER_SIDE - 0.5) * texel_size;
     let high = low + texel_size;
-    return (tap(distant, low) + tap(distant, vec2f(high.x, low.y)) + tap(distant, vec2f(low.x, high.y)) + tap(distant, high)) / 4.0;
+    return (tap(smaller_copy, low) + tap(smaller_copy, vec2f(high.x, low.y)) + tap(smaller_copy, vec2f(low.x, high.y)) + tap(smaller_copy, high)) / 4.0;
 }

@@ -19,9 +19,9 @@ fn behind_near_layer(uv: vec2f, own: vec4f, near_cover: f32, far: Layer, params:
         sharp = mix(sharp, outline, saturate(far.alpha / BLURRED_GROUND));
     }
 
-    // The fast blur's image of radii has only every second pixel.
     var radius = radius_at(pixel, params.to_radii);
     if params.is_fast != 0u {
+        // The fast blur's image of radii has only every second pixel.
         radius = radius_from(uv, surface.depth, focused(params.lens));
     }
 

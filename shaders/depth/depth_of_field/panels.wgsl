@@ -6,8 +6,9 @@
 // A texel of light holds the mean of the pixels that are in the layer, times the share of the texel that they cover.
 // Its alpha is that share. The near layer's is scaled by a few percent, as `gain_at` in split.wgsl explains.
 //
-// A texel of radius holds the sum of its pixels' weighted radii, and then the sum of the weights. So a bilinear tap
-// gives the mean radius of four texels. Its blue is the share of the texel that is too wide for the level.
+// A texel of radius holds its disc's radius times a weight in red, and that weight in green. So a bilinear tap's red over its
+// green is the mean radius of four texels. In the fine level's far layer, blue is the share of the texel that is too wide
+// for that level.
 
 // Round each panel lie so many more texels, which repeat the picture's outermost pixels.
 const APRON = 2.0;

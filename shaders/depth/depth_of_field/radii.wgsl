@@ -1,4 +1,4 @@
-// The passes that read the depth buffer.
+// Turns the depth buffer into an image of radii, for the passes that blur.
 
 struct Params {
     lens: Lens,
@@ -13,8 +13,8 @@ struct Params {
 
 var<uniform> params: Params;
 
-// Two radii are alike while they differ by less than this share of the first, plus that share of a texel. At twice as
-// much, they are wholly apart.
+// Two radii count as one surface's while they differ by less than `ALIKE_SHARE * (1 + the first)`, and as two surfaces'
+// from twice that difference on.
 const ALIKE_SHARE = 0.25;
 
 // A texel holds the radii of a quad, which is 2x2 pixels, in reading order. Round the picture's quads lies a

@@ -1,7 +1,7 @@
 // What a blur is, for ../tiles.wgsl: the widest radius of the fine level before the focus and behind it, and then the
 // widest of any level on those sides.
 
-// Taps and their filtering carry light this far past a disc's radius, for each of those.
+// Taps and their filtering carry light this far past a disc's radius. It has one lane for each of the four radii above.
 const SOFT_EDGE = vec4f(2.5, 2.5, 7.0, 7.0);
 
 fn blur_of(radii: vec4f) -> vec4f {

@@ -74,6 +74,7 @@ impl Tap {
         ((radius - self.radius + 1.0) / 2.0).clamp(0.0, 1.0)
     }
 
+    /// The offset, half of the least radius whose disc touches the tap, and how strongly the tap leans.
     fn for_shader(&self) -> [f32; 4] {
         [self.offset.x, self.offset.y, (self.radius - 1.0) / 2.0, LEAN * self.radius / self.offset.length()]
     }

@@ -6,7 +6,7 @@ mod passes;
 use glam::UVec2;
 
 use self::aperture::Aperture;
-use self::passes::{Channels, Source, WIDEST};
+use self::passes::{Channels, Source};
 use crate::effect::{
     Args, Conditions, Effect, Frame, Image, Memory, Quality, Reads, Shader, built_in, shader,
 };
@@ -37,13 +37,13 @@ built_in! {
         pub blades: u32 = 0, 0.0..=12.0;
         /// The picture's height at which `blur` and `max_radius` are meant. With none, they count the scene's own pixels.
         pub reference_height: Option<f32> = Some(1080.0), 180.0..=2160.0;
-        /// No point spreads further than this. Nor does any pass 128 real pixels for each 1080 rows, rounded.
+        /// No point spreads further than this. A radius also stops at 128 real pixels up to 1440p, and at 256 at 4K.
         pub max_radius: f32 = 64.0, 0.0..=128.0;
         /// Widens the range that stays sharp. 0.2 keeps 0.83 to 1.25 times the focus.
         pub sharp: f32 = 0.0;
         /// Multiplies the blur before the focus. At 0, only what is behind the focus is blurred.
         pub near: f32 = 1.0;
-        /// Accuracy against cost. A fast lens works at half the size, so its discs are softer and its least blur is wider.
+        /// Accuracy against cost. A fast lens works at half the size, so it is coarser, and can miss a thing that is one pixel wide.
         pub quality: Quality = Quality::High;
     }
 }
@@ -134,7 +134,7 @@ impl Effect for DepthOfField {
         let (picture, grid) = (frame.picture(), passes::fine_grid(frame, self.quality));
         let to_texels =
             frame.weight() * frame.pixel_scale(&picture, self.reference_height).y / grid.block as f32;
-        let max_radius = (self.max_radius * to_texels).min(WIDEST);
+        let max_radius = (self.max_radius * to_texels).min(passes::widest_radius(&picture, grid));
         let focus = self.focus.max(NEAREST_FOCUS);
         let lens = (Args::new().image("found_focus", &self.draw_auto_focus(state, frame)?))
             .value("lens.focus", focus)

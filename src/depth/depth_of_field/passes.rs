@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::wgsl::same_in_wgsl;
 
 /// The widest radius that the coarse level reaches, in fine texels.
-pub(super) const WIDEST: f32 = 2.0 * WIDEST_RADIUS as f32;
+const WIDEST: f32 = 2.0 * WIDEST_RADIUS as f32;
 /// The widest that the fine level draws.
 const WIDEST_FINE: f32 = 5.0;
 /// The most that light is carried past a disc's radius, in fine texels.
@@ -40,6 +40,11 @@ pub(super) fn fine_grid(frame: &Frame<'_, '_>, quality: Quality) -> Grid {
     // The panels are a little larger than the picture, which may itself be as large as a texture can be.
     let fits = size_of_panels(grid).max_element() <= frame.largest_side();
     if quality == Quality::High && fits { grid } else { grid.coarser() }
+}
+
+/// In texels of the `fine` grid. A fast lens could reach further, but a change of quality must not change a radius.
+pub(super) fn widest_radius(picture: &Image, fine: Grid) -> f32 {
+    WIDEST * Grid::of(picture).block as f32 / fine.block as f32
 }
 
 fn size_of_panels(grid: Grid) -> UVec2 {
@@ -156,18 +161,18 @@ impl Source {
     }
 
     fn draw_ground(&self, frame: &mut Frame<'_, '_>, layers: &Image, channels: Channels) -> Result<Image> {
-        let (close_grid, distant_grid) = (self.fine.coarser(), self.fine.coarser().coarser());
-        let mut pass = |name, grid: Grid, close: Option<&Image>, distant: Option<&Image>| {
+        let (small_grid, smaller_grid) = (self.fine.coarser(), self.fine.coarser().coarser());
+        let mut pass = |name, grid: Grid, small: Option<&Image>, smaller: Option<&Image>| {
             let args = self
                 .pixels(grid, channels)
                 .image("layers", layers)
-                .image("close", close)
-                .image("distant", distant);
+                .image("small_copy", small)
+                .image("smaller_copy", smaller);
             frame.pass(name, grid.size.into(), args)
         };
-        let close = pass("find_ground", close_grid, None, None)?;
-        let distant = pass("spread_ground", distant_grid, Some(&close), None)?;
-        pass("fill_ground", self.fine, Some(&close), Some(&distant))
+        let small = pass("find_ground", small_grid, None, None)?;
+        let smaller = pass("spread_ground", smaller_grid, Some(&small), None)?;
+        pass("fill_ground", self.fine, Some(&small), Some(&smaller))
     }
 }
 

@@ -17,6 +17,18 @@ fn radius_shown(gpu: &Gpu, post: &mut PostChain, size: [u32; 2], distance: f32) 
     (shown.pixels.iter().filter(|pixel| pixel.y > peak / 2.0).count() as f32 / PI).sqrt()
 }
 
+#[test]
+fn both_qualities_stop_at_one_radius() {
+    let gpu = gpu();
+    let scene = Picture::from_fn([400, 8], |x, _| grey(f32::from(x < 140)));
+    for quality in [Quality::High, Quality::Fast] {
+        let (mut post, _) = with(&gpu, DepthOfField { max_radius: 500.0, quality, ..lens(500.0) });
+        let shown = draw_at(&gpu, &mut post, &scene, |_, _| 1e6);
+        let reach = (140..400).filter(|x| shown[[*x, 4]].y > 1e-3).count();
+        near!(reach as f32, 128, 6.0, "{quality:?}");
+    }
+}
+
 /// The formula, in pixels of the lens's reference height.
 fn radius_of(lens: &DepthOfField, distance: f32) -> f32 {
     let side = if distance < lens.focus { lens.near } else { 1.0 };

@@ -1,5 +1,7 @@
 //! A lens at the edges of things, and at the edge of the frame.
 
+use std::f32::consts::PI;
+
 use common::cards::{Cards, error_in_codes, false_edges};
 use common::{FULL_SCREEN, Picture, Pipeline, srgb_encode};
 use glam::camera::rh;
@@ -70,6 +72,25 @@ fn a_near_pillar_is_as_soft_at_the_border_as_in_the_middle() {
         // Half of the aperture is covered at the pillar's edge, and four fifths at half a radius within it.
         for (at, covered) in [(41, 0.21), (51, 0.515), (61, 0.82)] {
             near!(shown[[at, at]].y, 0.8 - 0.78 * covered, 0.04, "at {at} before {ground}");
+        }
+    }
+}
+
+#[test]
+fn a_distant_wall_spreads_over_a_blurred_card_only_as_far_as_the_cards_own_radius() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, lens(40.0));
+    const EDGE: u32 = 64;
+    let scene = Picture::from_fn([2 * EDGE, 16], |x, _| grey(f32::from(x < EDGE)));
+    for radius in [4.0, 9.0, 10.0, 10.25, 10.5, 10.75, 11.0, 13.0, 16.0, 22.0f32] {
+        let distance = |x, _| if x < EDGE { 1e6 } else { FOCUS / (1.0 - radius / 40.0) };
+        let shown = draw_at(&gpu, &mut post, &scene, distance);
+        for x in EDGE..2 * EDGE {
+            // The share of the card's own disc that lies past its edge.
+            let inside = (((x - EDGE) as f32 + 0.5) / radius).min(1.0);
+            let open = (inside.acos() - inside * (1.0 - inside * inside).sqrt()) / PI;
+            let slack = if (x - EDGE) as f32 > radius + 4.0 { 0.005 } else { 0.08 };
+            near!(shown[[x, 8]].y, open, slack, "at {x}, for a radius of {radius}");
         }
     }
 }
