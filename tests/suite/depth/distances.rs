@@ -40,9 +40,13 @@ fn draw_walls(gpu: &Gpu, projection: Mat4, ahead: Vec3, format: TextureFormat, s
     });
     let pipeline =
         Pipeline { vertices, depth: Some(format), samples, ..Pipeline::new(wgsl, HALF) }.build(&gpu.device);
+    // The corners lie on whole pixels. A rasteriser rounds any other place, which would shift a sloping depth.
     let wall = |side: f32, distance: f32| {
-        [vec2(0.0, -4.0), vec2(0.0, 4.0), vec2(4.0 * side, 0.0)]
-            .map(|corner| projection * (distance * (corner.extend(0.0) + ahead)).extend(1.0))
+        let centre = projection * (distance * ahead).extend(1.0);
+        let across = projection.x_axis * (side * centre.w / projection.x_axis.x);
+        let up = projection.y_axis * (centre.w / projection.y_axis.y);
+        let [bottom, top] = [centre - up, centre + up];
+        [bottom, top, top + across, top + across, bottom + across, bottom]
     };
     let corners = [wall(-1.0, WALLS[0]), wall(1.0, WALLS[1])].concat();
     let corners = common::buffer(&gpu.device, wgpu::BufferUsages::VERTEX, &corners);
@@ -51,7 +55,7 @@ fn draw_walls(gpu: &Gpu, projection: Mat4, ahead: Vec3, format: TextureFormat, s
         let mut pass = common::begin_pass(encoder, &color, None, Some(&depth));
         pass.set_pipeline(&pipeline);
         pass.set_vertex_buffer(0, corners.slice(..));
-        pass.draw(0..6, 0..1);
+        pass.draw(0..12, 0..1);
     });
     depth
 }
