@@ -68,13 +68,30 @@ const IN_LIGHT = 1u;
 const BY_BLENDING = 2u;
 
 fn write_pixel(color: vec4f, pixel: vec2f) -> vec4f {
-    var written = color;
-    if HARDWARE_ENCODES && choices.rounding == IN_LIGHT {
-        written = dither_light(color, pixel);
-    } else if choices.rounding != BY_BLENDING {
-        written = for_hardware(dither(encode(color), pixel));
+    if choices.rounding == BY_BLENDING {
+        return for_blending(color.rgb);
     }
-    return written;
+    if HARDWARE_ENCODES && choices.rounding == IN_LIGHT {
+        return dither_light(color, pixel);
+    }
+    return for_hardware(dither(encode(color), pixel));
+}
+
+// The glow that would leave no room for the scene, as a share of `LARGEST`. It is under 1 because the hardware may
+// round the alpha down to a half float.
+const FILLING_GLOW = 0.998;
+// A glow stops short of that, or an infinite pixel would be multiplied by 0, and become NaN.
+const BRIGHTEST_GLOW = 0.996;
+
+// The hardware works out glow + scene * (1 - alpha), and nothing would catch that sum if it overflowed. So the alpha is
+// the share of a float's range that the glow takes up. For a glow under 64, it dims the scene by less than 0.1%.
+fn for_blending(light: vec3f) -> vec4f {
+    // A format of codes clips the sum.
+    if CODES > 0.0 {
+        return vec4f(light, 0.0);
+    }
+    let glow = cap(light, BRIGHTEST_GLOW * LARGEST);
+    return vec4f(glow, brightest(glow) / (FILLING_GLOW * LARGEST));
 }
 
 // The light from one 8-bit sRGB code to the next. The lesser of these two lines, each an offset and a slope,

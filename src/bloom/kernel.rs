@@ -2,11 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::pyramid::{Mixture, Pyramid};
+use super::pyramid::{Levels, Mixture, Pyramid};
 use super::{Bloom, Blurred, Composite, Kernel, Prefilter, SELECTIVE, gaussian, glare, ring, sharing};
 use crate::effect::{Conditions, Frame, FrameInfo, Light, Quality};
 use crate::error::Result;
-use crate::gpu::Image;
 
 impl Bloom {
     /// The radius along each axis, in pixels of the image that gives the light, which has this size.
@@ -42,20 +41,24 @@ impl Bloom {
         &self,
         frame: &mut Frame<'_, '_>,
         light: &Light,
-        bright: Image,
+        bright: Levels,
         radius: Vec2,
         pyramid: Pyramid,
     ) -> Result<Blurred> {
         // Glare holds its base until its last pass anyway, so lending that image takes no more memory.
         if self.kernel == Kernel::Glare {
-            sharing::lend_last_image(frame, &bright);
+            sharing::lend_last_image(frame, &bright.base);
         }
         let mut blurred = self.blur_mixture(frame, bright, radius, pyramid)?;
         let share = self.quarter_size_share(radius);
         if self.quality == Quality::High && 0.0 < share && share < 1.0 {
             let bright = Prefilter::QUARTER.draw(frame, light, self.bright_threshold())?;
-            let quarter =
-                self.blur_mixture(frame, bright, radius, Prefilter::QUARTER.pyramid(light.image.size()))?;
+            let quarter = self.blur_mixture(
+                frame,
+                bright.into(),
+                radius,
+                Prefilter::QUARTER.pyramid(light.image.size()),
+            )?;
             blurred.image = pyramid.cross_fade(frame, &blurred.image, &quarter.image, share)?;
         }
         Ok(blurred)
@@ -64,7 +67,7 @@ impl Bloom {
     fn blur_mixture(
         &self,
         frame: &mut Frame<'_, '_>,
-        bright: Image,
+        bright: Levels,
         radius: Vec2,
         pyramid: Pyramid,
     ) -> Result<Blurred> {

@@ -48,7 +48,7 @@ pub use settings::{Alpha, Bloom, Composite, Kernel};
 pub(crate) use options::{DIRT, SELECTIVE};
 pub(crate) use prefilter::{Prefilter, Threshold};
 
-use self::pyramid::Pyramid;
+use self::pyramid::{Levels, Pyramid};
 use crate::effect::{Args, Change, Conditions, Effect, Frame, Light, Quality, Reads, Shader, shader};
 use crate::error::Result;
 use crate::gpu::Image;
@@ -128,7 +128,7 @@ impl Bloom {
         // Step 1. For the default bloom, the choice is `Prefilter::HALF`.
         let prefilter = self.choose_prefilter(self.radius_in_pixels(light.image.size(), &frame.info));
         let bright = prefilter.draw(frame, light, self.bright_threshold())?;
-        self.blur(frame, light, bright, prefilter.pyramid(light.image.size()))
+        self.blur(frame, light, bright.into(), prefilter.pyramid(light.image.size()))
     }
 
     /// Step 2. The default ring is blurred on the base alone. Any other blur takes the general path.
@@ -136,12 +136,12 @@ impl Bloom {
         &self,
         frame: &mut Frame<'_, '_>,
         light: &Light,
-        bright: Image,
+        bright: Levels,
         pyramid: Pyramid,
     ) -> Result<Blurred> {
         let radius = self.radius_in_pixels(light.image.size(), &frame.info);
         if self.kernel == Kernel::Ring && ring::fits_base(radius, pyramid) {
-            let image = ring::blur_base(frame, &bright, radius, pyramid)?;
+            let image = ring::blur_base(frame, &bright.base, radius, pyramid)?;
             return Ok(Blurred { image, uv_scale: pyramid.uv_scale(), unspread: Vec3::ZERO });
         }
         self.blur_on_pyramid(frame, light, bright, radius, pyramid)

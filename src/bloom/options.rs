@@ -29,14 +29,14 @@ pub(super) fn composite_gain(bloom: &Bloom) -> Vec3 {
 pub(super) fn choices(bloom: &Bloom, conditions: Conditions<'_>, unspread: Vec3) -> Args {
     let uses_options = needs_bright_part(bloom, conditions, unspread) || dirt(bloom, conditions).is_some();
 
-    // When rendering in place, hardware blending can do the composite. It cannot add negative light, and
-    // nothing would catch a float that overflowed. An 8-bit or 10-bit target clamps, so it is safe to add to.
-    let cannot_overflow = match bloom.composite {
-        Composite::Add => conditions.info.scene_format.codes().is_some(),
+    // When rendering in place, hardware blending can do the composite. It cannot add negative light, or give back
+    // more light than it took from a float, since nothing would catch that sum if it overflowed.
+    let suits_blending = match bloom.composite {
+        Composite::Add => true,
         Composite::Conserve => bloom.gain().max_element() <= 1.0,
         Composite::Screen => false,
     };
-    let can_blend = cannot_overflow && bloom.gain().min_element() >= 0.0 && !uses_options;
+    let can_blend = suits_blending && bloom.gain().min_element() >= 0.0 && !uses_options;
     let scene_factor = can_blend.then(|| (1.0 - taken(bloom)).to_array());
     let mut choices = Args::new().flag("options.are_used", uses_options).blendable(scene_factor);
     choices.is_linear = !uses_options;

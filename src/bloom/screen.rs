@@ -18,10 +18,11 @@ pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> R
     let prefilter = bloom.choose_prefilter(bloom.radius_in_pixels(light.image.size(), &frame.info));
     let bright = prefilter.draw(frame, light, bloom.bright_threshold())?;
     let pyramid = prefilter.pyramid(light.image.size());
-    let surroundings = pyramid.blur_coarsely(frame, bright.clone(), SIGMA * light.image.size()[1] as f32)?;
+    let (surroundings, levels) =
+        pyramid.blur_coarsely(frame, bright, SIGMA * light.image.size()[1] as f32)?;
     let Blurred { image, uv_scale, .. } = match bloom.kernel {
         Kernel::RingOnePass => one_pass::draw(frame, bloom, light)?,
-        _ => bloom.blur(frame, light, bright, pyramid)?,
+        _ => bloom.blur(frame, light, levels, pyramid)?,
     };
 
     let picture_in_texels = UVec2::from(image.size()).as_vec2() * Vec2::from(uv_scale);

@@ -273,8 +273,9 @@ impl Drawing<'_> {
         if formats.is_in_place && formats.is_opaque() && draw.source == Stored::Host && steps.is_empty() {
             return Ok(());
         }
-        if entry_for(self.setup, draw, steps, args) == Entry::Blend {
-            let pass = self.pass(list, ready, Entry::Blend, Part::Whole)?;
+        let entry = entry_for(self.setup, draw, steps, args);
+        if entry.blends() {
+            let pass = self.pass(list, ready, entry, Part::Whole)?;
             if !pass.reads_its_target() {
                 list.passes.push(Pass { blend_constant: args[0].input_factor, ..pass });
                 return Ok(());

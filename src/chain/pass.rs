@@ -39,7 +39,7 @@ impl Drawing<'_> {
             }
         };
 
-        let image = (entry != Entry::Blend).then_some(&source.light.image);
+        let image = (!entry.blends()).then_some(&source.light.image);
         let reads_depth = steps.iter().any(|live| live.step.function.reads_depth);
         let depth = match program.reads_depth() {
             true => list.depth.as_ref().filter(|_| reads_depth).into(),

@@ -36,13 +36,6 @@ const MAX_READS_ELSEWHERE: u32 = 6;
 /// The first row of `parameters` is spare, since an array cannot be empty.
 const SPARE_ROWS: usize = 1;
 
-/// `target = fragment + constant · target`
-const ADD_TO_SCALED_TARGET: BlendComponent = BlendComponent {
-    src_factor: BlendFactor::One,
-    dst_factor: BlendFactor::Constant,
-    operation: BlendOperation::Add,
-};
-
 /// What a draw writes to.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Entry {
@@ -50,16 +43,44 @@ pub(super) enum Entry {
     ToEightBits,
     ToOutput,
     /// The same entry point, in a pipeline that adds its result to the scene.
-    Blend,
+    Blend(Kept),
+}
+
+/// How much of the scene a blend keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub(super) enum Kept {
+    /// All but the share that the fragment's alpha gives, which keeps the sum from overflowing.
+    AllThatFits,
+    /// The share that the pass's blend constant gives, in each channel.
+    Share,
+}
+
+impl Kept {
+    /// `scene = fragment + kept · scene`. The scene's alpha stays as it is.
+    fn blend_state(self) -> BlendState {
+        let dst_factor = match self {
+            Self::AllThatFits => BlendFactor::OneMinusSrcAlpha,
+            Self::Share => BlendFactor::Constant,
+        };
+        let operation = BlendOperation::Add;
+        BlendState {
+            color: BlendComponent { src_factor: BlendFactor::One, dst_factor, operation },
+            alpha: BlendComponent { src_factor: BlendFactor::Zero, dst_factor: BlendFactor::One, operation },
+        }
+    }
 }
 
 impl Entry {
+    pub fn blends(self) -> bool {
+        matches!(self, Self::Blend(_))
+    }
+
     /// The entry point in `draw.wgsl`.
     fn name(self) -> &'static str {
         match self {
             Self::ToTexture => "to_texture",
             Self::ToEightBits => "to_eight_bits",
-            Self::ToOutput | Self::Blend => "to_output",
+            Self::ToOutput | Self::Blend(_) => "to_output",
         }
     }
 }
@@ -153,7 +174,9 @@ impl<'a> Module<'a> {
         }
         let mut entries = vec![Entry::ToTexture, Entry::ToOutput];
         entries.extend(self.formats.ends_in_eight_bits().then_some(Entry::ToEightBits));
-        entries.extend(self.formats.can_blend().then_some(Entry::Blend));
+        if self.formats.can_blend() {
+            entries.extend([Kept::AllThatFits, Kept::Share].map(Entry::Blend));
+        }
         entries
     }
 
@@ -171,12 +194,11 @@ impl<'a> Module<'a> {
         let effect_bindings = self.program.steps.iter().flat_map(|step| &step.function.bindings);
         // Transparency is no part of a pipeline's own state, so the cache must not tell targets apart by it.
         let output = Target { transparency: Transparency::Opaque, ..self.formats.output };
-        let adding = BlendState { color: ADD_TO_SCALED_TARGET, alpha: ADD_TO_SCALED_TARGET };
         let (target, write) = match entry {
             Entry::ToTexture => (Formats::texture(Stored::Light).into(), Write::Replace),
             Entry::ToEightBits => (Formats::texture(Stored::EightBits).into(), Write::Replace),
             Entry::ToOutput => (output, Write::Replace),
-            Entry::Blend => (output, Write::Blend(adding)),
+            Entry::Blend(kept) => (output, Write::Blend(kept.blend_state())),
         };
         let bindings =
             draw_bindings(self.formats.filter()).into_iter().chain(effect_bindings.copied()).collect();

@@ -5,7 +5,7 @@
 
 use super::formats::Decoder;
 use super::plan::{Draw, Size, Stored};
-use super::program::Entry;
+use super::program::{Entry, Kept};
 use super::setup::Setup;
 use super::step::{LiveStep, Step};
 use crate::effect::{Args, Reads};
@@ -110,7 +110,7 @@ impl<'a> Recipe<'a> {
         // Continuous tones have no flat colour that must stay an exact code, unless the scene itself had codes.
         let may_move_codes = has_continuous_tones && !scene.is_eight_bit();
         let rounding = match entry {
-            Entry::Blend => Rounding::ByBlending,
+            Entry::Blend(_) => Rounding::ByBlending,
             Entry::ToEightBits => Rounding::InLight,
             _ if to == Codes::ByHardware && (keeps_unchanged || may_move_codes) => Rounding::InLight,
             _ => Rounding::InCodes,
@@ -127,7 +127,7 @@ impl<'a> Recipe<'a> {
             .value("decoder", decoder as u32)
             .flag("scales", scales)
             .flag("reads_elsewhere", reads_elsewhere)
-            .flag("reads_own_pixel", needs_own_pixel && entry != Entry::Blend)
+            .flag("reads_own_pixel", needs_own_pixel && !entry.blends())
             .flag("can_tap", holds_plain_floats && (scales || reads_elsewhere))
             .flag("source_has_glow", draw.source != Stored::Host && !setup.formats.is_opaque())
             .value("stored", draw.target as u32)
@@ -140,25 +140,19 @@ impl<'a> Recipe<'a> {
 /// The entry point for a draw. `args` are what each of its `steps` has planned, or expects to.
 pub(super) fn entry_for(setup: &Setup, draw: &Draw, steps: &[&LiveStep], args: &[Args]) -> Entry {
     let is_dithered = setup.options.dither && setup.formats.scene.codes().is_some();
-    let only_adds_light = match (steps, args) {
-        ([only], [args]) => {
-            only.is_glow()
-                && only.step.traits.is_pointwise()
-                && only.weight >= 1.0
-                && args.input_factor.is_some()
+    let can_blend = draw.source == Stored::Host && setup.formats.can_blend() && !is_dithered;
+    let input_factor = match (steps, args) {
+        ([only], [args]) if only.is_glow() && only.step.traits.is_pointwise() && only.weight >= 1.0 => {
+            args.input_factor
         }
-        _ => false,
+        _ => None,
     };
     match draw.target {
-        Stored::Host
-            if draw.source == Stored::Host
-                && only_adds_light
-                && setup.formats.can_blend()
-                && !is_dithered =>
-        {
-            Entry::Blend
-        }
-        Stored::Host => Entry::ToOutput,
+        Stored::Host => match input_factor.filter(|_| can_blend) {
+            Some([1.0, 1.0, 1.0]) => Entry::Blend(Kept::AllThatFits),
+            Some(_) => Entry::Blend(Kept::Share),
+            None => Entry::ToOutput,
+        },
         Stored::EightBits => Entry::ToEightBits,
         _ => Entry::ToTexture,
     }

@@ -14,11 +14,20 @@ pub const NATURAL_FAST: Bloom = Bloom { quality: Quality::Fast, ..Bloom::NATURAL
 /// Runs and times one frame.
 pub type Contestant<'a> = Box<dyn FnMut() -> Result<Sample> + 'a>;
 
+/// A way into a chain, with the scene that it is given.
+#[derive(Clone, Copy)]
+pub enum Way<'a> {
+    Render(&'a TextureView),
+    InPlace(&'a TextureView),
+    /// `prepare`, and then `composite` in a pass of the host's.
+    HostPass(&'a TextureView),
+}
+
 /// The harbour scene in `Rgba16Float`, and ways to draw it.
 pub struct Track {
     gpu: Gpu,
     timer: Timer,
-    size: [u32; 2],
+    pub size: [u32; 2],
     pub scene: TextureView,
 }
 
@@ -46,11 +55,7 @@ impl Track {
     pub fn in_place(&self, bloom: Bloom) -> Result<Contestant<'_>> {
         let (mut pass, frame) = self.pass(bloom)?;
         Ok(Box::new(move || {
-            let (from, to) = (self.scene.texture(), frame.texture());
-            self.gpu.submit(|encoder| {
-                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size())
-            });
-            self.gpu.wait()?;
+            self.restore(&frame, &self.scene)?;
             self.timer.time(|encoder| {
                 pass.render_in_place(encoder, &frame)?;
                 Ok(pass.cost())
@@ -72,22 +77,6 @@ impl Track {
         }))
     }
 
-    /// The same through a chain.
-    pub fn chain_in_host_pass(&self, bloom: Bloom) -> Result<Contestant<'_>> {
-        let (mut post, output) =
-            (PostChain::new(&self.gpu.device, FORMAT, FORMAT)?, self.gpu.target(self.size, FORMAT));
-        post.add(bloom);
-        post.set_timestamps(self.timer.timestamps(0));
-        Ok(Box::new(move || {
-            self.timer.time_with_host_pass(&output, |encoder, composite| {
-                post.prepare(encoder, &self.scene, self.size)?;
-                let cost = post.cost();
-                post.composite(&mut composite(encoder, cost.passes.len()))?;
-                Ok(cost)
-            })
-        }))
-    }
-
     /// One chain, which `fill` gives its effects.
     pub fn chain(&self, output: TextureFormat, fill: impl FnOnce(&mut PostChain)) -> Result<Contestant<'_>> {
         let mut post = PostChain::new(&self.gpu.device, FORMAT, output)?;
@@ -95,23 +84,43 @@ impl Track {
         self.chains(vec![(post, output)])
     }
 
-    /// A chain on any scene. `update` is called before each frame.
+    /// A chain by any way. `update` is called before each frame.
     pub fn each_frame<'a>(
         &'a self,
         mut post: PostChain,
-        scene: &TextureView,
+        way: Way<'_>,
         output: TextureFormat,
         mut update: impl FnMut(&mut PostChain) + 'a,
-    ) -> Result<Contestant<'a>> {
+    ) -> Contestant<'a> {
+        let (Way::Render(scene) | Way::InPlace(scene) | Way::HostPass(scene)) = way;
         let (scene, output) = (scene.clone(), self.gpu.target(self.size, output));
         post.set_timestamps(self.timer.timestamps(0));
-        Ok(Box::new(move || {
-            update(&mut post);
-            self.timer.time(|encoder| {
-                post.render(encoder, &scene, &output)?;
-                Ok(post.cost())
-            })
-        }))
+        match way {
+            Way::Render(_) => Box::new(move || {
+                update(&mut post);
+                self.timer.time(|encoder| {
+                    post.render(encoder, &scene, &output)?;
+                    Ok(post.cost())
+                })
+            }),
+            Way::InPlace(_) => Box::new(move || {
+                update(&mut post);
+                self.restore(&output, &scene)?;
+                self.timer.time(|encoder| {
+                    post.render_in_place(encoder, &output)?;
+                    Ok(post.cost())
+                })
+            }),
+            Way::HostPass(_) => Box::new(move || {
+                update(&mut post);
+                self.timer.time_with_host_pass(&output, |encoder, composite| {
+                    post.prepare(encoder, &scene, self.size)?;
+                    let cost = post.cost();
+                    post.composite(&mut composite(encoder, cost.passes.len()))?;
+                    Ok(cost)
+                })
+            }),
+        }
     }
 
     /// Each chain, with its output's format, draws what the one before it drew.
@@ -131,6 +140,15 @@ impl Track {
                 Ok(cost)
             })
         }))
+    }
+
+    /// Puts the scene back in a frame that was drawn on in place.
+    fn restore(&self, frame: &TextureView, scene: &TextureView) -> Result<()> {
+        let (from, to) = (scene.texture(), frame.texture());
+        self.gpu.submit(|encoder| {
+            encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size())
+        });
+        self.gpu.wait()
     }
 
     fn pass(&self, bloom: Bloom) -> Result<(BloomPass, TextureView)> {
@@ -165,11 +183,15 @@ impl Runs {
 
 /// Five runs of nine frames. Contestants take turns frame by frame, so that a busy machine slows all alike.
 pub fn race(contestants: &mut [Contestant<'_>]) -> Result<Vec<Runs>> {
+    race_over(9, contestants)
+}
+
+/// The same, with so many frames in each run.
+pub fn race_over(frames: usize, contestants: &mut [Contestant<'_>]) -> Result<Vec<Runs>> {
     const WARM_UP: usize = 3;
     const RUNS: usize = 5;
-    const FRAMES: usize = 9;
     let mut samples = vec![Vec::new(); contestants.len()];
-    for _ in 0..WARM_UP + RUNS * FRAMES {
+    for _ in 0..WARM_UP + RUNS * frames {
         for (contestant, samples) in contestants.iter_mut().zip(&mut samples) {
             samples.push(contestant()?);
         }
@@ -182,7 +204,7 @@ pub fn race(contestants: &mut [Contestant<'_>]) -> Result<Vec<Runs>> {
             .collect(),
         cost: samples[0].cost.clone(),
     };
-    Ok(samples.iter().map(|samples| Runs(samples[WARM_UP..].chunks(FRAMES).map(medians).collect())).collect())
+    Ok(samples.iter().map(|samples| Runs(samples[WARM_UP..].chunks(frames).map(medians).collect())).collect())
 }
 
 /// Table cells for the passes, and the megabytes moved and held.

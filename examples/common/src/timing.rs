@@ -111,6 +111,9 @@ impl Timer {
         let cpu = start.elapsed().as_secs_f64() * 1e3;
         self.gpu.queue.submit([commands]);
         self.gpu.wait()?;
+        if queries == 0 {
+            return Ok(Sample { cpu, cost, ..Sample::default() });
+        }
         self.gpu.submit(|encoder| {
             encoder.resolve_query_set(&self.query_set, 0..queries as u32, &self.resolved, 0);
             encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, None);

@@ -57,6 +57,18 @@ pub(crate) struct Pyramid {
     axes: [Axis; 2],
 }
 
+/// The base, and any smaller levels that an earlier blur of that base has drawn.
+pub(crate) struct Levels {
+    pub base: Image,
+    smaller: Vec<(UVec2, Image)>,
+}
+
+impl From<Image> for Levels {
+    fn from(base: Image) -> Self {
+        Self { base, smaller: Vec::new() }
+    }
+}
+
 /// What one upsampling pass adds of its own level: some as it is, and some after a small blur.
 #[derive(Default)]
 struct Contribution {
@@ -132,19 +144,24 @@ impl Pyramid {
         Ok(image)
     }
 
-    /// Blurs `base` by the mixture, into an image of the same size.
-    pub fn blur(self, frame: &mut Frame<'_, '_>, base: Image, mixture: &Mixture) -> Result<Image> {
+    /// Blurs the base by the mixture, into an image of the same size.
+    pub fn blur(self, frame: &mut Frame<'_, '_>, levels: Levels, mixture: &Mixture) -> Result<Image> {
         let Plan { steps, tail } = Plan::new(self.axes, mixture);
+        let Levels { base, mut smaller } = levels;
+        let mut descend = |finer, from, to| match smaller.iter().position(|(level, _)| *level == to) {
+            Some(place) => Ok(smaller.swap_remove(place).1),
+            None => self.downsample(frame, finer, from, to),
+        };
 
         // On the way down, keep each level that has something to add. The others' textures can be reused.
         let (mut image, mut level) = (base, self.base());
         let mut kept = Vec::new();
         for step in &steps {
-            (image, level) = (self.downsample(frame, image, level, step.level)?, step.level);
+            (image, level) = (descend(image, level, step.level)?, step.level);
             kept.push((!step.parts.is_empty()).then(|| image.clone()));
         }
         let mut sum = match tail {
-            Some(tail) => Sum::Tail(self.downsample(frame, image, level, tail.level)?, tail),
+            Some(tail) => Sum::Tail(descend(image, level, tail.level)?, tail),
             None => Sum::Nothing,
         };
 
@@ -217,22 +234,38 @@ impl Pyramid {
     ) -> Result<(Image, Vec2)> {
         let is_wide = variance.cmpgt(Vec2::splat(MAX_THREE_TEXEL_VARIANCE));
         for axis in (0..2).filter(|axis| is_wide.test(*axis)) {
-            let taps = taps::gaussian(variance[axis]);
-            // n taps cover 2n - 1 texels, so none lies as far as n from the centre.
-            let mut reach = [0.0; 2];
-            reach[axis] = taps.len() as f32;
-            let mut args = (Args::new().image("level", &image).reads(taps.len() as u32))
-                .value("extent", self.per_axis(level, Axis::extent).to_array())
-                .value("reach", reach)
-                .value("count", taps.len() as u32);
-            for (place, tap) in taps.iter().enumerate() {
-                let offset = tap.offset * Vec2::AXES[axis];
-                let members = Args::new().value("offset", offset.to_array()).value("weight", tap.weight);
-                args = args.inner(&format!("taps[{place}]"), members);
-            }
-            image = self.pass(frame, "blur", level, args)?;
+            image = self.blur_in_one_pass(frame, &image, level, variance * Vec2::AXES[axis])?;
         }
         Ok((image, Vec2::select(is_wide, Vec2::ZERO, variance)))
+    }
+
+    /// Blurs a level by a Gaussian, on each axis whose variance needs more than three texels. Along both axes, that
+    /// takes the square of the taps, so it is only for a very small level.
+    fn blur_in_one_pass(
+        self,
+        frame: &mut Frame<'_, '_>,
+        image: &Image,
+        level: UVec2,
+        variance: Vec2,
+    ) -> Result<Image> {
+        let taps = variance.to_array().map(taps::gaussian);
+        let [across, down] = taps.each_ref().map(|taps| taps.len() as u32);
+        // n taps cover 2n - 1 texels, so none lies as far as n from the centre.
+        let reach = [across, down].map(|count| if count > 1 { count as f32 } else { 0.0 });
+        let mut args = (Args::new().image("level", image).reads(across * down))
+            .value("extent", self.per_axis(level, Axis::extent).to_array())
+            .value("reach", reach);
+        // The shader's inner loop is the cheaper, so it gets the axis with more taps.
+        let names = if across >= down { ["along", "between"] } else { ["between", "along"] };
+        for ((name, taps), direction) in names.into_iter().zip(taps).zip(Vec2::AXES) {
+            args = args.value(format!("{name}_count"), taps.len() as u32);
+            for (place, tap) in taps.iter().enumerate() {
+                let offset = tap.offset * direction;
+                let members = Args::new().value("offset", offset.to_array()).value("weight", tap.weight);
+                args = args.inner(&format!("{name}[{place}]"), members);
+            }
+        }
+        self.pass(frame, "blur", level, args)
     }
 
     /// Enlarges the sum to `level`, and adds to it.

@@ -14,11 +14,14 @@ pub(super) struct Tap {
     pub weight: f32,
 }
 
-/// The taps for a variance above [`MAX_THREE_TEXEL_VARIANCE`].
+/// The taps for a variance above [`MAX_THREE_TEXEL_VARIANCE`]. Any other gets one tap, and so no blur.
 ///
 /// Nothing may pop as a blur widens. So the curve is lowered until it ends at zero, and a new tap joins with
 /// no weight. And at the least variance the curve ends 2 texels out, which makes it the three-texel blur.
 pub(super) fn gaussian(variance: f32) -> Vec<Tap> {
+    if variance <= MAX_THREE_TEXEL_VARIANCE {
+        return vec![Tap { offset: 0.0, weight: 1.0 }];
+    }
     let cutoff = (CUTOFF_SIGMAS * variance.sqrt())
         .min(2.0 + CUTOFF_SIGMAS * (variance - MAX_THREE_TEXEL_VARIANCE))
         .min(MAX_TAPS as f32);

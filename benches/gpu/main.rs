@@ -1,10 +1,13 @@
 //! `cargo bench`: GPU time for each preset and way in, as Markdown tables.
 //! `cargo bench -- --passes` adds the time of each pass, and `cargo bench -- depth` prints only that table.
 
+mod depth;
+mod effects;
+
 use anyhow::Result;
 use common::Gpu;
-use common::bench::{Contestant, NATURAL_FAST, ONE_PASS, Runs, Track, cost_cells, race};
-use common::scenes::{DEPTH_FORMAT, FORMAT, Painter, Scene, Viewpoint};
+use common::bench::{Contestant, NATURAL_FAST, ONE_PASS, Runs, Track, Way, cost_cells, race};
+use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::TextureFormat;
 use wgpu_bloom::*;
 
@@ -17,59 +20,19 @@ fn main() -> Result<()> {
     println!("adapter: {}", gpu.name());
     let track = Track::new(&gpu, FULL_HD)?;
     let words: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let tables: [(&str, &dyn Fn() -> Result<()>); 7] = [
+    let tables: [(&str, &dyn Fn() -> Result<()>); 9] = [
         ("presets", &|| presets(&track)),
-        ("ways", &|| ways(&track)),
+        ("ways", &|| ways(&gpu, &track)),
         ("fusing", &|| fusing(&gpu, &track)),
         ("pipelines", &|| pipelines(&track)),
         ("camera", &|| camera(&track)),
         ("edges", &|| edges(&gpu, &track)),
-        ("depth", &|| depth(&gpu, &track)),
+        ("depth", &|| depth::print(&gpu, &track)),
+        ("stack", &|| stack(&track)),
+        ("effects", &|| effects::print(&gpu)),
     ];
     let is_picked = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
     tables.into_iter().filter(|(name, _)| is_picked(name)).try_for_each(|(_, print)| print())
-}
-
-/// The harbour's colours under the villa's depth, from a camera that is running.
-fn depth(gpu: &Gpu, track: &Track) -> Result<()> {
-    let (mut villa, viewpoint) = (Painter::new(&gpu.device, Scene::Villa), Viewpoint::IN_THE_ROOM);
-    let [unused, depth] = [FORMAT, DEPTH_FORMAT].map(|format| gpu.target(FULL_HD, format));
-    villa.viewpoint = Some(viewpoint);
-    gpu.submit(|encoder| villa.draw_with_depth(encoder, [&unused, &depth], 0.0));
-    let sky = gpu.target(FULL_HD, DEPTH_FORMAT);
-    gpu.submit(|encoder| drop(common::begin_pass(encoder, &unused, None, Some(&sky))));
-    let row = |look: Look, quality, depth: &wgpu::TextureView| {
-        let mut post = PostChain::new(&gpu.device, FORMAT, FORMAT)?;
-        post.set_look(&look);
-        post.set_quality(quality);
-        post.set_depth(Some(Layer::new(depth, DEPTH_FORMAT)));
-        // It steps forwards and back again, so that every frame has the same motion.
-        let mut viewpoints = [viewpoint.a_frame_earlier(), viewpoint].into_iter().cycle();
-        track.each_frame(post, &track.scene, FORMAT, move |post| {
-            let viewpoint = viewpoints.next().unwrap_or(viewpoint);
-            post.advance(1.0 / 60.0);
-            post.set_camera(viewpoint.view(), viewpoint.projection());
-        })
-    };
-    let lens = |blur| Look::default().with(DepthOfField { focus: 4.0, blur, ..DepthOfField::default() });
-    let shutter = || Look::default().with(MotionBlur::default());
-    table(vec![
-        ("plain copy", row(Look::default(), Quality::High, &depth)?),
-        ("`DepthOfField`, blur 16", row(lens(16.0), Quality::High, &depth)?),
-        ("the same, `Fast`", row(lens(16.0), Quality::Fast, &depth)?),
-        ("`DepthOfField`, blur 64", row(lens(64.0), Quality::High, &depth)?),
-        ("`MotionBlur`", row(shutter(), Quality::High, &depth)?),
-        ("the same, `Fast`", row(shutter(), Quality::Fast, &depth)?),
-        ("`Trails`", row(Look::default().with(Trails::default()), Quality::High, &depth)?),
-    ])?;
-    for radius in [4.0, 8.0, 13.0, 16.0, 32.0, 64.0] {
-        println!("With all of the picture at a radius of {radius}:\n");
-        table(vec![
-            ("`DepthOfField`", row(lens(radius), Quality::High, &sky)?),
-            ("the same, `Fast`", row(lens(radius), Quality::Fast, &sky)?),
-        ])?;
-    }
-    Ok(())
 }
 
 fn edges(gpu: &Gpu, track: &Track) -> Result<()> {
@@ -81,7 +44,7 @@ fn edges(gpu: &Gpu, track: &Track) -> Result<()> {
             post.set_scaling(Scaling::Lanczos);
         }
         let black = post.scene_view(size[0], size[1])?;
-        track.each_frame(post, &black, SRGB_SCREEN, |_| ())
+        anyhow::Ok(track.each_frame(post, Way::Render(&black), SRGB_SCREEN, |_| ()))
     };
     table(vec![
         ("`Look::natural()`", row(Look::natural(), FULL_HD, 1)?),
@@ -92,22 +55,47 @@ fn edges(gpu: &Gpu, track: &Track) -> Result<()> {
     Ok(())
 }
 
-fn camera(track: &Track) -> Result<()> {
+fn brightening_lut() -> Result<Lut> {
     let levels =
         |index: u32| [index % 33, index / 33 % 33, index / 33 / 33].map(|level| (level as f32 / 32.0).sqrt());
-    let lut = Lut::from_hald(&(0..33 * 33 * 33).map(levels).collect::<Vec<_>>())?;
-    let mut graded = Look::natural().with(lut);
+    Ok(Lut::from_hald(&(0..33 * 33 * 33).map(levels).collect::<Vec<_>>())?)
+}
+
+fn camera(track: &Track) -> Result<()> {
+    let mut graded = Look::natural().with(brightening_lut()?);
     graded.effects.insert(1, Grade::TEAL_AND_ORANGE.into());
     let chain = |look: Look| track.chain(SCREEN, |post| post.set_look(&look));
+    let fast_cinema = |post: &mut PostChain| {
+        post.set_look(&Look::cinema());
+        post.set_quality(Quality::Fast);
+    };
     let results = table(vec![
         ("plain copy", track.copy()?),
         ("`Look::natural()`", chain(Look::natural())?),
         ("with a grade", chain(Look { effects: graded.effects[..3].into() })?),
         ("with a grade and a 33³ LUT", chain(graded)?),
         ("`Look::cinema()`", chain(Look::cinema())?),
+        ("the same, `Fast`", track.chain(SCREEN, fast_cinema)?),
     ])?;
     let added = results[3].beside(&results[1], |graded, plain| graded - plain);
     println!("a grade and a LUT add {:.1} plain copies", added.median / results[0].of(|run| run.gpu).median);
+    println!("`Fast` ÷ `cinema`: {}", results[5].over(&results[4]));
+    Ok(())
+}
+
+/// A game's whole stack, with a tight glow and a wide one.
+fn stack(track: &Track) -> Result<()> {
+    let wide = Bloom { threshold: 1.0, knee: 0.0, metric: Metric::Brightest, ..Bloom::EMISSIVE };
+    let finished = |blooms: &[Bloom]| {
+        let look = blooms.iter().fold(Look::default(), |look, bloom| look.with(*bloom));
+        let look = look.with(Vignette::default()).with(Grade::WARM).with(ToneMap::ACES);
+        track.chain(SRGB_SCREEN, |post| post.set_look(&look))
+    };
+    table(vec![
+        ("a vignette, a grade and a curve", finished(&[])?),
+        ("after thresholded glare", finished(&[wide])?),
+        ("after the default bloom and that glare", finished(&[Bloom::default(), wide])?),
+    ])?;
     Ok(())
 }
 
@@ -128,14 +116,16 @@ fn presets(track: &Track) -> Result<()> {
     Ok(())
 }
 
-fn ways(track: &Track) -> Result<()> {
+fn ways(gpu: &Gpu, track: &Track) -> Result<()> {
     println!("\n| `prepare` with `composite` ÷ `render` | `BloomPass` | `PostChain` |\n|---|--:|--:|");
     let gaussian = Bloom { kernel: Kernel::Gaussian, ..Bloom::NATURAL };
     for bloom in [Bloom::ARCADE, gaussian, Bloom::NATURAL, ONE_PASS] {
+        let mut post = PostChain::new(&gpu.device, FORMAT, FORMAT)?;
+        post.add(bloom);
         let results = race(&mut [
             track.in_host_pass(bloom)?,
             track.render(bloom)?,
-            track.chain_in_host_pass(bloom)?,
+            track.each_frame(post, Way::HostPass(&track.scene), FORMAT, |_| ()),
             track.chain(FORMAT, |post| _ = post.add(bloom))?,
         ])?;
         println!(
@@ -205,7 +195,8 @@ fn table(contestants: Vec<(&str, Contestant<'_>)>) -> Result<Vec<Runs>> {
     for (name, runs) in names.iter().zip(&results).filter(|_| std::env::args().any(|arg| arg == "--passes")) {
         println!("\n{name}");
         for (index, pass) in runs.cost().passes.iter().enumerate() {
-            println!("{:9.3} ms  {} {:?}", runs.of(|run| run.passes[index]).median, pass.label, pass.size);
+            let (time, reads) = (runs.of(|run| run.passes[index]).median, pass.reads as f64 / 1e6);
+            println!("{time:9.3} ms {reads:5.1} M reads  {} {:?}", pass.label, pass.size);
         }
     }
     println!();
