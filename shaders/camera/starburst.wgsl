@@ -45,6 +45,11 @@ var atlas: texture_2d<f32>;
 // The lines of earlier atlases, if they did not all fit in one.
 var earlier: texture_2d<f32>;
 
+// How far `spline` reads, in columns or rows of the atlas.
+const SPLINE_REACH = 1.5;
+// That reach in rows, and one texel for the composite's tap at the view's edge.
+const SPARE_TEXELS = SPLINE_REACH + 1.0;
+
 @fragment
 fn shear(in: Fragment) -> @location(0) vec4f {
     // Find the line whose band holds this row.
@@ -57,9 +62,10 @@ fn shear(in: Fragment) -> @location(0) vec4f {
     let texel = 1.0 / vec2f(textureDimensions(bright));
     let row = in.position.y - line.origin_row;
     let centre = (in.position.x - params.near_margin) * line.pitch + line.start - line.skew * row;
-    // Much of a slanted band lies outside the view.
+    // About half of a slanted band lies outside the view. An alpha of 0 marks the texels that are too far out for
+    // `unshear` to read, so that the rows' filters can skip those.
     let beyond = abs(vec2f(centre, row + line.slope * centre) - extent / 2.0) - extent / 2.0;
-    if any(beyond > vec2f(line.pitch, abs(line.slope) * line.pitch) + 2.0) {
+    if any(beyond > SPLINE_REACH * line.pitch * vec2f(1.0, abs(line.slope)) + SPARE_TEXELS) {
         return vec4f(0.0);
     }
 
@@ -83,7 +89,7 @@ fn shear(in: Fragment) -> @location(0) vec4f {
             break;
         }
     }
-    return store(sum * (line.columns_per_texel / 2.0));
+    return vec4f(store(sum * (line.columns_per_texel / 2.0)).rgb, 1.0);
 }
 
 @fragment

@@ -15,7 +15,8 @@ const LOBE_SLOPE = -0.65;
 
 fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     let position = uv * draw.source_size - 0.5;
-    let t = fract(position);
+    let corner = floor(position);
+    let t = position - corner;
     let s = 1.0 - t;
     // The weights of the four pixels along each axis: one before the position's two, those two, and one after.
     let before = LOBE_SLOPE * t * s * s;
@@ -24,21 +25,24 @@ fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     let inner = 1.0 - before - after;
     let first = inner - second;
 
-    let texel = 1.0 / draw.source_size;
-    let low = (position - t + 0.5) * texel;
-    let high = low + texel;
-    let top_left = tap_roots(image, low);
-    let top_right = tap_roots(image, vec2f(high.x, low.y));
-    let bottom_left = tap_roots(image, vec2f(low.x, high.y));
-    let bottom_right = tap_roots(image, high);
+    let near = vec2i(max(corner, vec2f(0.0)));
+    let far = vec2i(min(corner + 1.0, draw.source_size - 1.0));
+    let top_left = textureLoad(image, near, 0);
+    let top_right = textureLoad(image, vec2i(far.x, near.y), 0);
+    let bottom_left = textureLoad(image, vec2i(near.x, far.y), 0);
+    let bottom_right = textureLoad(image, far, 0);
     var sum = first.y * (first.x * top_left + second.x * top_right) + second.y * (first.x * bottom_left + second.x * bottom_right);
 
     // One bilinear tap reads the two pixels on each side of those four. The corners weigh too little to be read.
-    let between = low + second / inner * texel;
-    sum += inner.x * before.y * tap_roots(image, vec2f(between.x, low.y - texel.y));
-    sum += inner.x * after.y * tap_roots(image, vec2f(between.x, high.y + texel.y));
-    sum += inner.y * before.x * tap_roots(image, vec2f(low.x - texel.x, between.y));
-    sum += inner.y * after.x * tap_roots(image, vec2f(high.x + texel.x, between.y));
+    let texel = 1.0 / draw.source_size;
+    let first_uv = (corner + 0.5) * texel;
+    let before_uv = first_uv - texel;
+    let between_uv = first_uv + second / inner * texel;
+    let after_uv = first_uv + 2.0 * texel;
+    sum += inner.x * before.y * tap_roots(image, vec2f(between_uv.x, before_uv.y));
+    sum += inner.x * after.y * tap_roots(image, vec2f(between_uv.x, after_uv.y));
+    sum += inner.y * before.x * tap_roots(image, vec2f(before_uv.x, between_uv.y));
+    sum += inner.y * after.x * tap_roots(image, vec2f(after_uv.x, between_uv.y));
     let total_weight = 1.0 - (1.0 - inner.x) * (1.0 - inner.y);
 
     // Held between the four nearest pixels, it cannot ring.

@@ -38,6 +38,7 @@ mod ring;
 mod screen;
 mod settings;
 pub(crate) mod sharing;
+mod taps;
 
 use glam::Vec3;
 

@@ -1,8 +1,9 @@
 //! The prefilter: the bright part of a picture, at half or quarter size. `prefilter.wgsl` draws it.
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec3, Vec4};
 
 use super::pyramid::Pyramid;
+use super::taps::Taps;
 use super::{Metric, sharing};
 use crate::effect::{Args, Frame, Light, Shader, shader};
 use crate::error::Result;
@@ -37,7 +38,7 @@ impl Threshold {
     }
 
     /// A colour with no channel above this has no bright part.
-    fn dark_up_to(self) -> f32 {
+    pub(super) fn dark_up_to(self) -> f32 {
         match self.metric {
             Metric::Brightest => self.threshold,
             Metric::Luminance(weights) => self.threshold / Vec3::from(weights).abs().element_sum(),
@@ -60,10 +61,8 @@ impl Threshold {
 pub(crate) struct Prefilter {
     /// The result's level in the pyramid: its texels are `2^level` pixels apart.
     level: u32,
-    /// The side of that square, in pixels.
-    width: u32,
-    /// The weights of the first four pixels along a side. A side of eight repeats them backwards.
-    weights: [f32; 4],
+    /// The weights of the pixels along a side of that square. There are at most eight.
+    weights: &'static [f32],
     /// How much the sum blurs: the variance of the weights, in pixels squared.
     variance: f32,
     /// For wider blurs only. Levels up to this one are enlarged by one bilinear tap, and smaller copies by a
@@ -75,23 +74,24 @@ impl Prefilter {
     /// The default. Its weights are [1 3 3 1] / 8, which keep a thin line's glow centred on the line.
     /// A plain 2x2 average would move the glow to the centre of the nearest texel.
     pub const HALF: Self =
-        Self { level: 1, width: 4, weights: [0.125, 0.375, 0.375, 0.125], variance: 0.75, bilinear_up_to: 2 };
+        Self { level: 1, weights: &[0.125, 0.375, 0.375, 0.125], variance: 0.75, bilinear_up_to: 2 };
     /// [1 3 5 7 7 5 3 1] / 32, which do the same at quarter size.
     pub const QUARTER: Self = Self {
         level: 2,
-        width: 8,
-        weights: [0.03125, 0.09375, 0.15625, 0.21875],
+        weights: &[0.03125, 0.09375, 0.15625, 0.21875, 0.21875, 0.15625, 0.09375, 0.03125],
         variance: 2.75,
         bilinear_up_to: 2,
     };
     /// [1 1 1 1] / 4: a quarter of the reads of `QUARTER`, but the glow wobbles as a small light moves.
     /// The true variance runs from 0, for a lone pixel, to 1.25, for a light that fills the square.
     /// The figure here lies between.
-    pub const QUARTER_BOX: Self =
-        Self { level: 2, width: 4, weights: [0.25; 4], variance: 0.81, bilinear_up_to: 3 };
+    pub const QUARTER_BOX: Self = Self { level: 2, weights: &[0.25; 4], variance: 0.81, bilinear_up_to: 3 };
 
     pub fn shaders() -> [Shader; 2] {
-        [shader!("bloom/prefilter", "bloom/prefilter_sum"), shader!("bloom/prefilter_bilinear")]
+        [
+            shader!("bloom/prefilter", "bloom/prefilter_sum"),
+            shader!("bloom/prefilter_bilinear", "bloom/prefilter_taps", "bloom/prefilter_sum"),
+        ]
     }
 
     /// The pyramid whose base is this prefilter's result.
@@ -101,7 +101,7 @@ impl Prefilter {
 
     /// A full-size copy of the light, exposed, in a texture that the hardware can filter.
     pub fn copy(frame: &mut Frame<'_, '_>, light: &Light) -> Result<Light> {
-        let one_pixel = Self { level: 0, width: 1, weights: [1.0, 0.0, 0.0, 0.0], ..Self::HALF };
+        let one_pixel = Self { level: 0, weights: &[1.0], ..Self::HALF };
         let image = one_pixel.draw(frame, light, Threshold::NONE)?;
         Ok(Light { image, exposure: None })
     }
@@ -109,14 +109,15 @@ impl Prefilter {
     /// Lists the prefilter's pass, and returns the image that the pass will draw.
     pub fn draw(self, frame: &mut Frame<'_, '_>, light: &Light, threshold: Threshold) -> Result<Image> {
         let size = self.pyramid(light.image.size()).base_size();
-        // With no threshold to apply to each pixel, one bilinear tap can average four of them.
-        let bright = if threshold.passes_everything() && frame.can_tap(&light.image) && self.width > 1 {
-            frame.pass_from(&Self::shaders(), "prefilter_bilinear", size, self.bilinear_args(light))?
-        } else {
-            let entry_point = if light.image.is_encoded() { "prefilter_srgb" } else { "prefilter" };
-            let args = self.source_args(light).inner("prefilter", self.args(threshold)).reads(self.reads());
-            frame.pass_from(&Self::shaders(), entry_point, size, args)?
+        let args = self.source_args(light).inner("prefilter", self.args(threshold));
+        let (entry_point, args) = match Taps::choose(self, threshold, frame.can_tap(&light.image)) {
+            Some(taps) => {
+                ("prefilter_bilinear", args.inner("taps", taps.args(light)).reads(taps.typical_reads()))
+            }
+            None if light.image.is_encoded() => ("prefilter_srgb", args.reads(self.reads())),
+            None => ("prefilter", args.reads(self.reads())),
         };
+        let bright = frame.pass_from(&Self::shaders(), entry_point, size, args)?;
         // A later glow may add its own prefilter to this pass.
         sharing::offer_last_pass(frame, light, self, threshold);
         Ok(bright)
@@ -126,9 +127,20 @@ impl Prefilter {
         self.level
     }
 
-    /// For the cost report. The shader reads four columns at a time, even for a width of 1.
+    /// The pairs of pixels along a side. The shader reads a whole pair even for a side of 1.
+    pub(super) fn pairs(self) -> u32 {
+        self.weights.len().div_ceil(2) as u32
+    }
+
+    /// For the cost report.
     pub(super) fn reads(self) -> u32 {
-        self.width * self.width.max(4)
+        (2 * self.pairs()).pow(2)
+    }
+
+    /// The weights of each pair's first pixel, and those of its second.
+    pub(super) fn weights_of_pairs(self) -> [Vec4; 2] {
+        let weight = |pixel: usize| self.weights.get(pixel).copied().unwrap_or(0.0);
+        [[0, 2, 4, 6], [1, 3, 5, 7]].map(|pixels| Vec4::from(pixels.map(weight)))
     }
 
     /// What every prefilter's shader needs to know of the picture.
@@ -138,25 +150,12 @@ impl Prefilter {
 
     /// The members of the shader's `Prefilter`.
     pub(super) fn args(self, threshold: Threshold) -> Args {
+        let [firsts, seconds] = self.weights_of_pairs();
         (Args::new().inner("bright", threshold.args()))
-            .value("weights", self.weights)
-            .value("width", self.width)
+            .value("first_weights", firsts.to_array())
+            .value("second_weights", seconds.to_array())
+            .value("width", self.weights.len() as u32)
             .value("dark_up_to", threshold.dark_up_to())
             .value("whole_up_to", if threshold.passes_everything() { HALF_MAX } else { 0.0 })
-    }
-
-    /// `prefilter_bilinear.wgsl` explains these.
-    fn bilinear_args(self, light: &Light) -> Args {
-        let weights = Vec4::from(self.weights);
-        let (first_of_pair, second_of_pair) = (weights.xzwy(), weights.ywzx());
-        let tap_weights = first_of_pair + second_of_pair;
-        let tap_offsets = Vec4::new(0.5, 2.5, 4.5, 6.5) + second_of_pair / tap_weights;
-        (self.source_args(light).reads(self.reads() / 4))
-            .value("width", self.width)
-            .value("weights", self.weights)
-            .value("pixel", light.image.size().map(|side| 1.0 / side as f32))
-            .value("tap_offsets", tap_offsets.to_array())
-            .value("tap_weights", tap_weights.to_array())
-            .value("blocks", self.width * self.width / 16)
     }
 }

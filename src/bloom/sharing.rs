@@ -2,8 +2,9 @@
 //! or a flare joins an earlier glow's pass if that draws at the same size. `prefilter_shared.wgsl` draws it.
 //! That pass always has three targets, so that one pipeline serves two glows or three.
 
+use super::taps::Taps;
 use super::{Prefilter, Threshold};
-use crate::effect::{AnyState, Frame, Light, Shader, shader};
+use crate::effect::{AnyState, Args, Frame, Light, Shader, shader};
 use crate::error::Result;
 use crate::gpu::{HALF_FLOAT, Image, Pass};
 use crate::wgsl::same_in_wgsl;
@@ -23,13 +24,30 @@ struct Offer {
     whole_light: Option<Image>,
 }
 
+impl Offer {
+    /// For `prefilter_shared.wgsl`.
+    fn args(&self, can_tap: bool) -> Args {
+        let (light, (first, _)) = (&self.light, self.prefilters[0]);
+        let mut args = (first.source_args(light).image("tappable", can_tap.then_some(&light.image)))
+            .value("count", self.prefilters.len() as u32);
+        let mut reads = 0;
+        for (place, &(prefilter, threshold)) in self.prefilters.iter().enumerate() {
+            let taps = Taps::choose(prefilter, threshold, can_tap);
+            args = (args.inner(&format!("prefilters[{place}]"), prefilter.args(threshold)))
+                .inner(&format!("taps[{place}]"), taps.map(|taps| taps.args(light)).unwrap_or_default());
+            reads += taps.map_or(prefilter.reads(), Taps::typical_reads);
+        }
+        args.reads(reads)
+    }
+}
+
 /// The prefilter passes of the effects in this draw so far.
 fn offers(shared: &mut AnyState) -> &mut Vec<Offer> {
     shared.get_or_default()
 }
 
 pub(crate) fn shader() -> Shader {
-    shader!("bloom/prefilter_shared", "bloom/prefilter_sum")
+    shader!("bloom/prefilter_shared", "bloom/prefilter_taps", "bloom/prefilter_sum")
 }
 
 /// Lets later glows join the pass that was just listed, which draws this prefilter.
@@ -82,6 +100,7 @@ impl Prefilter {
         light: &Light,
         threshold: Threshold,
     ) -> Result<Image> {
+        let can_tap = frame.can_tap(&light.image);
         let has_room = |offer: &&mut Offer| {
             offer.light == *light
                 && offer.prefilters[0].0.level() == self.level()
@@ -105,12 +124,7 @@ impl Prefilter {
         let bright = offer.spare_targets.pop().expect("an offer with room has a spare target");
         offer.prefilters.push((self, threshold));
 
-        let reads = offer.prefilters.iter().map(|(prefilter, _)| prefilter.reads()).sum();
-        let mut args = self.source_args(light).reads(reads).value("count", offer.prefilters.len() as u32);
-        for (place, (prefilter, threshold)) in offer.prefilters.iter().enumerate() {
-            args = args.inner(&format!("prefilters[{place}]"), prefilter.args(*threshold));
-        }
-        let shared = args.pass(list, &[shader()], "prefilter_shared", &bright)?;
+        let shared = offer.args(can_tap).pass(list, &[shader()], "prefilter_shared", &bright)?;
 
         let listed = &mut list.passes[offer.place_in_list];
         *listed = Pass { target: listed.target.take(), more_targets, ..shared };

@@ -190,7 +190,8 @@ impl Compiled {
                 let recipe =
                     Recipe::new(setup, draw, in_draw, entry, has_continuous_tones(&draws[..=index], steps));
                 let program = Program::of(in_draw.iter().map(|live| &live.step));
-                _ = Module::specialised(&program, setup.formats, &recipe).pipeline(context, entry);
+                let module = Module::specialised(&program, setup.formats, &recipe);
+                module.entries().into_iter().for_each(|entry| _ = module.pipeline(context, entry));
             };
             let mut in_draw = at_places(steps, &draw.steps);
             build(&in_draw);

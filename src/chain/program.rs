@@ -37,7 +37,7 @@ const MAX_READS_ELSEWHERE: u32 = 6;
 const SPARE_ROWS: usize = 1;
 
 /// What a draw writes to.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Entry {
     ToTexture,
     ToEightBits,
@@ -47,7 +47,7 @@ pub(super) enum Entry {
 }
 
 /// How much of the scene a blend keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kept {
     /// All but the share that the fragment's alpha gives, which keeps the sum from overflowing.
     AllThatFits,
@@ -71,6 +71,8 @@ impl Kept {
 }
 
 impl Entry {
+    const BLENDS: [Self; 2] = [Self::Blend(Kept::AllThatFits), Self::Blend(Kept::Share)];
+
     pub fn blends(self) -> bool {
         matches!(self, Self::Blend(_))
     }
@@ -170,12 +172,13 @@ impl<'a> Module<'a> {
     /// Every entry that a draw could need of it.
     pub fn entries(&self) -> Vec<Entry> {
         if let Some(recipe) = self.recipe {
-            return vec![recipe.entry];
+            // A number can change one kind of blend to the other, and that must not cost the specialised pipeline.
+            return if recipe.entry.blends() { Entry::BLENDS.into() } else { vec![recipe.entry] };
         }
         let mut entries = vec![Entry::ToTexture, Entry::ToOutput];
         entries.extend(self.formats.ends_in_eight_bits().then_some(Entry::ToEightBits));
         if self.formats.can_blend() {
-            entries.extend([Kept::AllThatFits, Kept::Share].map(Entry::Blend));
+            entries.extend(Entry::BLENDS);
         }
         entries
     }
@@ -239,7 +242,7 @@ fn run_straight_effects(uv: vec2f) {{\n{straight_calls}}}\n"
         let traits: Vec<_> = self.program.steps.iter().map(|step| step.traits).collect();
         let constants = self.recipe.map(|Recipe { entry, choices, effects }| {
             let of_effects = effects.iter().flat_map(|effect| [&effect.mixing, &effect.choices]);
-            (entry, of_effects.chain([choices]).map(Args::hash_of_values).collect::<Vec<_>>())
+            (entry.name(), of_effects.chain([choices]).map(Args::hash_of_values).collect::<Vec<_>>())
         });
         hash_of((self.formats.code_key(), traits, constants))
     }
@@ -265,6 +268,10 @@ fn glue(name: &str, step: &Step, row: usize, constants: Option<&Ingredient<'_>>)
         // An exposure fades in by its gain, so it needs no code to mix it in.
         Change::Exposure => format!("current_color = {result};"),
         Change::Glow => format!("begin_effect(); end_effect({result}, mixing);"),
+        // A tone curve's result lies in the display's range, so it needs no check.
+        Change::Any if constants.is_some_and(|it| it.choices.curve_gain.is_some()) => {
+            format!("begin_effect(); end_effect({result}, mixing);")
+        }
         // A NaN stops at the effect that made it, as it would between draws.
         Change::Any => format!("begin_effect(); end_effect(sanitize({result}), mixing);"),
     };

@@ -73,13 +73,17 @@ impl Effect for Grade {
         *self == Self::DEFAULT
     }
 
-    fn plan(&self, _: &mut (), _: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+    fn choices(&self, _: Conditions<'_>) -> Args {
+        Args::new().flag("has_power", self.power != [1.0; 3] || self.contrast != 1.0)
+    }
+
+    fn plan(&self, _: &mut (), frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let power = Vec3::from(self.power).clamp(Vec3::splat(MIN_EXPONENT), Vec3::splat(MAX_EXPONENT));
         let contrast = self.contrast.clamp(MIN_EXPONENT, MAX_EXPONENT);
         let balance = DMat3::from_diagonal(Vec3::from(self.slope).as_dvec3()) * self.white_balance();
         let [from_red, from_green, from_blue] = balance.as_mat3().to_cols_array_2d();
         let gain = MIDDLE_GREY.powf(1.0 - contrast);
-        let args = Args::new()
+        let args = (self.choices(frame.conditions()))
             .value("from_red", from_red)
             .value("from_green", from_green)
             .value("from_blue", from_blue)

@@ -11,7 +11,7 @@ use crate::effect::Args;
 /// The spare rows at the top and bottom of a band. The shear's and the unshear's splines reach no further.
 const GAP: f32 = 3.0;
 
-/// `Line` in `starburst.wgsl`, which explains the fields, and the line's length.
+/// `Line` in `starburst.wgsl`, which explains the fields, and the view's size in its band.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line {
     slope: f32,
@@ -23,6 +23,8 @@ pub(super) struct Line {
     is_transposed: bool,
     /// The view's length along the line.
     length: f32,
+    /// The lengths of the band's rows inside the view, added up.
+    area_in_view: f32,
 }
 
 impl Line {
@@ -50,6 +52,7 @@ impl Line {
             end_row: (extent.y + slope.abs() * extent.x + 2.0 * GAP).ceil(),
             is_transposed,
             length: (extent.x * (1.0 - skew * slope) + extent.y * skew.abs()) / direction.x.abs(),
+            area_in_view: extent.x * extent.y / direction.x.abs(),
         }
     }
 
@@ -152,6 +155,11 @@ impl Atlas {
         self.length = self.length.max(line.length);
         self.rows += line.end_row;
         self.area_in_use += line.length * line.end_row;
+    }
+
+    /// How much of a row lies inside the view, on average.
+    pub fn length_in_view(&self) -> f32 {
+        self.lines.iter().map(|line| line.area_in_view).sum::<f32>() / self.rows
     }
 
     pub fn rows_in_use(&self) -> u32 {

@@ -127,6 +127,7 @@ impl Effect for Starburst {
                 length: atlas.size[0] << prefilter.level(),
                 count,
                 in_use,
+                length_in_view: atlas.length_in_view() * texel_size,
                 level,
                 round_trip_variance,
             };
@@ -137,9 +138,10 @@ impl Effect for Starburst {
             let sheared = frame.pass("shear", rows.size(), shear_args)?;
             drop(bright);
             let blurred = rows.blur(frame, sheared, &gaussians)?;
+            let reads = 4 * atlas.lines.len() as u32 + u32::from(spikes.is_some());
             let args =
                 args.image("atlas", &blurred).image("earlier", &spikes).value("atlas_texel", rows.texel());
-            spikes = Some(frame.pass("unshear", size, args.reads(1 + 4 * atlas.lines.len() as u32))?);
+            spikes = Some(frame.pass("unshear", size, args.reads(reads))?);
         }
         let args = Args::new().image("glow", &spikes).value("gain", gain.to_array());
         Ok(Some(args.value("glow_scale", prefilter.pyramid(light.image.size()).uv_scale())))

@@ -1,6 +1,6 @@
 //! The prefilter's short cuts, and the pass that glows share.
 
-use common::measure::{error, minus};
+use common::measure::{error, minus, total};
 use common::{Picture, srgb_decode};
 use glam::{Vec3, Vec4};
 use wgpu_bloom::wgpu::TextureFormat::{Rgba8Unorm, Rgba32Float};
@@ -74,5 +74,22 @@ fn glows_that_share_a_pass_draw_what_each_draws_alone() {
                 "glow {index}, {quality:?}"
             );
         }
+    }
+}
+
+/// Under a high threshold, it skips a quad whose mean is too dark to hide a bright pixel. A lone pixel on black has
+/// the darkest such mean.
+#[test]
+fn no_lone_pixel_that_passes_a_high_threshold_is_skipped() {
+    let mut rig = Rig::new();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..60 {
+        let threshold = 2f32.powi(rng.i32(4..12));
+        let (kernel, radius) = rng.choice([(Kernel::Ring, 2.5), (Kernel::Glare, 12.0)]).unwrap();
+        let quality = rng.choice([Quality::High, Quality::Fast]).unwrap();
+        let bloom = Bloom { threshold, quality, strength: 1000.0, ..plain(kernel, radius) };
+        let excess = threshold / 256.0;
+        let scene = dot([97, 81], [rng.u32(40..56), rng.u32(32..48)], threshold + excess);
+        near!(total(&rig.glow(bloom, &scene)) / f64::from(1000.0 * excess), 1, 0.02, "{bloom:?}");
     }
 }

@@ -235,3 +235,26 @@ fn fast_spikes_have_the_same_light_and_are_twice_as_wide() {
         }
     }
 }
+
+#[test]
+fn each_channel_follows_its_own_falloff() {
+    let mut camera = Camera::new();
+    let (frame, corner) = ([701, 320], [50, 260]);
+    let centre = DVec2::from(corner.map(f64::from)) + 1.0;
+    for (falloff, length) in
+        [([0.8, 1.0, 1.5], 8.0), ([1.5, 1.0, 0.7], 30.0), ([0.6, 1.2, 2.0], 32.0), ([2.0, 2.0, 0.6], 64.0)]
+    {
+        let starburst = Starburst { falloff, ..plain(2, 15.0, length) };
+        let glow = camera.spikes(starburst, frame, corner);
+        for channel in 0..3 {
+            let own = glow.map(|pixel| glam::Vec4::splat(pixel[channel]));
+            let formula =
+                reference::spike(&Starburst { falloff: [falloff[channel]; 3], ..starburst }, frame[0]);
+            let exact = |distance| f64::from(4.0 * LIGHT) * formula(distance);
+            let distances = || (2 * length as u32..600).map(f64::from);
+            let errors = distances().map(|at| (section(&own, centre, 15.0, at).light - exact(at)).abs());
+            let error = errors.sum::<f64>() / distances().map(exact).sum::<f64>();
+            near!(error, 0, 0.05, "channel {channel} of {falloff:?}");
+        }
+    }
+}

@@ -64,6 +64,24 @@ fn conserve_scales_negative_values_at_any_threshold() {
 }
 
 #[test]
+fn a_glow_that_is_blended_in_place_never_overflows_and_hardly_dims_the_scene() {
+    let mut rig = Rig::new();
+    for light in [1.0, 1000.0, 65504.0] {
+        let scene = Picture::flat([24, 24], Vec3::new(light, light, 0.0).extend(0.5));
+        for strength in (-14..=20).map(|stops| 2f32.powi(stops)) {
+            let bloom = Bloom { strength, tint: [1.0, 0.25, 1.0], ..plain(Kernel::Ring, 2.5) };
+            let shown = rig.run_by(Way::InPlace, bloom, &scene)[[12, 12]];
+            assert_eq!(either!(&rig.post, cost()).passes.len(), 3, "there is no copy");
+            assert!(shown.is_finite() && shown.w == 0.5, "{shown} from {light} at {strength}");
+            let glow = light * strength;
+            if glow < 64.0 {
+                near!(shown.y / (light + 0.25 * glow), 1, 0.002, "{light} at {strength}");
+            }
+        }
+    }
+}
+
+#[test]
 fn strength_zero_in_place_records_nothing() {
     for mut rig in Rig::both(&gpu(), HALF, HALF) {
         for bloom in every_bloom() {

@@ -29,16 +29,21 @@ fn summary(cost: &Cost) -> [u64; 3] {
     [cost.passes.len() as u64, moved.div_ceil(1_000_000), cost.texture_bytes.div_ceil(1_000_000)]
 }
 
+fn reads(cost: &Cost) -> u64 {
+    cost.passes.iter().map(|pass| pass.reads).sum()
+}
+
 #[test]
 fn each_preset_keeps_its_passes_bytes_and_memory() {
     let gpu = gpu();
-    let presets = [Bloom::ARCADE, Bloom::NATURAL, Bloom::EMISSIVE, Bloom::ANAMORPHIC, Bloom::BLUR];
+    let presets =
+        [Bloom::ARCADE, Bloom::NATURAL, Bloom::EMISSIVE, Bloom::ANAMORPHIC, Bloom::BLUR, Bloom::NEON];
     let costs = |quality| presets.map(|preset| summary(&cost_at_1080p(&gpu, Bloom { quality, ..preset })));
     assert_eq!(
         [costs(Quality::High), costs(Quality::Fast)],
         [
-            [[3, 67, 9], [12, 57, 3], [12, 57, 3], [29, 86, 10], [8, 73, 7]],
-            [[3, 55, 3], [12, 57, 3], [12, 57, 3], [26, 60, 3], [6, 56, 2]]
+            [[3, 67, 9], [12, 57, 3], [12, 57, 3], [29, 86, 10], [8, 73, 7], [14, 60, 3]],
+            [[3, 55, 3], [12, 57, 3], [12, 57, 3], [26, 60, 3], [6, 56, 2], [14, 60, 3]]
         ]
     );
 
@@ -47,12 +52,33 @@ fn each_preset_keeps_its_passes_bytes_and_memory() {
 }
 
 #[test]
-fn natural_costs_the_same_in_place() {
+fn a_bloom_that_adds_or_conserves_costs_the_same_in_place() {
     let gpu = gpu();
-    let [render, in_place] =
-        [Way::Render, Way::InPlace].map(|way| summary(&cost_by(way, &gpu, Bloom::NATURAL)));
-    assert_eq!(render, in_place);
-    assert!(render[0] <= 12 && render[1] <= 60 && render[2] <= 5, "{render:?}");
+    let tinted = Bloom { tint: [1.0, 0.8, 0.5], ..Bloom::NATURAL };
+    for bloom in [Bloom::ARCADE, Bloom::EMISSIVE, Bloom::NATURAL, tinted] {
+        let [render, in_place] = [Way::Render, Way::InPlace].map(|way| summary(&cost_by(way, &gpu, bloom)));
+        assert_eq!(render, in_place, "{bloom:?}");
+    }
+}
+
+#[test]
+fn cinema_keeps_its_passes_bytes_and_reads() {
+    let gpu = gpu();
+    let screen = wgpu::TextureFormat::Bgra8UnormSrgb;
+    let [scene, output] = [HALF, screen].map(|format| gpu.target([1920, 1080], format));
+    let mut post = chain_with(&gpu, [HALF, screen], Look::cinema());
+    for (quality, most_megabytes, most_reads) in
+        [(Quality::High, 125, 55_000_000), (Quality::Fast, 71, 30_000_000)]
+    {
+        post.set_quality(quality);
+        post.render(&mut gpu.device.create_command_encoder(&Default::default()), &scene, &output).unwrap();
+        let ([passes, megabytes, _], reads) = (summary(&post.cost()), reads(&post.cost()));
+        assert!(
+            passes <= 33 && megabytes <= most_megabytes && reads <= most_reads,
+            "{quality:?}: {:?}",
+            post.cost()
+        );
+    }
 }
 
 #[test]
@@ -93,7 +119,6 @@ fn textures_that_a_tween_needed_are_freed() {
 #[test]
 fn glare_costs_no_more_as_it_widens() {
     let gpu = gpu();
-    let reads = |cost: &Cost| cost.passes.iter().map(|pass| pass.reads).sum::<u64>();
     let usual = cost_at_1080p(&gpu, Bloom::NATURAL);
     for radius in [1.0, 4.0, 8.0, 16.0, 64.0, 500.0, 1e9] {
         let cost = cost_at_1080p(&gpu, Bloom { radius, ..Bloom::NATURAL });

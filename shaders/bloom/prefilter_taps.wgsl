@@ -1,0 +1,84 @@
+// A short cut to the sum of prefilter_sum.wgsl. One bilinear tap gives the mean of a quad, in a quarter of the reads,
+// and that is often enough to know:
+//
+// - With no threshold, the texel is a weighted sum of the taps.
+// - With a high one, most taps are so dark that none of their four pixels can pass it, and the texel is black.
+//
+// Any other texel is summed again, from single pixels. So is one that meets a NaN, which filtering spreads to its whole tap.
+//
+// Where it falls short: a negative pixel should count as 0. Here it is averaged with its three neighbours before it can be
+// noticed, and dims them.
+
+struct Taps {
+    // Along each axis, a tap reads one pair of pixels, and is placed between them so that bilinear filtering
+    // gives each the right weight. Offsets are in pixels, from the texel's centre.
+    offsets: vec4f,
+    // They are 0 if there is a threshold.
+    weights: vec4f,
+    // Along each axis. It is 0 if the short cut is not worth trying.
+    count: i32,
+    // The short cut holds if no tap has a channel above this.
+    trusted_up_to: f32,
+    // One pixel, in UV.
+    pixel: vec2f,
+}
+
+// One texel of the result, as `sum_bright_parts` gives it. `tappable` is the same picture as `image`, which may be of a
+// format that cannot be filtered if there are no taps.
+fn sum_by_taps_or_pixels(
+    tappable: texture_2d<f32>,
+    image: texture_2d<f32>,
+    view: View,
+    centre: vec2f,
+    settings: Prefilter,
+    taps: Taps,
+    gain: f32,
+) -> vec4f {
+    if taps.count > 0 {
+        let sum = sum_taps(tappable, centre, taps);
+        // NaN, infinity and negative numbers all sort above the largest half float, so one comparison finds any of them.
+        if sum.peak_bits <= bitcast<u32>(min(taps.trusted_up_to / gain, HALF_MAX)) {
+            return store(sum.light * gain);
+        }
+    }
+    return sum_bright_parts(image, view, centre, settings, gain, false);
+}
+
+struct TappedSum {
+    light: vec3f,
+    // The prelude's `largest_bits` of any tap.
+    peak_bits: u32,
+}
+
+fn sum_taps(image: texture_2d<f32>, centre: vec2f, taps: Taps) -> TappedSum {
+    let all_us = mirrored_uvs((centre.x + taps.offsets) * taps.pixel.x);
+    // These and `us` are queues, with the current tap at the front.
+    var vs = mirrored_uvs((centre.y + taps.offsets) * taps.pixel.y);
+    var down = taps.weights;
+    var sum = vec3f(0.0);
+    var peak_bits = 0u;
+    for (var row = 1; ; row++) {
+        var us = all_us;
+        var across = taps.weights;
+        for (var column = 1; ; column++) {
+            let color = tap(image, vec2f(us.x, vs.x));
+            peak_bits = max(peak_bits, largest_bits(color));
+            sum += color * (across.x * down.x);
+            if column >= taps.count {
+                break;
+            }
+            us = us.yzww;
+            across = across.yzww;
+        }
+        if row >= taps.count {
+            break;
+        }
+        vs = vs.yzww;
+        down = down.yzww;
+    }
+    return TappedSum(sum, peak_bits);
+}
+
+fn mirrored_uvs(uvs: vec4f) -> vec4f {
+    return vec4f(mirror(uvs.xy, vec2f(1.0)), mirror(uvs.zw, vec2f(1.0)));
+}
