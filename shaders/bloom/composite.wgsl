@@ -28,11 +28,10 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     if params.options.are_used != 0u {
         return composite_with_options(scene, blurred, uv, params);
     }
-    var added = params.gain * blurred;
     if params.screens != 0u {
-        added *= room_under_white(scene.rgb);
+        return add_glow(scene, params.gain * room_under_white(scene.rgb) * blurred);
     }
     let remaining = vec4f(scene.rgb - params.taken * scene.rgb, scene.a);
     // `add_glow` is a plain sum. It also notes how much was glow, which a transparent output needs to know.
-    return add_glow(remaining, added);
+    return add_glow(remaining, params.gain * blurred);
 }

@@ -1,14 +1,11 @@
 // The sum that makes one texel of a prefilter. This file is appended to each of the prefilter's entry points.
-//
-// The texel sums a square of pixels. Along each side those make up to four pairs, and the square is read one *quad*
-// of 2x2 pixels at a time.
 
 struct Prefilter {
     bright: Bright,
-    // The weight of each pair's first pixel, and that of its second.
-    first_weights: vec4f,
-    second_weights: vec4f,
-    // The length of a side.
+    // The weights of four pixels along a side of the square that each texel sums. A side of eight repeats
+    // them backwards.
+    weights: vec4f,
+    // The length of that side.
     width: i32,
     // A pixel with no channel above this is under the threshold, whatever the metric.
     dark_up_to: f32,
@@ -20,44 +17,39 @@ struct Prefilter {
 fn sum_bright_parts(image: texture_2d<f32>, view: View, centre: vec2f, settings: Prefilter, gain: f32, is_encoded: bool) -> vec4f {
     let test = pixel_test(settings, gain, is_encoded);
     let top_left = vec2i(centre) - settings.width / 2;
-    // A whole pair is read, even for a width of 1.
-    let leaves_view = any((top_left < vec2i(0)) | (top_left > view.size - max(settings.width, 2)));
+    // Four columns are read, even for a width of 1.
+    let leaves_view = any((top_left < vec2i(0)) | (top_left > view.size - max(settings.width, 4)));
     var sum = vec3f(0.0);
-    var down = Weights(settings.first_weights, settings.second_weights);
-    // The prelude says why the loops test at their ends.
-    for (var y = 0; ; y += 2) {
-        let rows = pair_at(top_left.y + y, view.origin.y, view.size.y, leaves_view);
-        var across = Weights(settings.first_weights, settings.second_weights);
-        for (var x = 0; ; x += 2) {
-            let columns = pair_at(top_left.x + x, view.origin.x, view.size.x, leaves_view);
-            var pixels = load_quad(image, columns, rows);
-            sum = add_quad(sum, &pixels, front(across), front(down), test);
-            if x + 2 >= settings.width {
+    // A block is 4x4 pixels. The square is either one block, or four. The prelude says why the loops
+    // test at their ends.
+    for (var block = 0; ; block++) {
+        let is_right = (block & 1) != 0;
+        let is_lower = block > 1;
+        let first = view.origin + top_left + 4 * vec2i(i32(is_right), i32(is_lower));
+        var columns = first.x + vec4i(0, 1, 2, 3);
+        var rows = first.y + vec4i(0, 1, 2, 3);
+        if leaves_view {
+            columns = mirrored(columns, view.origin.x, view.size.x);
+            rows = mirrored(rows, view.origin.y, view.size.y);
+        }
+        let column_weights = select(settings.weights, settings.weights.wzyx, is_right);
+        var row_weights = select(settings.weights, settings.weights.wzyx, is_lower);
+        for (var y = 0; ; y++) {
+            var pixels = load_four(image, columns, rows.x);
+            sum = add_four_pixels(sum, &pixels, column_weights, row_weights.x, test);
+            if y + 1 >= min(settings.width, 4) {
                 break;
             }
-            across = advance(across);
+            // Bring the next row to the front.
+            rows = rows.yzww;
+            row_weights = row_weights.yzww;
         }
-        if y + 2 >= settings.width {
+        if settings.width <= 4 || block == 3 {
             break;
         }
-        down = advance(down);
     }
     // `store` rounds the light for a half-float target.
     return store(sum * gain);
-}
-
-// The pairs' weights as a queue, since indexing by a variable is slow.
-struct Weights {
-    firsts: vec4f,
-    seconds: vec4f,
-}
-
-fn front(weights: Weights) -> vec2f {
-    return vec2f(weights.firsts.x, weights.seconds.x);
-}
-
-fn advance(weights: Weights) -> Weights {
-    return Weights(weights.firsts.yzww, weights.seconds.yzww);
 }
 
 // A prefilter's threshold, in the terms of the pixels as they are stored.
@@ -77,16 +69,16 @@ fn pixel_test(settings: Prefilter, gain: f32, is_encoded: bool) -> PixelTest {
 }
 
 // The pixels are the matrix's columns. The functions below take it by pointer, for the sake of Qualcomm's drivers.
-fn load_quad(image: texture_2d<f32>, columns: vec2i, rows: vec2i) -> mat4x3f {
+fn load_four(image: texture_2d<f32>, columns: vec4i, row: i32) -> mat4x3f {
     return mat4x3f(
-        textureLoad(image, vec2i(columns.x, rows.x), 0).rgb,
-        textureLoad(image, vec2i(columns.y, rows.x), 0).rgb,
-        textureLoad(image, vec2i(columns.x, rows.y), 0).rgb,
-        textureLoad(image, vec2i(columns.y, rows.y), 0).rgb,
+        textureLoad(image, vec2i(columns.x, row), 0).rgb,
+        textureLoad(image, vec2i(columns.y, row), 0).rgb,
+        textureLoad(image, vec2i(columns.z, row), 0).rgb,
+        textureLoad(image, vec2i(columns.w, row), 0).rgb,
     );
 }
 
-fn add_quad(sum: vec3f, pixels: ptr<function, mat4x3f>, across: vec2f, down: vec2f, test: PixelTest) -> vec3f {
+fn add_four_pixels(sum: vec3f, pixels: ptr<function, mat4x3f>, column_weights: vec4f, row_weight: f32, test: PixelTest) -> vec3f {
     let peak_bits = max(
         max(largest_bits((*pixels)[0]), largest_bits((*pixels)[1])),
         max(largest_bits((*pixels)[2]), largest_bits((*pixels)[3])),
@@ -95,24 +87,20 @@ fn add_quad(sum: vec3f, pixels: ptr<function, mat4x3f>, across: vec2f, down: vec
     // Most of a picture is under the threshold, and needs no more work than finding that out.
     if peak_bits > test.dark_bits {
         turn_to_light(pixels, peak_bits, test.is_encoded);
-        var weights = across.xyxy * down.xxyy;
+        var weights = column_weights;
         if peak_bits > test.whole_bits {
             weights *= bright_shares(brightness_of(pixels, test.bright), test.bright);
         }
         // A matrix times a vector is a weighted sum of the matrix's columns.
-        new_sum += *pixels * weights;
+        new_sum += row_weight * (*pixels * weights);
     }
     return new_sum;
 }
 
-// Two neighbouring columns or rows of the view, as those of the texture. One that is past the view's edge is
-// reflected back inside.
-fn pair_at(first: i32, origin: i32, size: i32, may_leave_view: bool) -> vec2i {
-    var pair = vec2i(first, first + 1);
-    if may_leave_view {
-        pair = vec2i(mirror(vec2f(pair) + 0.5, vec2f(f32(size))));
-    }
-    return origin + pair;
+// Four columns or rows of the texture. One that is past the view's edge is reflected back inside.
+fn mirrored(pixels: vec4i, origin: i32, size: i32) -> vec4i {
+    let centres = vec4f(pixels - origin) + 0.5;
+    return origin + vec4i(vec4f(mirror(centres.xy, vec2f(f32(size))), mirror(centres.zw, vec2f(f32(size)))));
 }
 
 fn brightness_of(lights: ptr<function, mat4x3f>, bright: Bright) -> vec4f {

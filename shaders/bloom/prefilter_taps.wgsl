@@ -1,5 +1,5 @@
-// A short cut to the sum of prefilter_sum.wgsl. One bilinear tap gives the mean of a quad, in a quarter of the reads,
-// and that is often enough to know:
+// A short cut to the sum of prefilter_sum.wgsl. One bilinear tap gives the mean of 2x2 pixels, in a quarter of the
+// reads, and that is often enough to know:
 //
 // - With no threshold, the texel is a weighted sum of the taps.
 // - With a high one, most taps are so dark that none of their four pixels can pass it, and the texel is black.
@@ -15,8 +15,8 @@ struct Taps {
     offsets: vec4f,
     // They are 0 if there is a threshold.
     weights: vec4f,
-    // Along each axis. It is 0 if the short cut is not worth trying.
-    count: i32,
+    // A block is 4x4 pixels, or 2x2 taps. The square is either one block, or four. With 0, the short cut is not tried.
+    blocks: i32,
     // The short cut holds if no tap has a channel above this.
     trusted_up_to: f32,
     // One pixel, in UV.
@@ -34,7 +34,7 @@ fn sum_by_taps_or_pixels(
     taps: Taps,
     gain: f32,
 ) -> vec4f {
-    if taps.count > 0 {
+    if taps.blocks > 0 {
         let sum = sum_taps(tappable, centre, taps);
         // NaN, infinity and negative numbers all sort above the largest half float, so one comparison finds any of them.
         if sum.peak_bits <= bitcast<u32>(min(taps.trusted_up_to / gain, HALF_MAX)) {
@@ -51,30 +51,25 @@ struct TappedSum {
 }
 
 fn sum_taps(image: texture_2d<f32>, centre: vec2f, taps: Taps) -> TappedSum {
-    let all_us = mirrored_uvs((centre.x + taps.offsets) * taps.pixel.x);
-    // These and `us` are queues, with the current tap at the front.
-    var vs = mirrored_uvs((centre.y + taps.offsets) * taps.pixel.y);
-    var down = taps.weights;
+    let us = mirrored_uvs((centre.x + taps.offsets) * taps.pixel.x);
+    let vs = mirrored_uvs((centre.y + taps.offsets) * taps.pixel.y);
+    let weights = taps.weights;
     var sum = vec3f(0.0);
     var peak_bits = 0u;
-    for (var row = 1; ; row++) {
-        var us = all_us;
-        var across = taps.weights;
-        for (var column = 1; ; column++) {
-            let color = tap(image, vec2f(us.x, vs.x));
-            peak_bits = max(peak_bits, largest_bits(color));
-            sum += color * (across.x * down.x);
-            if column >= taps.count {
-                break;
-            }
-            us = us.yzww;
-            across = across.yzww;
-        }
-        if row >= taps.count {
+    for (var block = 0; ; block++) {
+        let is_right = (block & 1) != 0;
+        let is_lower = block > 1;
+        let u = select(us.xy, us.zw, is_right);
+        let v = select(vs.xy, vs.zw, is_lower);
+        let upper = mat2x3f(tap(image, vec2f(u.x, v.x)), tap(image, vec2f(u.y, v.x)));
+        let lower = mat2x3f(tap(image, vec2f(u.x, v.y)), tap(image, vec2f(u.y, v.y)));
+        peak_bits = max(peak_bits, max(largest_bits(upper[0]), largest_bits(upper[1])));
+        peak_bits = max(peak_bits, max(largest_bits(lower[0]), largest_bits(lower[1])));
+        let across = select(weights.xy, weights.zw, is_right);
+        sum += mat2x3f(upper * across, lower * across) * select(weights.xy, weights.zw, is_lower);
+        if block + 1 >= taps.blocks {
             break;
         }
-        vs = vs.yzww;
-        down = down.yzww;
     }
     return TappedSum(sum, peak_bits);
 }

@@ -35,6 +35,8 @@ struct Draw {
     // The rectangle of `source` that holds the picture.
     source_origin: vec2i,
     source_size: vec2f,
+    // 1 over that size.
+    source_pixel: vec2f,
     // From the viewport's UV to the picture's. They differ where there are bars.
     picture_corner: vec2f,
     picture_scale: vec2f,
@@ -89,6 +91,14 @@ fn to_output(in: Fragment) -> @location(0) vec4f {
     start_pixel(select(in.uv, (in.uv - draw.picture_corner) * draw.picture_scale, may_have_bars));
     let is_on_bar = may_have_bars && any(saturate(own_uv) != own_uv);
     return select(finish_for_output(in.position.xy), BAR_COLOR, is_on_bar);
+}
+
+// The only draw, if the hardware adds its result to the whole of the scene.
+@fragment
+fn onto_scene(in: Fragment) -> @location(0) vec4f {
+    make_choices();
+    start_pixel(in.uv);
+    return with_room_to_add(finish_for_output(in.position.xy).rgb);
 }
 
 // Reads the pixel, and runs the effects whose result depends on several pixels. Those are always first in a draw.

@@ -68,30 +68,13 @@ const IN_LIGHT = 1u;
 const BY_BLENDING = 2u;
 
 fn write_pixel(color: vec4f, pixel: vec2f) -> vec4f {
-    if choices.rounding == BY_BLENDING {
-        return for_blending(color.rgb);
-    }
+    var written = color;
     if HARDWARE_ENCODES && choices.rounding == IN_LIGHT {
-        return dither_light(color, pixel);
+        written = dither_light(color, pixel);
+    } else if choices.rounding != BY_BLENDING {
+        written = for_hardware(dither(encode(color), pixel));
     }
-    return for_hardware(dither(encode(color), pixel));
-}
-
-// The glow that would leave no room for the scene, as a share of `LARGEST`. It is under 1 because the hardware may
-// round the alpha down to a half float.
-const FILLING_GLOW = 0.998;
-// A glow stops short of that, or an infinite pixel would be multiplied by 0, and become NaN.
-const BRIGHTEST_GLOW = 0.996;
-
-// The hardware works out glow + scene * (1 - alpha), and nothing would catch that sum if it overflowed. So the alpha is
-// the share of a float's range that the glow takes up. For a glow under 64, it dims the scene by less than 0.1%.
-fn for_blending(light: vec3f) -> vec4f {
-    // A format of codes clips the sum.
-    if CODES > 0.0 {
-        return vec4f(light, 0.0);
-    }
-    let glow = cap(light, BRIGHTEST_GLOW * LARGEST);
-    return vec4f(glow, brightest(glow) / (FILLING_GLOW * LARGEST));
+    return written;
 }
 
 // The light from one 8-bit sRGB code to the next. The lesser of these two lines, each an offset and a slope,
@@ -114,6 +97,25 @@ fn dither_light(color: vec4f, pixel: vec2f) -> vec4f {
     let in_highlights = STEP_IN_HIGHLIGHTS.x + STEP_IN_HIGHLIGHTS.y * color.rgb;
     let width = saturate(min(min(in_shadows, in_highlights), room));
     return vec4f(color.rgb + dither_noise(pixel) * width, color.a);
+}
+
+// ---- Adding to the scene in place
+
+// The glow that would leave no room for the scene, as a share of `LARGEST`. It is under 1 because the hardware may
+// round the alpha down to a half float.
+const FILLING_GLOW = 0.998;
+// A glow stops short of that, or an infinite pixel would be multiplied by 0, and become NaN.
+const BRIGHTEST_GLOW = 0.996;
+
+// The hardware works out glow + scene * (1 - alpha), and nothing would catch that sum if it overflowed. So the alpha is
+// the share of a float's range that the glow takes up. A glow under 64 dims the scene by less than 0.1%.
+fn with_room_to_add(light: vec3f) -> vec4f {
+    // A format of codes clips the sum.
+    if CODES > 0.0 {
+        return vec4f(light, 0.0);
+    }
+    let glow = cap(light, BRIGHTEST_GLOW * LARGEST);
+    return vec4f(glow, brightest(glow) / (FILLING_GLOW * LARGEST));
 }
 
 // ---- Encodings

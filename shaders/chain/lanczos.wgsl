@@ -15,8 +15,7 @@ const LOBE_SLOPE = -0.65;
 
 fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     let position = uv * draw.source_size - 0.5;
-    let corner = floor(position);
-    let t = position - corner;
+    let t = fract(position);
     let s = 1.0 - t;
     // The weights of the four pixels along each axis: one before the position's two, those two, and one after.
     let before = LOBE_SLOPE * t * s * s;
@@ -25,8 +24,9 @@ fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     let inner = 1.0 - before - after;
     let first = inner - second;
 
-    let near = vec2i(max(corner, vec2f(0.0)));
-    let far = vec2i(min(corner + 1.0, draw.source_size - 1.0));
+    // The position is never under -1, so rounding towards 0 keeps `near` inside the image.
+    let near = vec2i(position);
+    let far = vec2i(min(position + 1.0, draw.source_size - 1.0));
     let top_left = textureLoad(image, near, 0);
     let top_right = textureLoad(image, vec2i(far.x, near.y), 0);
     let bottom_left = textureLoad(image, vec2i(near.x, far.y), 0);
@@ -34,8 +34,8 @@ fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     var sum = first.y * (first.x * top_left + second.x * top_right) + second.y * (first.x * bottom_left + second.x * bottom_right);
 
     // One bilinear tap reads the two pixels on each side of those four. The corners weigh too little to be read.
-    let texel = 1.0 / draw.source_size;
-    let first_uv = (corner + 0.5) * texel;
+    let texel = draw.source_pixel;
+    let first_uv = uv - t * texel;
     let before_uv = first_uv - texel;
     let between_uv = first_uv + second / inner * texel;
     let after_uv = first_uv + 2.0 * texel;

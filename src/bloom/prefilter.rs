@@ -1,6 +1,6 @@
 //! The prefilter: the bright part of a picture, at half or quarter size. `prefilter.wgsl` draws it.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::pyramid::Pyramid;
 use super::taps::Taps;
@@ -61,8 +61,10 @@ impl Threshold {
 pub(crate) struct Prefilter {
     /// The result's level in the pyramid: its texels are `2^level` pixels apart.
     level: u32,
-    /// The weights of the pixels along a side of that square. There are at most eight.
-    weights: &'static [f32],
+    /// The side of that square, in pixels.
+    pub(super) width: u32,
+    /// The weights of the first four pixels along a side. A side of eight repeats them backwards.
+    pub(super) weights: [f32; 4],
     /// How much the sum blurs: the variance of the weights, in pixels squared.
     variance: f32,
     /// For wider blurs only. Levels up to this one are enlarged by one bilinear tap, and smaller copies by a
@@ -74,18 +76,20 @@ impl Prefilter {
     /// The default. Its weights are [1 3 3 1] / 8, which keep a thin line's glow centred on the line.
     /// A plain 2x2 average would move the glow to the centre of the nearest texel.
     pub const HALF: Self =
-        Self { level: 1, weights: &[0.125, 0.375, 0.375, 0.125], variance: 0.75, bilinear_up_to: 2 };
+        Self { level: 1, width: 4, weights: [0.125, 0.375, 0.375, 0.125], variance: 0.75, bilinear_up_to: 2 };
     /// [1 3 5 7 7 5 3 1] / 32, which do the same at quarter size.
     pub const QUARTER: Self = Self {
         level: 2,
-        weights: &[0.03125, 0.09375, 0.15625, 0.21875, 0.21875, 0.15625, 0.09375, 0.03125],
+        width: 8,
+        weights: [0.03125, 0.09375, 0.15625, 0.21875],
         variance: 2.75,
         bilinear_up_to: 2,
     };
     /// [1 1 1 1] / 4: a quarter of the reads of `QUARTER`, but the glow wobbles as a small light moves.
     /// The true variance runs from 0, for a lone pixel, to 1.25, for a light that fills the square.
     /// The figure here lies between.
-    pub const QUARTER_BOX: Self = Self { level: 2, weights: &[0.25; 4], variance: 0.81, bilinear_up_to: 3 };
+    pub const QUARTER_BOX: Self =
+        Self { level: 2, width: 4, weights: [0.25; 4], variance: 0.81, bilinear_up_to: 3 };
 
     pub fn shaders() -> [Shader; 2] {
         [
@@ -101,7 +105,7 @@ impl Prefilter {
 
     /// A full-size copy of the light, exposed, in a texture that the hardware can filter.
     pub fn copy(frame: &mut Frame<'_, '_>, light: &Light) -> Result<Light> {
-        let one_pixel = Self { level: 0, weights: &[1.0], ..Self::HALF };
+        let one_pixel = Self { level: 0, width: 1, weights: [1.0, 0.0, 0.0, 0.0], ..Self::HALF };
         let image = one_pixel.draw(frame, light, Threshold::NONE)?;
         Ok(Light { image, exposure: None })
     }
@@ -127,20 +131,9 @@ impl Prefilter {
         self.level
     }
 
-    /// The pairs of pixels along a side. The shader reads a whole pair even for a side of 1.
-    pub(super) fn pairs(self) -> u32 {
-        self.weights.len().div_ceil(2) as u32
-    }
-
-    /// For the cost report.
+    /// For the cost report. The shader reads four columns at a time, even for a width of 1.
     pub(super) fn reads(self) -> u32 {
-        (2 * self.pairs()).pow(2)
-    }
-
-    /// The weights of each pair's first pixel, and those of its second.
-    pub(super) fn weights_of_pairs(self) -> [Vec4; 2] {
-        let weight = |pixel: usize| self.weights.get(pixel).copied().unwrap_or(0.0);
-        [[0, 2, 4, 6], [1, 3, 5, 7]].map(|pixels| Vec4::from(pixels.map(weight)))
+        self.width * self.width.max(4)
     }
 
     /// What every prefilter's shader needs to know of the picture.
@@ -150,11 +143,9 @@ impl Prefilter {
 
     /// The members of the shader's `Prefilter`.
     pub(super) fn args(self, threshold: Threshold) -> Args {
-        let [firsts, seconds] = self.weights_of_pairs();
         (Args::new().inner("bright", threshold.args()))
-            .value("first_weights", firsts.to_array())
-            .value("second_weights", seconds.to_array())
-            .value("width", self.weights.len() as u32)
+            .value("weights", self.weights)
+            .value("width", self.width)
             .value("dark_up_to", threshold.dark_up_to())
             .value("whole_up_to", if threshold.passes_everything() { HALF_MAX } else { 0.0 })
     }

@@ -1,13 +1,13 @@
-//! When a prefilter reads its quads by bilinear taps first. `prefilter_taps.wgsl` explains that short cut.
+//! When a prefilter reads the picture by bilinear taps first. `prefilter_taps.wgsl` explains that short cut.
 
-use glam::Vec4;
+use glam::{Vec4, Vec4Swizzles};
 
 use super::{Prefilter, Threshold};
 use crate::effect::{Args, Light};
 use crate::gpu::HALF_MAX;
 
 const MIDDLE_GREY: f32 = 0.18;
-/// A quad's mean is at least a quarter of its brightest pixel. This leaves room for the filter's rounding too.
+/// The mean of 2x2 pixels is at least a quarter of the brightest. This leaves room for the filter's rounding too.
 const LEAST_MEAN: f32 = 0.245;
 
 /// A prefilter's taps.
@@ -34,7 +34,7 @@ impl Taps {
         } else {
             (up_to >= MIDDLE_GREY).then_some(Purpose::FindDark { up_to })
         };
-        purpose.filter(|_| can_tap && prefilter.pairs() > 1).map(|purpose| Self { prefilter, purpose })
+        purpose.filter(|_| can_tap && prefilter.width > 1).map(|purpose| Self { prefilter, purpose })
     }
 
     /// For the cost report, which cannot see the picture.
@@ -45,21 +45,24 @@ impl Taps {
             Purpose::Sum => 0.0,
             Purpose::FindDark { up_to } => 0.25 / up_to.sqrt(),
         };
-        self.prefilter.pairs().pow(2) + (share_read_again * self.prefilter.reads() as f32).round() as u32
+        let pixels = self.prefilter.reads();
+        pixels / 4 + (share_read_again * pixels as f32).round() as u32
     }
 
     /// The members of the shader's `Taps`.
     pub fn args(self, light: &Light) -> Args {
-        let [firsts, seconds] = self.prefilter.weights_of_pairs();
+        let Prefilter { width, weights, .. } = self.prefilter;
+        // Along each axis, the pixels make up to four pairs.
+        let (firsts, seconds) = (Vec4::from(weights).xzwy(), Vec4::from(weights).ywzx());
         let both = firsts + seconds;
         let (past_first, weights, trusted_up_to) = match self.purpose {
-            Purpose::Sum => (seconds / both.max(Vec4::splat(f32::MIN_POSITIVE)), both, HALF_MAX),
+            Purpose::Sum => (seconds / both, both, HALF_MAX),
             Purpose::FindDark { up_to } => (Vec4::splat(0.5), Vec4::ZERO, up_to),
         };
-        let first_centres = Vec4::new(0.5, 2.5, 4.5, 6.5) - self.prefilter.pairs() as f32;
+        let first_centres = Vec4::new(0.5, 2.5, 4.5, 6.5) - width as f32 / 2.0;
         (Args::new().value("offsets", (first_centres + past_first).to_array()))
             .value("weights", weights.to_array())
-            .value("count", self.prefilter.pairs())
+            .value("blocks", width * width / 16)
             .value("trusted_up_to", trusted_up_to)
             .value("pixel", light.image.size().map(|side| 1.0 / side as f32))
     }

@@ -70,6 +70,7 @@ impl Drawing<'_> {
         let args = (Args::new().inner("choices", recipe.choices.clone()))
             .value("source_origin", source.origin.as_vec2().to_array())
             .value("source_size", source.size.as_vec2().to_array())
+            .value("source_pixel", source.size.as_vec2().recip().to_array())
             .value("picture_corner", (corner.as_vec2() / viewport).to_array())
             .value("picture_scale", (viewport / info.output_size.as_vec2()).to_array())
             .value("enlarging_box", self.enlarging_box(ready).to_array())

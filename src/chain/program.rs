@@ -37,17 +37,17 @@ const MAX_READS_ELSEWHERE: u32 = 6;
 const SPARE_ROWS: usize = 1;
 
 /// What a draw writes to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Entry {
     ToTexture,
     ToEightBits,
     ToOutput,
-    /// The same entry point, in a pipeline that adds its result to the scene.
+    /// The scene, in place. The hardware adds the result to what is there.
     Blend(Kept),
 }
 
 /// How much of the scene a blend keeps.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Kept {
     /// All but the share that the fragment's alpha gives, which keeps the sum from overflowing.
     AllThatFits,
@@ -82,7 +82,8 @@ impl Entry {
         match self {
             Self::ToTexture => "to_texture",
             Self::ToEightBits => "to_eight_bits",
-            Self::ToOutput | Self::Blend(_) => "to_output",
+            Self::ToOutput | Self::Blend(Kept::Share) => "to_output",
+            Self::Blend(Kept::AllThatFits) => "onto_scene",
         }
     }
 }
@@ -240,9 +241,9 @@ fn run_straight_effects(uv: vec2f) {{\n{straight_calls}}}\n"
     /// All that chooses its code, other than the effects' own WGSL.
     fn shape(&self) -> u64 {
         let traits: Vec<_> = self.program.steps.iter().map(|step| step.traits).collect();
-        let constants = self.recipe.map(|Recipe { entry, choices, effects }| {
+        let constants = self.recipe.map(|Recipe { choices, effects, .. }| {
             let of_effects = effects.iter().flat_map(|effect| [&effect.mixing, &effect.choices]);
-            (entry.name(), of_effects.chain([choices]).map(Args::hash_of_values).collect::<Vec<_>>())
+            (self.entries(), of_effects.chain([choices]).map(Args::hash_of_values).collect::<Vec<_>>())
         });
         hash_of((self.formats.code_key(), traits, constants))
     }

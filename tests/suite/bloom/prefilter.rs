@@ -77,7 +77,7 @@ fn glows_that_share_a_pass_draw_what_each_draws_alone() {
     }
 }
 
-/// Under a high threshold, it skips a quad whose mean is too dark to hide a bright pixel. A lone pixel on black has
+/// Under a high threshold, it skips 2×2 pixels whose mean is too dark to hide a bright pixel. A lone pixel on black has
 /// the darkest such mean.
 #[test]
 fn no_lone_pixel_that_passes_a_high_threshold_is_skipped() {
