@@ -1,5 +1,6 @@
 //! `cargo bench`: GPU time for each preset and way in, as Markdown tables.
 //! `cargo bench -- --passes` adds the time of each pass, and `cargo bench -- depth` prints only that table.
+//! On a software rasteriser, `depth` and `effects` take minutes.
 
 mod depth;
 mod effects;

@@ -7,7 +7,7 @@
 // Any other texel is summed again, from single pixels. So is one that meets a NaN, which filtering spreads to its whole tap.
 //
 // Where it falls short: a negative pixel should count as 0. Here it is averaged with its three neighbours before it can be
-// noticed, and dims them.
+// noticed, so it can take as much light from their glow as it is below 0.
 
 struct Taps {
     // Along each axis, a tap reads one pair of pixels, and is placed between them so that bilinear filtering
@@ -23,8 +23,8 @@ struct Taps {
     pixel: vec2f,
 }
 
-// One texel of the result, as `sum_bright_parts` gives it. `tappable` is the same picture as `image`, which may be of a
-// format that cannot be filtered if there are no taps.
+// One texel of the result, as `sum_bright_parts` gives it. `tappable` is the same picture as `image`. If that cannot
+// be filtered, `tappable` is a stand-in, and `taps.blocks` is 0.
 fn sum_by_taps_or_pixels(
     tappable: texture_2d<f32>,
     image: texture_2d<f32>,

@@ -47,7 +47,7 @@ fn filter_rows(in: Fragment) -> @location(0) vec4f {
         let at = vec2f(in.position.x * params.stride + params.taps[i].offset, in.position.y);
         let texel = textureSampleLevel(level, bilinear, at * params.texel, 0.0);
         sum += texel.rgb * params.taps[i].weight;
-        needed += texel.a;
+        needed = max(needed, texel.a);
         if i + 1 >= params.count {
             break;
         }

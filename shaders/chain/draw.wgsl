@@ -93,7 +93,7 @@ fn to_output(in: Fragment) -> @location(0) vec4f {
     return select(finish_for_output(in.position.xy), BAR_COLOR, is_on_bar);
 }
 
-// The only draw, if the hardware adds its result to the whole of the scene.
+// In place, for a glow that takes no light from the scene. The hardware adds the result to what is there.
 @fragment
 fn onto_scene(in: Fragment) -> @location(0) vec4f {
     make_choices();

@@ -100,6 +100,9 @@ fn dither_light(color: vec4f, pixel: vec2f) -> vec4f {
 }
 
 // ---- Adding to the scene in place
+//
+// The hardware works out glow + scene * (1 - alpha), and nothing would catch that sum if it overflowed. So the alpha is
+// the share of a float's range that the glow takes up. A glow under 64 dims the scene by less than 0.1%.
 
 // The glow that would leave no room for the scene, as a share of `LARGEST`. It is under 1 because the hardware may
 // round the alpha down to a half float.
@@ -107,8 +110,6 @@ const FILLING_GLOW = 0.998;
 // A glow stops short of that, or an infinite pixel would be multiplied by 0, and become NaN.
 const BRIGHTEST_GLOW = 0.996;
 
-// The hardware works out glow + scene * (1 - alpha), and nothing would catch that sum if it overflowed. So the alpha is
-// the share of a float's range that the glow takes up. A glow under 64 dims the scene by less than 0.1%.
 fn with_room_to_add(light: vec3f) -> vec4f {
     // A format of codes clips the sum.
     if CODES > 0.0 {

@@ -24,9 +24,10 @@ fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     let inner = 1.0 - before - after;
     let first = inner - second;
 
-    // The position is never under -1, so rounding towards 0 keeps `near` inside the image.
+    // Within the picture, the position is never under -1, so rounding towards 0 keeps `near` inside the image. A bar
+    // round the picture discards what it reads.
     let near = vec2i(position);
-    let far = vec2i(min(position + 1.0, draw.source_size - 1.0));
+    let far = vec2i(min(floor(position) + 1.0, draw.source_size - 1.0));
     let top_left = textureLoad(image, near, 0);
     let top_right = textureLoad(image, vec2i(far.x, near.y), 0);
     let bottom_left = textureLoad(image, vec2i(near.x, far.y), 0);

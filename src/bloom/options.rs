@@ -29,8 +29,8 @@ pub(super) fn composite_gain(bloom: &Bloom) -> Vec3 {
 pub(super) fn choices(bloom: &Bloom, conditions: Conditions<'_>, unspread: Vec3) -> Args {
     let uses_options = needs_bright_part(bloom, conditions, unspread) || dirt(bloom, conditions).is_some();
 
-    // When rendering in place, hardware blending can do the composite. It cannot add negative light, or give back
-    // more light than it took from a float, since nothing would catch that sum if it overflowed.
+    // When rendering in place, hardware blending can do the composite, unless the glow is negative or the sum could
+    // overflow. The chain guards a plain sum itself. `Conserve` is safe while it gives back no more light than it took.
     let suits_blending = match bloom.composite {
         Composite::Add => true,
         Composite::Conserve => bloom.gain().max_element() <= 1.0,

@@ -21,7 +21,7 @@ pub(super) struct Taps {
 enum Purpose {
     /// There is no threshold, so the taps give the sum.
     Sum,
-    /// A tap that is no brighter than `up_to` holds no pixel above the threshold.
+    /// A tap that is no brighter than `up_to` holds no pixel above the threshold, unless another is negative.
     FindDark { up_to: f32 },
 }
 

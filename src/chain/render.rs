@@ -94,8 +94,8 @@ impl PostChain {
     /// Draws `scene` through the effects, back onto itself. It needs both usages, and the first call
     /// builds pipelines.
     ///
-    /// Where hardware blending gives the same picture, this is the cheapest way in. Elsewhere it
-    /// costs a copy more than [`render`](Self::render). The result keeps the scene's format and encoding.
+    /// Where hardware blending gives the same picture, this is the cheapest way in, and a NaN or infinite pixel stays
+    /// as it was. Elsewhere it costs a copy more than [`render`](Self::render). The result keeps the scene's format and encoding.
     pub fn render_in_place(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
         self.run(encoder, scene.into(), Destination::InPlace)
     }

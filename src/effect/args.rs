@@ -77,7 +77,8 @@ impl Args {
 
     /// Promises that `fn effect` gives `input_factor · input + light`, where the light does not depend on the
     /// input and is not negative. If the effect is a [glow](super::Change::Glow), hardware blending can then draw
-    /// it in place.
+    /// it in place. With a factor of 1, a half-float input is then dimmed by the share of its range that the light takes
+    /// up, so that the sum cannot overflow.
     pub fn blendable(self, input_factor: Option<[f32; 3]>) -> Self {
         Self { input_factor, ..self }
     }

@@ -310,6 +310,19 @@ fn lanczos_never_rings_and_at_other_sizes_is_linear() {
 }
 
 #[test]
+fn at_three_times_the_size_lanczos_shows_each_pixel_itself_at_its_centre() {
+    let gpu = gpu();
+    let mut post = chain_with(&gpu, [HALF; 2], Look::default());
+    post.set_scaling(Scaling::Lanczos);
+    for size in [[37, 23], [320, 180]] {
+        let scene = noise(size, 1.0, 1);
+        let enlarged = through(&gpu, &mut post, &scene, [HALF; 2], size.map(|side| 3 * side));
+        let centres = Picture::from_fn(size, |x, y| enlarged[[3 * x + 1, 3 * y + 1]]);
+        near!(largest_difference(&centres, &scene), 0, 0.003, "from {size:?}");
+    }
+}
+
+#[test]
 fn sharpening_steepens_a_soft_edge_and_changes_nothing_else() {
     let gpu = gpu();
     let mut post = chain_with(&gpu, [Rgba8Unorm; 2], Look::default());
