@@ -60,7 +60,12 @@ impl Formats {
 
     /// Whether the hardware's blending can add light to the scene.
     pub fn can_blend(self) -> bool {
-        self.is_in_place && self.is_opaque() && self.scene.blends_light()
+        self.is_in_place && self.suits_blending()
+    }
+
+    /// Whether it could, in place.
+    pub fn suits_blending(self) -> bool {
+        self.is_opaque() && self.scene.blends_light() && self.scene == self.output.format
     }
 
     pub fn scene_decoder(self) -> Decoder {

@@ -305,7 +305,12 @@ impl Source for Module<'_> {
 
     fn wgsl(&self) -> String {
         let own = declarations(&(self.formats.wgsl() + &self.effects_wgsl()));
-        let roots: Vec<_> = self.entries().into_iter().map(Entry::name).chain(["vertex"]).collect();
+        let mut entries = self.entries();
+        // A general module serves every way in, so it has the blends even before any frame is drawn in place.
+        if self.recipe.is_none() && self.formats.suits_blending() {
+            entries.extend(Entry::BLENDS);
+        }
+        let roots: Vec<_> = entries.into_iter().map(Entry::name).chain(["vertex"]).collect();
         link(&roots, &[&DRAW, &own])
     }
 
