@@ -1,5 +1,5 @@
 //! A neon vector shooter. Arrows or WASD fly, Space fires, P pauses, T switches trails, Q changes the quality,
-//! F12 takes a screenshot, and Escape quits. Edit `look.json` while it runs, or name another look file as its argument.
+//! R switches supersampling, F12 takes a screenshot, and Escape quits. Edit `look.json` while it runs, or name another look file as its argument.
 //!
 //! `world.rs` is the game, `mood.rs` turns what happens in it into effects, `look_file.rs` reads the artist's
 //! look, and `screen.rs` draws a frame.
@@ -47,7 +47,7 @@ impl App {
         let dt = elapsed.as_secs_f32().min(0.1);
         self.world.update(dt, controls);
         if self.look_file.reload_if_saved() {
-            screen.change_look(&self.look_file.look);
+            screen.change_look(&self.look_file.look)?;
         }
         screen.draw(&self.world, &mut self.options, dt)
     }
@@ -93,6 +93,10 @@ impl ApplicationHandler for App {
                 (KeyCode::KeyT, true) => {
                     self.options.has_trails ^= true;
                     println!("trails: {}", self.options.has_trails);
+                }
+                (KeyCode::KeyR, true) => {
+                    self.options.is_supersampled ^= true;
+                    println!("supersampled: {}", self.options.is_supersampled);
                 }
                 (KeyCode::F12, true) => self.options.wants_screenshot = true,
                 (_, true) => _ = self.held.insert(key),

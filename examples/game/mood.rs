@@ -3,7 +3,9 @@
 //! The artist's look is in `look.json`, and each phase of the game fades to its own version of that. What must
 //! answer at once, such as the flash of a hit, is pinned, so no look can disturb it.
 
-use wgpu_bloom::{Aberration, AnyEffect, Bloom, Exposure, Fade, Handle, Look, PostChain, Starburst};
+use wgpu_bloom::{
+    Aberration, AnyEffect, Bloom, Error, Exposure, Fade, Handle, Look, PostChain, Starburst, Trails,
+};
 
 const BLOOD: [f32; 3] = [0.8, 0.01, 0.02];
 const FADE_SECONDS: f32 = 0.3;
@@ -36,29 +38,24 @@ impl Mood {
 impl Phase {
     const ALL: [Self; 3] = [Self::Playing, Self::Powered, Self::Paused];
 
-    /// Every phase has the same effects, so no fade between them compiles anything.
     fn look(self, artists: &Look) -> Look {
         let mut look = artists.clone();
-        let mut spikes =
-            Starburst { spikes: 4, threshold: 1.0, knee: 0.0, strength: 0.0, ..Starburst::default() };
-        let mut blur = Bloom { strength: 0.0, ..Bloom::BLUR };
-        let mut dimming = Fade::default();
         match self {
-            Self::Playing => {}
+            Self::Playing => look,
             Self::Powered => {
-                spikes.strength = 1.5;
                 if let Some(bloom) = look.get_mut::<Bloom>() {
                     (bloom.strength, bloom.radius) = (3.0 * bloom.strength, 2.0 * bloom.radius);
                 }
+                let spikes =
+                    Starburst { spikes: 4, threshold: 1.0, knee: 0.0, strength: 1.5, ..Starburst::default() };
+                let mut spikes = AnyEffect::from(spikes);
+                spikes.label = Some("power".into());
+                look.placing(spikes)
             }
-            Self::Paused => (blur.strength, dimming.amount) = (1.0, 0.45),
+            Self::Paused => look
+                .with_labeled("pause", Bloom::BLUR)
+                .with_labeled("pause", Fade { amount: 0.45, ..Fade::default() }),
         }
-        let after_bloom =
-            look.effects.iter().position(|effect| effect.get::<Bloom>().is_some()).map_or(0, |at| at + 1);
-        let mut spikes = AnyEffect::from(spikes);
-        spikes.label = Some("power".into());
-        look.effects.insert(after_bloom, spikes);
-        look.with_labeled("pause", blur).with_labeled("pause", dimming)
     }
 }
 
@@ -73,10 +70,12 @@ pub struct Director {
 
 impl Director {
     pub fn new(post: &mut PostChain, artists: &Look) -> Self {
-        // The flash goes before the look, so that the look's bloom sees its light.
-        let flash = post.insert(0, Exposure::default());
+        // Trails and the flash are placed where a camera has them: before the look's bloom, which then sees their light.
+        let trails = post.place(Trails::default());
+        let flash = post.place(Exposure::default());
         let fringes = post.add(Aberration { strength: 0.0 });
         let blood = post.add(Fade { color: BLOOD, amount: 0.0 });
+        post.pin(trails);
         post.pin(flash);
         post.pin(fringes);
         post.pin(blood);
@@ -84,6 +83,11 @@ impl Director {
         let looks = Phase::ALL.map(|phase| phase.look(artists));
         post.set_look(&looks[0]);
         Self { looks, flash, fringes, blood }
+    }
+
+    /// Readies every phase, and every fade between them, for the chain's present output.
+    pub fn compile(&self, post: &mut PostChain) -> Result<(), Error> {
+        post.compile_looks(&self.looks)
     }
 
     pub fn change_look(&mut self, artists: &Look) {

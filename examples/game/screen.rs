@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use common::canvas::Plotter;
 use common::scenes::FORMAT;
 use wgpu_bloom::wgpu::{self, CurrentSurfaceTexture, SurfaceColorSpace, SurfaceColorSpaces, TextureFormat};
-use wgpu_bloom::{Handle, Layer, Look, PostChain, Quality, Trails};
+use wgpu_bloom::{Layer, Look, PostChain, Quality, Trails};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
@@ -25,13 +25,14 @@ const SCREENSHOT_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub struct Options {
     pub quality: Quality,
     pub has_trails: bool,
+    /// The scene is drawn at twice the window's size.
+    pub is_supersampled: bool,
     pub wants_screenshot: bool,
 }
 
 pub struct Screen {
     post: PostChain,
     director: Director,
-    trails: Handle<Trails>,
     /// Kept for a new chain, if the device is lost.
     look: Look,
     seconds_until_asking: f32,
@@ -74,14 +75,9 @@ impl Screen {
         // A float scene lets sparks pile up past white. The configuration tells the chain how to encode.
         let mut post = PostChain::new(&gpu.device, FORMAT, &config)?;
         let director = Director::new(&mut post, look);
-        // The player switches these, so they are no part of the artist's look. They go first, so that they glow.
-        let trails = post.insert(0, Trails::default());
-        post.pin(trails);
-        post.compile();
-        // The first screenshot should not stall the game either.
-        post.set_output(SCREENSHOT_FORMAT)?;
-        post.compile();
-        post.set_output(&config)?;
+        // A supersampled scene is shrunk at once, so the effects cost what they would without it.
+        post.set_scale_first(true);
+        compile(&mut post, &director, &config)?;
 
         let [scene_plotter, hud_plotter] =
             [FORMAT, config.format].map(|format| Plotter::new(&gpu.device, format));
@@ -89,7 +85,6 @@ impl Screen {
         Ok(Self {
             post,
             director,
-            trails,
             look: look.clone(),
             seconds_until_asking: 0.0,
             window,
@@ -104,9 +99,10 @@ impl Screen {
         })
     }
 
-    pub fn change_look(&mut self, look: &Look) {
+    pub fn change_look(&mut self, look: &Look) -> Result<()> {
         self.director.change_look(look);
         self.look = look.clone();
+        compile(&mut self.post, &self.director, &self.config)
     }
 
     pub fn draw(&mut self, world: &World, options: &mut Options, dt: f32) -> Result<()> {
@@ -123,14 +119,20 @@ impl Screen {
             self.seconds_until_asking = SECONDS_BETWEEN_ASKING;
         }
         self.post.set_quality(options.quality);
-        self.post.set_enabled(self.trails, options.has_trails);
+        self.post.set_amount::<Trails>(f32::from(options.has_trails));
         self.director.show(&mut self.post, world.mood);
         self.post.advance(dt);
 
         let (scene, hud) = (&world.scene(), &world.hud(self.post.paper_white()));
-        let scene_view = self.post.scene_view(width, height)?;
+        let (zoom, limits) = (if options.is_supersampled { 2 } else { 1 }, self.gpu.device.limits());
+        let scene_size = size.map(|side| (zoom * side).min(limits.max_texture_dimension_2d));
+        let scene_view = self.post.scene_view(scene_size[0], scene_size[1])?;
         self.gpu.submit(|encoder| {
-            self.scene_plotter.draw(&mut common::begin_pass(encoder, &scene_view, None, None), scene, size);
+            self.scene_plotter.draw(
+                &mut common::begin_pass(encoder, &scene_view, None, None),
+                scene,
+                scene_size,
+            );
             self.post.prepare(encoder, &scene_view, size)?;
 
             let mut pass =
@@ -200,6 +202,14 @@ impl Screen {
         self.window.request_redraw();
         Ok(None)
     }
+}
+
+/// Readies the screenshots' format too, so that the first of them does not stall the game.
+fn compile(post: &mut PostChain, director: &Director, config: &wgpu::SurfaceConfiguration) -> Result<()> {
+    post.set_output(SCREENSHOT_FORMAT)?;
+    director.compile(post)?;
+    post.set_output(config)?;
+    Ok(director.compile(post)?)
 }
 
 /// An HDR format where there is one, and otherwise an sRGB one.

@@ -77,13 +77,13 @@ pub struct BloomFlags {
 #[group(id = "effects", requires = "input")]
 #[command(next_help_heading = "The chain")]
 pub struct ChainFlags {
-    /// The whole chain: a look file, or arcade, vector, natural, cinema or retro. Nothing is added to it
+    /// The whole chain: a look file, or arcade, vector, vivid, natural, cinema or retro. Nothing is added to it
     #[arg(long, value_name = "FILE|NAME", conflicts_with_all = ["bloom", "chain", "tonemap", "exposure"])]
     pub look: Option<PathBuf>,
     /// Effects at their defaults, in order, such as bloom,starburst,tonemap,anti-alias,sharpen [default: bloom]
     #[arg(long, value_delimiter = ',')]
     pub chain: Vec<String>,
-    /// agx, blender-agx, neutral, aces, reinhard or none [default: agx where HDR must be fitted, else none]
+    /// agx, blender-agx, neutral, aces, aces-film, reinhard or none [default: agx where HDR must be fitted, else none]
     #[arg(long)]
     pub tonemap: Option<Curve>,
     /// Multiplies the light before the tone curve

@@ -75,7 +75,7 @@ fn named(path: &Path) -> Result<Look> {
             let hint = if path.exists() {
                 ""
             } else {
-                " (the ready-made ones are arcade, vector, natural, cinema and retro)"
+                " (the ready-made ones are arcade, vector, vivid, natural, cinema and retro)"
             };
             format!("cannot read the look {}{hint}", path.display())
         }),

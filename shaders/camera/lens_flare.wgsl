@@ -24,6 +24,8 @@ struct Params {
     // ghost's own scale.
     ghost_shrink: vec3f,
     halo: f32,
+    // roll_off * strength, since the strength is applied later.
+    roll_off: f32,
     // In texels. The ring is a little wider for red, and narrower for blue.
     halo_radii: vec3f,
 }
@@ -161,7 +163,8 @@ fn ghosts(in: Fragment) -> @location(0) vec4f {
         + ghost(small, mapping, from_centre, 0.58, vec3f(0.4, 1.0, 0.8) * 0.05);
     // A smaller ghost packs its light more densely.
     let density = params.ghost_shrink * params.ghost_shrink;
-    return store(sum * density + params.halo * tap(halo_image, position / params.extent));
+    let flare = sum * density + params.halo * tap(halo_image, position / params.extent);
+    return store(flare / (1.0 + params.roll_off * brightest(abs(flare))));
 }
 
 fn ghost(image: texture_2d<f32>, mapping: Mapping, from_centre: vec2f, scale: f32, color: vec3f) -> vec3f {

@@ -31,7 +31,7 @@ fn encode_for_texture(color: vec4f) -> vec4f {
     if COMPRESSES && choices.stored == COMPRESSED {
         signal = vec4f(srgb_encode(cap(color.rgb, BRIGHTEST_COMPRESSED)), color.a);
     } else if HAS_LANCZOS && choices.stored == ROOTS {
-        signal = to_roots(vec4f(cap(color.rgb, HALF_MAX * HALF_MAX), color.a));
+        signal = to_roots(vec4f(cap(color.rgb, HALF_MAX * sqrt(HALF_MAX)), color.a));
     }
     let finite = clamp(signal, vec4f(-HALF_MAX), vec4f(HALF_MAX));
     return vec4f(nearest_half(finite.rgb), finite.a);

@@ -1,17 +1,25 @@
 // `Scaling::Lanczos`: enlarging by a filter that is four pixels wide. Its outer weights are negative, which keeps
 // edges steep.
 //
-// It works on the square roots of the light, which are about evenly spaced to the eye. The draw before it writes
-// those, since it has fewer pixels to work them out for.
+// It works on the light to the power of 2/3, here called its roots. On the light itself, the filter would add a quarter to
+// a star of one pixel, since the negative ring round it is cut off. On square roots it would lose more than that. The draw
+// before it writes the roots, since it has fewer pixels to work them out for.
 
 const HAS_LANCZOS = true;
 
+// Keeps black from raising 0 to a negative power.
+const LEAST_FOR_ROOTS = 1e-30;
+
 fn to_roots(color: vec4f) -> vec4f {
-    return sign(color) * sqrt(abs(color));
+    return color * pow(max(abs(color), vec4f(LEAST_FOR_ROOTS)), vec4f(-1.0 / 3.0));
 }
 
-// Lanczos's window of two lobes is close to a cubic that has this slope where it first crosses 0 (Keys, 1981).
-const LOBE_SLOPE = -0.65;
+fn from_roots(roots: vec4f) -> vec4f {
+    return roots * sqrt(abs(roots));
+}
+
+// Lanczos's window of two lobes is close to a cubic that has about this slope where it first crosses 0 (Keys, 1981).
+const LOBE_SLOPE = -0.75;
 
 fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     let position = uv * draw.source_size - 0.5;
@@ -34,23 +42,23 @@ fn lanczos(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     let bottom_right = textureLoad(image, far, 0);
     var sum = first.y * (first.x * top_left + second.x * top_right) + second.y * (first.x * bottom_left + second.x * bottom_right);
 
-    // One bilinear tap reads the two pixels on each side of those four. The corners weigh too little to be read.
+    // One bilinear tap reads the two pixels on each side of those four. The corners weigh too little to be read, so
+    // each corner's weight is shared by the two sides next to it.
+    let side = (inner + 1.0) / 2.0;
     let texel = draw.source_pixel;
     let first_uv = uv - t * texel;
     let before_uv = first_uv - texel;
     let between_uv = first_uv + second / inner * texel;
     let after_uv = first_uv + 2.0 * texel;
-    sum += inner.x * before.y * tap_roots(image, vec2f(between_uv.x, before_uv.y));
-    sum += inner.x * after.y * tap_roots(image, vec2f(between_uv.x, after_uv.y));
-    sum += inner.y * before.x * tap_roots(image, vec2f(before_uv.x, between_uv.y));
-    sum += inner.y * after.x * tap_roots(image, vec2f(after_uv.x, between_uv.y));
-    let total_weight = 1.0 - (1.0 - inner.x) * (1.0 - inner.y);
+    sum += side.x * before.y * tap_roots(image, vec2f(between_uv.x, before_uv.y));
+    sum += side.x * after.y * tap_roots(image, vec2f(between_uv.x, after_uv.y));
+    sum += side.y * before.x * tap_roots(image, vec2f(before_uv.x, between_uv.y));
+    sum += side.y * after.x * tap_roots(image, vec2f(after_uv.x, between_uv.y));
 
     // Held between the four nearest pixels, it cannot ring.
     let least = min(min(top_left, top_right), min(bottom_left, bottom_right));
     let most = max(max(top_left, top_right), max(bottom_left, bottom_right));
-    let roots = clamp(sum / total_weight, least, most);
-    return roots * abs(roots);
+    return from_roots(clamp(sum, least, most));
 }
 
 // One binding serves both the scene and the textures between draws. So if the scene's format cannot be filtered,

@@ -23,6 +23,10 @@ struct Params {
     cube_offset: vec3f,
     // 1 if the 3D table holds moves, and 0 if it holds colours.
     input_weight: f32,
+    // For LogC: the matrix to the table's primaries, as what it makes of each channel.
+    from_red: vec3f,
+    from_green: vec3f,
+    from_blue: vec3f,
 }
 
 var shaper: texture_2d<f32>;
@@ -43,7 +47,7 @@ fn effect(uv: vec2f, params: Params) -> vec4f {
     }
     var value = select(color.rgb / dimmed_by, srgb_encode(color.rgb / dimmed_by), params.is_encoded != 0u);
     if params.takes_log != 0u {
-        value = log_c(color.rgb);
+        value = log_c(mat3x3f(params.from_red, params.from_green, params.from_blue) * color.rgb);
     }
     if params.has_shaper != 0u {
         let at = saturate((value - params.shaper_min) / (params.shaper_max - params.shaper_min));

@@ -14,6 +14,7 @@ const NEUTRAL = 1u;
 const ACES = 2u;
 const REINHARD = 3u;
 const BLENDER_AGX = 5u;
+const ACES_FILM = 6u;
 
 // Every curve is flat long before this, and squares of it stay finite.
 const BRIGHTEST = 1e9;
@@ -56,6 +57,8 @@ fn curve(light: vec3f, choice: u32) -> vec3f {
         shown = aces(light);
     } else if choice == BLENDER_AGX {
         shown = blender_agx(light);
+    } else if choice == ACES_FILM {
+        shown = aces_film(light);
     } else if choice == REINHARD {
         shown = light / (1.0 + light);
     }
@@ -158,4 +161,9 @@ const ACES_GAIN = 1.0 / 0.6;
 fn aces(light: vec3f) -> vec3f {
     let v = ACES_IN * (light * ACES_GAIN);
     return saturate(ACES_OUT * ((v * (v + 0.0245786) - 0.000090537) / (v * (0.983729 * v + 0.432951) + 0.238081)));
+}
+
+// Krzysztof Narkowicz's fit to the same transforms' curve for greys, used on each channel (2016). It reaches 1 at 7.2.
+fn aces_film(light: vec3f) -> vec3f {
+    return saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
 }

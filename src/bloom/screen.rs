@@ -8,6 +8,9 @@ use crate::error::Result;
 
 /// Of the wide blur, as a share of the picture's height.
 const SIGMA: f32 = 0.13;
+/// The wide blur is also at least this many times the glow's radius. If it fell off faster than the glow does, it would
+/// hold the glow back most at the light itself, and leave a dark disc there.
+const LEAST_RADII: f32 = 4.0;
 
 pub(super) fn shader() -> Shader {
     shader!("bloom/screen")
@@ -15,11 +18,12 @@ pub(super) fn shader() -> Shader {
 
 /// The glow as it is screened, with the bloom's gain already in it.
 pub(super) fn draw(frame: &mut Frame<'_, '_>, bloom: &Bloom, light: &Light) -> Result<Blurred> {
-    let prefilter = bloom.choose_prefilter(bloom.radius_in_pixels(light.image.size(), &frame.info));
+    let radius = bloom.radius_in_pixels(light.image.size(), &frame.info);
+    let sigma = (SIGMA * light.image.size()[1] as f32).max(LEAST_RADII * radius.y);
+    let prefilter = bloom.choose_prefilter(radius);
     let bright = prefilter.draw(frame, light, bloom.bright_threshold())?;
     let pyramid = prefilter.pyramid(light.image.size());
-    let (surroundings, levels) =
-        pyramid.blur_coarsely(frame, bright, SIGMA * light.image.size()[1] as f32)?;
+    let (surroundings, levels) = pyramid.blur_coarsely(frame, bright, sigma)?;
     let Blurred { image, uv_scale, .. } = match bloom.kernel {
         Kernel::RingOnePass => one_pass::draw(frame, bloom, light)?,
         _ => bloom.blur(frame, light, levels, pyramid)?,

@@ -102,7 +102,7 @@ built_in_choice! {
         /// never clips, and it is held back where much of the frame is bright.
         ///
         /// ```text
-        /// W   = the brightest channel of (B blurred by a Gaussian whose σ is 13% of the height)
+        /// W   = the brightest channel of (B blurred by a Gaussian whose σ is 13% of the height, or 4 radii if that is more)
         /// out = scene + (1 - exp(-gain · G / (1 + 60 · W^1.5))) · saturate(1 - brightest(scene))
         /// ```
         Screen = "screen",

@@ -41,6 +41,9 @@ built_in! {
         pub knee: f32 = 8.0, 0.0..=100.0;
         /// The most that one pixel may contribute.
         pub limit: Option<f32> = None, 0.0..=10000.0;
+        /// Holds bright ghosts back, so that they stay see-through: before the tint, the flare's light only approaches
+        /// 1 over this. At 0 it is in proportion to the lights.
+        pub roll_off: f32 = 0.0, 0.0..=100.0;
         /// Accuracy against cost. Fast ghosts have softer edges, and the same light.
         pub quality: Quality = Quality::High;
     }
@@ -159,6 +162,7 @@ impl LensFlare {
             .value("third_side", side(240.0))
             .value("ghost_shrink", ghost_scale.recip().to_array())
             .value("halo", self.halo.clamp(0.0, 1e3))
+            .value("roll_off", (self.roll_off.max(0.0) * self.strength.abs()).min(1e6))
             .value("halo_radii", halo_radii.to_array());
         let mut draw_hexagon = |radius: f32| {
             let args = args.clone().value("radius", radius.max(1.0));

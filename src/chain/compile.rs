@@ -14,7 +14,7 @@ use super::program::{Entry, Module, Program};
 use super::recipe::{Recipe, entry_for, has_continuous_tones};
 use super::resolve;
 use super::setup::{Setup, Way};
-use super::step::{LiveStep, Step, candidates, forms_of, live_steps};
+use super::step::{LiveStep, Step, candidates, forms_of};
 use crate::effect::Reads;
 use crate::error::Result;
 use crate::gpu::{Context, HALF_FLOAT};
@@ -25,6 +25,8 @@ pub(super) struct Compiled {
     pub steps: Vec<Arc<Step>>,
     /// The general programs. There is one, unless the chain has more textures, parameters or warps than one has room for.
     programs: Vec<Program>,
+    /// The programs are the stock's, which have other steps too.
+    is_borrowed: bool,
     built_for: Vec<Formats>,
 }
 
@@ -33,19 +35,44 @@ impl PostChain {
     /// Builds the pipelines for the present order now, instead of in its first frame. It also specialises them for
     /// the present switches and choices, and the last frame's sizes, which makes such frames a little cheaper.
     ///
-    /// Several orders can be readied in turn: the 512 shaders last used stay built. Of a custom effect, that holds
-    /// for the last eight texts under one name.
+    /// For several looks and the fades between them, call [`compile_looks`](Self::compile_looks). The 512 shaders last used
+    /// stay built. Of a custom effect, that holds for the last eight texts under one name.
     pub fn compile(&mut self) {
         // An error is reported by the frame that meets it.
-        _ = self.update_steps();
-        let way = if self.renderer.has_drawn_in_place { Way::InPlace } else { Way::Render };
-        for formats in self.formats_to_build(way) {
+        _ = self.try_compile();
+    }
+
+    /// Builds all that it can, and then reports the first effect that it could not build.
+    pub(super) fn try_compile(&mut self) -> Result<()> {
+        let updated = self.update_steps();
+        if self.compiled.is_borrowed {
+            self.compiled = Compiled::of(std::mem::take(&mut self.compiled.steps));
+        }
+        for formats in self.formats_to_build(self.usual_way()) {
             self.build(formats, true);
         }
         if self.scene_samples > 1 {
             resolve::compile(&self.context, self.scene, self.scene_samples);
         }
         self.compile_depth();
+        let formats = self.formats(Way::Render, self.transparency());
+        let check =
+            |program| Module::general(program, formats).pipeline(&self.context, Entry::ToOutput).map(drop);
+        updated.and_then(|()| self.compiled.programs.iter().try_for_each(check))
+    }
+
+    /// Builds general programs that have the present list's `steps` among them. It returns them, with any that the
+    /// backend has refused in parts.
+    pub(super) fn build_programs(&self, steps: Vec<Arc<Step>>, programs: Vec<Program>) -> Vec<Program> {
+        let mut compiled = Compiled { steps, programs, ..Compiled::default() };
+        for formats in self.formats_to_build(self.usual_way()) {
+            compiled.build_general(&self.context, formats);
+        }
+        compiled.programs
+    }
+
+    fn usual_way(&self) -> Way {
+        if self.renderer.has_drawn_in_place { Way::InPlace } else { Way::Render }
     }
 
     /// Builds whatever a frame that goes this `way` could need, unless that has been done for the present list.
@@ -79,21 +106,40 @@ impl PostChain {
         if steps_match && old.steps.len() == forms.len() && !old.programs.is_empty() {
             return Ok(());
         }
-        let step_for = |form| match old.steps.iter().find(|step| step.is_for(form)) {
-            Some(known) => Ok(known.clone()),
-            None => Step::new(form).map(Arc::new),
-        };
-        let steps = forms.iter().map(step_for).collect::<Result<Vec<_>>>()?;
-        self.compiled = Compiled { programs: pack_into_programs(&steps), steps, built_for: Vec::new() };
+        self.compiled = Compiled::of(self.current_steps()?);
+        self.borrow_unless_built();
         self.renderer.pool.expire();
         Ok(())
+    }
+
+    /// One step for each form of each effect that the chain has now.
+    pub(super) fn current_steps(&self) -> Result<Vec<Arc<Step>>> {
+        let step_for = |form| match self.compiled.steps.iter().find(|step| step.is_for(&form)) {
+            Some(known) => Ok(known.clone()),
+            None => Step::new(&form).map(Arc::new),
+        };
+        forms_of(&self.slots).map(step_for).collect()
+    }
+
+    /// Takes the stock's programs, if that spares a frame from compiling.
+    fn borrow_unless_built(&mut self) {
+        let formats = self.formats(Way::Render, self.transparency());
+        let is_built = |program: &Program| {
+            Module::general(program, formats).built_pipeline(&self.context, Entry::ToOutput).is_some()
+        };
+        if let Some(borrowed) = self.stock.lend_to(&self.compiled.steps)
+            && borrowed.iter().all(is_built)
+            && !self.compiled.programs.iter().all(is_built)
+        {
+            (self.compiled.programs, self.compiled.is_borrowed) = (borrowed, true);
+        }
     }
 
     /// Builds the general pipelines. It builds any others only if the host has asked, or if a general one was new. A list
     /// with no new one has been readied before, so its frames must not compile.
     fn build(&mut self, formats: Formats, is_asked_for: bool) {
         let (setup, context) = (self.setup(formats, self.renderer.shapes), &self.context);
-        let steps = live_steps(&self.compiled.steps, &self.slots, &setup.info, self.depth.is_some());
+        let steps = self.live_steps(&setup.info, self.depth.is_some());
         let is_new = self.compiled.build_general(context, formats);
         self.compiled.keep_draws_whole(context, &setup, &steps, is_new || is_asked_for);
         if is_new || is_asked_for {
@@ -103,6 +149,10 @@ impl PostChain {
 }
 
 impl Compiled {
+    fn of(steps: Vec<Arc<Step>>) -> Self {
+        Self { programs: pack_into_programs(&steps), steps, ..Self::default() }
+    }
+
     /// The draws that these steps make, each of which some general pipeline can draw.
     pub fn plans(&self, steps: &[LiveStep], route: Route) -> Vec<Plan> {
         plans(&candidates(steps), route, |places| self.program_with(&at_places(steps, places)).is_some())
@@ -210,7 +260,7 @@ fn at_places<'a>(steps: &'a [LiveStep], places: &[usize]) -> Vec<&'a LiveStep> {
 /// Fills programs in order, whatever is switched on. A draw cannot span two programs. So the steps that would share a
 /// draw start a new program unless they all fit, and are parted only if they are too much for any one. The same goes for
 /// the forms of a cross-fade.
-fn pack_into_programs(steps: &[Arc<Step>]) -> Vec<Program> {
+pub(super) fn pack_into_programs(steps: &[Arc<Step>]) -> Vec<Program> {
     let at_work = |step: &Arc<Step>| Candidate {
         traits: step.traits,
         is_idle: false,

@@ -258,7 +258,7 @@ impl Drawing<'_> {
         if !self.setup.formats.is_opaque() {
             next.glow = Some(list_part(Part::Glow)?);
         }
-        // No effect's passes can read square roots.
+        // No effect's passes can read Lanczos's roots.
         let source = &ready.source;
         let is_readable = draw.source != Stored::Roots || source.before_glows.image != source.light.image;
         if is_readable && steps.iter().all(|live| live.step.traits.change != Change::Any) {

@@ -1,6 +1,6 @@
 //! Editing a chain. Nothing here touches the GPU.
 
-use super::slot::{Side, Slot};
+use super::slot::{End, Slot};
 use super::{EffectId, Handle, PostChain};
 use crate::effect::{Effect, HostTexture, Parameter, Value};
 use crate::error::{Error, Result, Role};
@@ -135,16 +135,17 @@ impl PostChain {
         self.position(effect).map(|index| &self.slots[index])
     }
 
-    fn slot_mut(&mut self, effect: impl Into<EffectId>) -> Option<&mut Slot> {
+    pub(super) fn slot_mut(&mut self, effect: impl Into<EffectId>) -> Option<&mut Slot> {
         self.position(effect).map(|index| &mut self.slots[index])
     }
 
     fn put(&mut self, index: usize, slot: Slot) {
-        let is_in_front = self
-            .slots
-            .get(..index)
-            .is_some_and(|earlier| earlier.iter().all(|it| it.side == Side::BeforeLook));
-        let side = if is_in_front { Side::BeforeLook } else { Side::AfterLook };
-        self.slots.insert(index.min(self.slots.len()), Slot { side, ..slot });
+        let put_at = match self.slots.get(..index) {
+            Some(earlier) if earlier.iter().all(Slot::is_at_front) => End::Front,
+            _ if index >= self.slots.len() => End::Back,
+            _ => End::Neither,
+        };
+        self.slots
+            .insert(index.min(self.slots.len()), Slot { rank: None, before_custom: None, put_at, ..slot });
     }
 }

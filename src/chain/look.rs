@@ -1,7 +1,7 @@
 //! A look in a running game. The look's effects are replaced as a whole, and the game's pinned ones stay.
 
-use super::slot::{Side, Slot};
-use super::{EffectId, Handle, PostChain};
+use super::slot::Slot;
+use super::{Handle, PostChain};
 use crate::effect::{AnyEffect, Effect};
 use crate::look::{Goal, Look, Transition, identities};
 
@@ -59,14 +59,6 @@ impl PostChain {
         Look { effects: of_look.map(|slot| slot.effect.clone()).collect() }
     }
 
-    /// Makes an effect the game's own, such as a hit flash or the player's gamma. Looks then leave it alone.
-    /// It runs before all of a look's effects if it was put there, and otherwise after them.
-    pub fn pin(&mut self, effect: impl Into<EffectId>) {
-        if let Some(index) = self.position(effect) {
-            self.slots[index].is_pinned = true;
-        }
-    }
-
     /// The look's first effect of this type. It is never a pinned one.
     pub fn find<E: Effect>(&self) -> Option<Handle<E>> {
         self.find_among(|_| true)
@@ -100,18 +92,10 @@ impl PostChain {
     }
 
     fn show(&mut self, look: &Look) {
-        // Pinned effects that are before the look's first effect stay there, and the rest go after its last.
-        // With no effect of a look to go by, each pinned effect stays on the side that it was last on.
-        let first_of_look = self.slots.iter().position(|slot| !slot.is_pinned);
-        let last_before = self.slots.iter().rposition(|slot| slot.side == Side::BeforeLook);
-        let count_before = first_of_look.unwrap_or(last_before.map_or(0, |index| index + 1));
-        for (index, slot) in self.slots.iter_mut().enumerate() {
-            slot.side = if index < count_before { Side::BeforeLook } else { Side::AfterLook };
-        }
-        let (after, old): (Vec<_>, Vec<_>) =
-            self.slots.drain(count_before..).partition(|slot| slot.is_pinned);
-        self.slots.extend(take_over(old, &look.effects));
-        self.slots.extend(after);
+        self.rank_pinned();
+        let (pinned, old): (Vec<_>, Vec<_>) = self.slots.drain(..).partition(|slot| slot.is_pinned);
+        self.slots = take_over(old, &look.effects);
+        pinned.into_iter().for_each(|slot| self.put_by_rank(slot));
     }
 }
 

@@ -13,8 +13,9 @@
 //! | `recipe.rs` | Chooses how one draw reads, mixes and writes |
 //! | `program.rs` | Writes a draw's WGSL |
 //!
-//! `compile.rs` builds the pipelines for all that ahead.
+//! `compile.rs` builds the pipelines for all that ahead, and `stock.rs` those that the fades between many looks share.
 
+mod amounts;
 mod camera;
 mod compile;
 mod depth;
@@ -27,6 +28,7 @@ mod host;
 mod list;
 mod look;
 mod pass;
+mod pinned;
 mod plan;
 mod program;
 mod recipe;
@@ -35,16 +37,19 @@ mod resolve;
 mod setup;
 mod slot;
 mod step;
+mod stock;
 
 pub use fit::{Fit, Placement};
 pub use handle::{EffectId, Handle};
 
 pub(crate) use render::Destination;
 
+use self::amounts::Amounts;
 use self::camera::Camera;
 use self::compile::Compiled;
 use self::render::Renderer;
 use self::slot::Slot;
+use self::stock::Stock;
 use crate::effect::{Quality, Scaling};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Context, Format, HALF_FLOAT, HdrDisplay, Layer, Target, Timestamps};
@@ -69,7 +74,9 @@ pub struct PostChain {
     transition: Option<Transition>,
     /// The look that `fade_to` was last given, even if it has arrived.
     goal: Option<Goal>,
+    amounts: Amounts,
     compiled: Compiled,
+    stock: Stock,
     context: Context,
     scene: Format,
     /// For `scene_view`.
@@ -87,6 +94,7 @@ pub struct PostChain {
 #[derive(Clone, Copy, Debug)]
 struct Options {
     scaling: Scaling,
+    scales_first: bool,
     fit: Fit,
     dither: bool,
     quality: Quality,
@@ -112,10 +120,13 @@ impl PostChain {
             slots: Vec::new(),
             transition: None,
             goal: None,
+            amounts: Amounts::default(),
             compiled: Compiled::default(),
+            stock: Stock::default(),
             context: Context::new(device),
             options: Options {
                 scaling: Scaling::default(),
+                scales_first: false,
                 fit: Fit::default(),
                 dither: true,
                 quality: Quality::High,
@@ -149,6 +160,12 @@ impl PostChain {
     /// Sets how the scene is enlarged for an output of another size. A change to or from `Lanczos` builds pipelines.
     pub fn set_scaling(&mut self, scaling: Scaling) {
         self.options.scaling = scaling;
+    }
+
+    /// Sets whether the scene is scaled to the output's size before any effect runs. For a supersampled scene, the
+    /// effects then cost what they would at the output's size, and one draw more. It is off at first, and never compiles.
+    pub fn set_scale_first(&mut self, scale_first: bool) {
+        self.options.scales_first = scale_first;
     }
 
     /// Sets where the picture lies on an output of another shape.

@@ -11,7 +11,7 @@ use super::draw::Drawing;
 use super::eyes::{Eye, Eyes, Places};
 use super::host::HostViews;
 use super::setup::{Setup, Shapes, Way};
-use super::step::{LiveStep, live_steps};
+use super::step::LiveStep;
 use super::{Fit, PostChain};
 use crate::effect::{Args, FrameInfo, Purpose};
 use crate::error::{Error, Result, Role};
@@ -267,7 +267,7 @@ impl PostChain {
         has_depth: bool,
         output: Option<&Region>,
     ) -> Result<Vec<LiveStep>> {
-        let steps = live_steps(&self.compiled.steps, &self.slots, &setup.info, has_depth);
+        let steps = self.live_steps(&setup.info, has_depth);
         for live in steps.iter().filter(|live| live.weight > 0.0) {
             let slot = &mut self.slots[live.slot];
             slot.check_textures(&self.context.device, &live.step.shaders, output)?;

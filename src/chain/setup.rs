@@ -82,7 +82,8 @@ impl PostChain {
 
     /// The declared transparency, raised if an effect needs alpha to cover its glow.
     pub(super) fn transparency(&self) -> Transparency {
-        self.transparency_if(forms_of(&self.slots).any(|it| it.weight() > 0.0 && it.form.inner.covers_glow()))
+        let mut shown = forms_of(&self.slots).filter(|placed| self.amounts.shows(placed));
+        self.transparency_if(shown.any(|placed| placed.form.inner.covers_glow()))
     }
 
     pub(super) fn transparency_if(&self, covers_glow: bool) -> Transparency {
@@ -110,7 +111,12 @@ impl Setup {
             (_, Scaling::Lanczos) if scene_size.cmple(output_size).all() => Scale::Lanczos,
             _ => Scale::Box,
         };
-        Route { scene, scale, ends_in_eight_bits: self.formats.ends_in_eight_bits() }
+        Route {
+            scene,
+            scale,
+            scales_first: self.options.scales_first,
+            ends_in_eight_bits: self.formats.ends_in_eight_bits(),
+        }
     }
 
     /// The pixels of a draw, without any bars.

@@ -4,6 +4,7 @@ use super::EffectId;
 use crate::effect::{AnyEffect, AnyState, HostTexture, Shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::Region;
+use crate::look::Rank;
 use crate::wgpu::{Device, TextureDimension, TextureUsages};
 
 #[derive(Clone, Debug)]
@@ -14,14 +15,20 @@ pub(super) struct Slot {
     pub states: Vec<AnyState>,
     pub textures: Vec<HostTexture>,
     pub is_pinned: bool,
-    /// Where it goes if it is pinned, and the chain has none of a look's effects to tell that by.
-    pub side: Side,
+    /// Where it goes in a look, if it is pinned. Unless it was placed, that is settled when the look next changes.
+    pub rank: Option<Rank>,
+    /// The name of the look's custom effect that it was put before, since no rank can tell that place.
+    pub before_custom: Option<String>,
+    pub put_at: End,
 }
 
+/// Where in the list an effect was put. That tells a pinned effect's rank, where no effect of a look does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Side {
-    BeforeLook,
-    AfterLook,
+pub(super) enum End {
+    /// Before all but other effects that were put there.
+    Front,
+    Back,
+    Neither,
 }
 
 impl Slot {
@@ -32,8 +39,14 @@ impl Slot {
             effect,
             textures: Vec::new(),
             is_pinned: false,
-            side: Side::AfterLook,
+            rank: None,
+            before_custom: None,
+            put_at: End::Back,
         }
+    }
+
+    pub fn is_at_front(&self) -> bool {
+        self.rank.map_or(self.put_at == End::Front, |rank| rank == Rank::First)
     }
 
     /// Takes the states of an earlier slot of the same effect. Each form takes that of the old form that it has grown

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::EffectId;
 use super::plan::{Candidate, Traits};
 use super::slot::Slot;
+use super::{EffectId, PostChain};
 use crate::effect::{Args, Change, Conditions, Erased, Form, FrameInfo, Shader};
 use crate::error::{Error, Result};
+use crate::gpu::Source;
 use crate::wgsl::Function;
 
 /// An effect, and the place of one of its forms.
@@ -21,7 +22,7 @@ pub(super) struct PlacedForm<'a> {
     pub id: StepId,
     /// The effect's place in the chain.
     place: usize,
-    slot: &'a Slot,
+    pub slot: &'a Slot,
     pub form: &'a Form,
 }
 
@@ -45,7 +46,7 @@ impl PlacedForm<'_> {
 }
 
 /// What is known of a step for as long as its effect keeps its WGSL.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Step {
     pub id: StepId,
     shaders_version: u64,
@@ -77,6 +78,11 @@ impl Step {
         self.id == placed.id && self.shaders_version == placed.form.inner.shaders_version()
     }
 
+    /// Whether a program would have the same WGSL with the other step in this one's place.
+    pub fn has_same_code(&self, other: &Self) -> bool {
+        self.shaders[0].id() == other.shaders[0].id() && self.traits == other.traits
+    }
+
     /// Whether its function or any of its passes needs the scene's depth.
     pub fn reads_depth(&self) -> bool {
         let mut passes = self.shaders.iter().flat_map(|shader| &shader.interface().passes);
@@ -90,28 +96,37 @@ pub(super) struct LiveStep {
     /// The effect's place in the chain.
     pub slot: usize,
     pub settings: Box<dyn Erased>,
-    /// How far it has faded in.
+    /// How far its result is mixed in.
     pub weight: f32,
+    /// The same, leaving out a player's slider that is above 0. A frame may be drawn twice while this is low, as is fine
+    /// for the moment that a fade takes.
+    faded_in: f32,
     /// Its effect's [`choices`](crate::Effect::choices). `None` if it is idle.
     pub choices: Option<Args>,
 }
 
-/// Asks each effect that is switched on whether it has anything to do. There is one of the `steps` for each form.
-pub(super) fn live_steps(
-    steps: &[Arc<Step>],
-    slots: &[Slot],
-    info: &FrameInfo,
-    has_depth: bool,
-) -> Vec<LiveStep> {
-    let mut live = Vec::new();
-    for (step, placed) in steps.iter().zip(forms_of(slots)).filter(|(_, placed)| placed.slot.effect.enabled) {
-        let conditions = Conditions { info, textures: &placed.slot.textures };
-        let (settings, weight) = (placed.form.inner.as_drawn(info.quality), placed.weight());
-        let is_idle = weight == 0.0 || (step.reads_depth() && !has_depth) || settings.is_idle(conditions);
-        let choices = (!is_idle).then(|| settings.choices(conditions));
-        live.push(LiveStep { step: step.clone(), slot: placed.place, settings, weight, choices });
+impl PostChain {
+    /// Asks each effect that is switched on whether it has anything to do. The compiled steps must be up to date.
+    pub(super) fn live_steps(&self, info: &FrameInfo, has_depth: bool) -> Vec<LiveStep> {
+        let mut live = Vec::new();
+        let steps = self.compiled.steps.iter().zip(forms_of(&self.slots));
+        for (step, placed) in steps.filter(|(_, placed)| placed.slot.effect.enabled) {
+            let conditions = Conditions { info, textures: &placed.slot.textures };
+            let (settings, weight) = self.amounts.applied_to(&placed, step.traits.change, info.quality);
+            let is_idle = weight == 0.0 || (step.reads_depth() && !has_depth) || settings.is_idle(conditions);
+            let faded_in = if weight > 0.0 { placed.weight() } else { 0.0 };
+            let choices = (!is_idle).then(|| settings.choices(conditions));
+            live.push(LiveStep {
+                step: step.clone(),
+                slot: placed.place,
+                settings,
+                weight,
+                faded_in,
+                choices,
+            });
+        }
+        live
     }
-    live
 }
 
 impl LiveStep {
@@ -138,7 +153,7 @@ pub(super) fn candidates(steps: &[LiveStep]) -> Vec<Candidate> {
         Candidate {
             traits: own.step.traits,
             is_idle: own.is_idle(),
-            weight: steps.iter().filter(|form| form.slot == own.slot).map(|form| form.weight).sum(),
+            weight: steps.iter().filter(|form| form.slot == own.slot).map(|form| form.faded_in).sum(),
             is_whole_curve: curves.map(|form| form.weight).sum::<f32>() > WHOLE,
             is_linear: own.choices.as_ref().is_some_and(|choices| choices.is_linear),
         }

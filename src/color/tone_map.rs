@@ -13,7 +13,7 @@ built_in! {
         /// Multiplies the light first: 0.5 is a stop darker, 2 a stop brighter.
         pub exposure: f32 = 1.0, 0.03..=32.0;
     }
-    presets { "agx" => AGX, "blender-agx" => BLENDER_AGX, "neutral" => NEUTRAL, "aces" => ACES, "reinhard" => REINHARD, "none" => NONE }
+    presets { "agx" => AGX, "blender-agx" => BLENDER_AGX, "neutral" => NEUTRAL, "aces" => ACES, "aces-film" => ACES_FILM, "reinhard" => REINHARD, "none" => NONE }
 }
 
 built_in_choice! {
@@ -33,6 +33,9 @@ built_in_choice! {
         /// AgX close to Blender 4's, so that a game matches what its artists saw. It has more contrast than
         /// three.js's, and holds hue better. Saturated blues and greens differ from Blender's by up to 21 codes.
         BlenderAgX = "blender-agx",
+        /// Narkowicz's fit to ACES on each channel, which many games have written for themselves. Bright colours stay
+        /// strong, and reds turn yellow on their way to white. An exposure of 0.6 gives the brightness of ACES itself.
+        AcesFilm = "aces-film",
     }
 }
 
@@ -45,6 +48,8 @@ impl ToneMap {
     pub const NEUTRAL: Self = Self { curve: Curve::Neutral, ..Self::AGX };
     /// [`Curve::Aces`] at exposure 1.
     pub const ACES: Self = Self { curve: Curve::Aces, ..Self::AGX };
+    /// [`Curve::AcesFilm`] at exposure 1.
+    pub const ACES_FILM: Self = Self { curve: Curve::AcesFilm, ..Self::AGX };
     /// [`Curve::Reinhard`] at exposure 1.
     pub const REINHARD: Self = Self { curve: Curve::Reinhard, ..Self::AGX };
     /// [`Curve::None`] at exposure 1.
@@ -79,5 +84,6 @@ same_in_wgsl! {
         "NEUTRAL" => Curve::Neutral as u32,
         "ACES" => Curve::Aces as u32,
         "REINHARD" => Curve::Reinhard as u32,
-        "BLENDER_AGX" => Curve::BlenderAgX as u32;
+        "BLENDER_AGX" => Curve::BlenderAgX as u32,
+        "ACES_FILM" => Curve::AcesFilm as u32;
 }

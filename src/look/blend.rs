@@ -27,7 +27,7 @@ impl Look {
         let (mut effects, mut i, mut j) = (Vec::new(), 0, 0);
         while i < from.len() || j < to.len() {
             let is_same = i < from.len() && to_identities.get(j) == Some(&from_identities[i]);
-            if is_same && best[i][j] == best[i + 1][j + 1] + from[i].worth_of_pairing() {
+            if is_same && best[i][j] == best[i + 1][j + 1] + from[i].worth_of_order() {
                 effects.push(interpolate(&from[i], &to[j], t));
                 (i, j) = (i + 1, j + 1);
                 continue;
@@ -50,6 +50,20 @@ impl Look {
         }
         Self { effects }
     }
+
+    /// A look that has each effect of these looks, with each of its forms. It is for compiling, and not to be shown.
+    pub(crate) fn union_of(looks: &[&Self]) -> Self {
+        let mut union = Self::default();
+        for look in looks {
+            union = union.blend(look, 0.5);
+            // Later blends would drop whatever had grown faint.
+            for effect in &mut union.effects {
+                (effect.weight, effect.leaving_place) = (1.0, None);
+                effect.forms.iter_mut().for_each(|form| form.share = 1.0);
+            }
+        }
+        union
+    }
 }
 
 fn faded(effect: &AnyEffect, by: f32) -> AnyEffect {
@@ -63,7 +77,7 @@ fn best_pairings(from: &[AnyEffect], from_identities: &[Identity<'_>], to: &[Ide
     for i in (0..from.len()).rev() {
         for j in (0..to.len()).rev() {
             let is_same = from_identities[i] == to[j];
-            let if_paired = if is_same { best[i + 1][j + 1] + from[i].worth_of_pairing() } else { 0 };
+            let if_paired = if is_same { best[i + 1][j + 1] + from[i].worth_of_order() } else { 0 };
             best[i][j] = if_paired.max(best[i + 1][j]).max(best[i][j + 1]);
         }
     }

@@ -46,8 +46,9 @@ fn read(json: Json) -> Parsed<Look> {
         Some(_) => return Err(format!("`version` must be the number {VERSION}")),
     }
     let start = take::<String>(&mut file, "from")?.map(|name| {
-        Look::ready_made(&name)
-            .ok_or(format!("`from` is `{name}`, and takes one of: arcade, vector, natural, cinema, retro"))
+        Look::ready_made(&name).ok_or(format!(
+            "`from` is `{name}`, and takes one of: arcade, vector, vivid, natural, cinema, retro"
+        ))
     });
     let (start, effects) = (start.transpose()?, file.remove("effects"));
     if let Some(name) = file.keys().next() {
@@ -143,14 +144,7 @@ fn put_into(start: Look, effects: Vec<AnyEffect>) -> Look {
             None => new.push(effect.clone()),
         }
     }
-    for effect in new {
-        let is_later = |other: &AnyEffect| {
-            effect.place_in_camera().is_some_and(|own| other.place_in_camera().is_none_or(|it| it > own))
-        };
-        let place = look.effects.iter().position(is_later).unwrap_or(look.effects.len());
-        look.effects.insert(place, effect);
-    }
-    look
+    new.into_iter().fold(look, Look::placing)
 }
 
 fn object(json: Json, what: &str) -> Parsed<Map<String, Json>> {

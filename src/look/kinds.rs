@@ -68,7 +68,11 @@ impl Kind {
             name: E::KIND,
             text_keys: E::TEXT_KEYS,
             default: || E::from_texts(&|_| None).ok().map(Into::into),
-            load: |text| E::from_texts(text).map(Into::into),
+            load: |text| {
+                let mut effect = E::from_texts(text)?;
+                effect.before_loading();
+                Ok(effect.into())
+            },
             texts: |effect| effect.get::<E>().map(E::texts),
         }
     }
@@ -99,10 +103,12 @@ impl AnyEffect {
         BUILT_IN.iter().position(|kind| kind.name == self.kind())
     }
 
+    /// How much it matters that this effect keeps its place among the others.
+    ///
     /// Where two looks have their effects in different orders, a blend must fade some out in one place and in at another.
     /// Two half vignettes are much like a whole one, but two half curves are not, and nor quite are two half
     /// tables or exposures. Each figure outweighs any likely number of the next.
-    pub(super) fn worth_of_pairing(&self) -> u32 {
+    pub(super) fn worth_of_order(&self) -> u32 {
         match self {
             _ if self.get::<ToneMap>().is_some() => 1000,
             _ if self.get::<Lut>().is_some() || self.get::<Exposure>().is_some() => 30,

@@ -6,6 +6,7 @@ mod file;
 mod goal;
 mod identity;
 mod kinds;
+mod rank;
 mod ready_made;
 #[cfg(feature = "serde")]
 mod save;
@@ -13,7 +14,8 @@ mod transition;
 
 pub(crate) use goal::Goal;
 pub(crate) use identity::identities;
-pub(crate) use transition::Transition;
+pub(crate) use rank::Rank;
+pub(crate) use transition::{MAX_FORMS, Transition};
 
 use crate::effect::{AnyEffect, Custom, Effect, Form};
 use crate::error::Error;
@@ -55,6 +57,22 @@ impl Look {
     #[must_use]
     pub fn with_labeled(self, label: &str, effect: impl Into<AnyEffect>) -> Self {
         self.with(AnyEffect { label: Some(label.into()), ..effect.into() })
+    }
+
+    /// The same look, with one more effect where a camera has it, after any others of its type. An effect of your own goes last.
+    ///
+    /// ```
+    /// use wgpu_bloom::{DepthOfField, Look};
+    ///
+    /// let look = Look::cinema().placing(DepthOfField::lens(1.4, 50.0, 2.0));
+    /// assert_eq!(look.effects[0].kind(), "depth-of-field");
+    /// ```
+    #[must_use]
+    pub fn placing(mut self, effect: impl Into<AnyEffect>) -> Self {
+        let effect = effect.into();
+        let gap = Rank::of(&effect).gap_among(&self.effects.iter().collect::<Vec<_>>());
+        self.effects.insert(gap, effect);
+        self
     }
 
     /// Its first effect of this type.

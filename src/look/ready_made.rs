@@ -8,11 +8,12 @@ use crate::depth::Trails;
 use crate::screen::Crt;
 
 impl Look {
-    /// A ready-made look by its name: `"arcade"`, `"vector"`, `"natural"`, `"cinema"` or `"retro"`.
+    /// A ready-made look by its name: `"arcade"`, `"vector"`, `"vivid"`, `"natural"`, `"cinema"` or `"retro"`.
     pub fn ready_made(name: &str) -> Option<Self> {
         Some(match name {
             "arcade" => Self::arcade(),
             "vector" => Self::vector(),
+            "vivid" => Self::vivid(),
             "natural" => Self::natural(),
             "cinema" => Self::cinema(),
             "retro" => Self::retro(),
@@ -29,6 +30,24 @@ impl Look {
     /// [`advance`](crate::PostChain::advance) on each frame.
     pub fn vector() -> Self {
         Self::default().with(Trails::default()).with(Bloom::NEON)
+    }
+
+    /// For an HDR scene that is lit by hand, with surfaces up to 1 and emitters of 2 to 20: a strong glow round
+    /// whatever is brighter than white, and a curve that keeps colours strong.
+    pub fn vivid() -> Self {
+        Self::default()
+            .with(Bloom {
+                kernel: Kernel::Glare,
+                threshold: 1.0,
+                knee: 1.0,
+                // Without a limit, a sun would veil the whole picture.
+                limit: Some(16.0),
+                strength: 0.5,
+                radius: 14.0,
+                reference_height: Some(1080.0),
+                ..Bloom::default()
+            })
+            .with(ToneMap { exposure: 0.7, ..ToneMap::ACES_FILM })
     }
 
     /// For any HDR scene that is already exposed: a lens's glare, and a tone curve.
@@ -49,13 +68,13 @@ impl Look {
         Self::default()
             // Metering the highlights keeps a candle in a black room from burning out.
             .with(Exposure {
-                auto: 0.55,
-                // Any further, and night would turn to day, and a window would black out its room.
-                range: [-1.5, 1.0],
+                stops: 0.2,
+                auto: 0.45,
+                // Any further, and night would turn to day, and a bright sky would make a day gloomy.
+                range: [-0.5, 0.3],
                 percentiles: [0.55, 0.98],
                 speed: [1.0, 0.7],
                 center_weight: 0.4,
-                ..Exposure::default()
             })
             // Red spreads furthest, as it does in film.
             .with(Bloom { strength: 0.04, falloff: [1.45, 1.52, 1.58], ..Bloom::NATURAL })
@@ -65,11 +84,11 @@ impl Look {
                 falloff: [1.2, 1.22, 1.25],
                 ..Starburst::default()
             })
-            .with(LensFlare { strength: 0.002, ..LensFlare::MODERN })
-            .with(LocalExposure { shadows: 0.38, highlights: 0.33, ..LocalExposure::default() })
+            .with(LensFlare { strength: 0.002, roll_off: 40.0, ..LensFlare::MODERN })
+            .with(LocalExposure { shadows: 0.42, highlights: 0.33, ..LocalExposure::default() })
             .with(Vignette { strength: 0.3, ..Vignette::default() })
             // Contrast deepens colours too, enough to clip the blue out of grass unless some is taken back.
-            .with(Grade { contrast: 1.2, saturation: 0.96, ..Grade::default() })
+            .with(Grade { contrast: 1.12, saturation: 0.93, ..Grade::default() })
             .with(ToneMap::BLENDER_AGX)
             .with(Grain { strength: 0.02, ..Grain::default() })
     }

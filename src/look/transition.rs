@@ -4,7 +4,7 @@ use super::Look;
 use super::blend::NEGLIGIBLE;
 
 /// The forms of a cross-fade must share a draw, which has room for the textures of this many lookup tables.
-const MAX_FORMS: usize = 7;
+pub(crate) const MAX_FORMS: usize = 7;
 /// The share of a fade's time that may go to making room for its look.
 const MAKING_ROOM: f64 = 0.2;
 

@@ -13,6 +13,7 @@ macro_rules! pages {
 
 pages! {
     integration "integration"
+    porting "porting"
     parameters "parameters"
     chain "chain"
     camera "camera"

@@ -5,13 +5,15 @@ use crate::effect::{Args, Conditions, Effect, Frame, Reads, Shader, built_in, sh
 use crate::error::Result;
 
 built_in! {
-    /// Makes soft edges and fine detail crisper, and never clips. Put it after tone mapping and
+    /// Makes soft edges and fine detail crisper, leaves crisp ones alone, and never clips. Put it after tone mapping and
     /// anti-aliasing. It starts a new draw, at the scene's size.
     ///
     /// ```text
     /// low, high = the least and the most of a pixel and its four neighbours, in each channel
     /// room      = min(low, white - high) / 4
-    /// out       = clamp(input + 2 · strength · (input - the neighbours' mean), low - room, high + room)
+    /// detail    = input - the neighbours' mean
+    /// crispness = brightest(|detail|) / (0.065 · √(brightest(high) + 0.01))
+    /// out       = clamp(input + 2 · strength · detail / (1 + crispness⁴), low - room, high + room)
     /// ```
     pub struct Sharpen = "sharpen" {
         /// 0 is off, and 1 is strong.

@@ -5,6 +5,7 @@ mod bloom {
     mod composites;
     mod controls;
     mod kernels;
+    mod porting;
     mod prefilter;
 }
 mod camera {
@@ -60,6 +61,7 @@ mod lighting;
 mod look {
     mod blend;
     mod in_a_game;
+    mod options;
     mod ready_made;
     mod stored;
     mod typed;

@@ -32,8 +32,8 @@ pub fn run(studio: &Studio) -> Result<()> {
         (ToneMap::BLENDER_AGX, "blender agx"),
         (ToneMap::NEUTRAL, "pbr neutral"),
         (ToneMap::ACES, "aces"),
+        (ToneMap::ACES_FILM, "aces film"),
         (ToneMap::REINHARD, "reinhard"),
-        (ToneMap::NONE, "none"),
     ];
     let cells = curves.map(|(curve, caption)| (daylight().with(curve), caption));
     studio.compare("tone-curves", 3, &scene, cells)?;

@@ -48,7 +48,7 @@ fn lantern(studio: &Studio, villa: &mut Painter) -> Result<()> {
     for (name, distance) in [("depth-of-field", to_lantern.z), ("near-blur", TO_CYPRESSES)] {
         lens.refocus(distance);
         let mut post = studio.with_look(&Look::cinema());
-        post.insert(0, lens);
+        post.place(lens);
         let scene = draw(studio, villa, Viewpoint { eye, focal_length, shift }, &mut post);
         studio.save(name, &studio.shoot(post, &scene, HD, "")?)?;
     }
@@ -101,7 +101,7 @@ fn bokeh(studio: &Studio) -> Result<()> {
 fn running(studio: &Studio, villa: &mut Painter) -> Result<()> {
     let now = Viewpoint::walking(7.2);
     let mut post = studio.with_look(&Look::cinema());
-    post.insert(0, MotionBlur::default());
+    post.place(MotionBlur::default());
     let mut shown = Picture::flat(HD, Default::default());
     for viewpoint in [now.a_frame_earlier(), now] {
         post.advance(FRAME_SECONDS);

@@ -18,6 +18,7 @@ pub fn run(studio: &Studio) -> Result<()> {
     studio.save("hero", &studio.shoot(studio.with_look(&Look::cinema()), &scene, SIZE, "")?)?;
     walk(studio)?;
     ready_made(studio)?;
+    hand_lit(studio)?;
     blend(studio)
 }
 
@@ -52,6 +53,15 @@ fn ready_made(studio: &Studio) -> Result<()> {
     let cells =
         cells.map(|(look, scene, caption)| studio.shoot(studio.with_look(&look), &scene, SIZE, caption));
     studio.sheet("looks", 2, cells)
+}
+
+/// Emitters of 2 to 10 hardly glow in a look that is made for suns.
+fn hand_lit(studio: &Studio) -> Result<()> {
+    const SIZE: [u32; 2] = [960, 540];
+    let scene = studio.scene(Scene::Forge, SIZE);
+    let cells = [(Look::cinema(), "cinema"), (Look::vivid(), "vivid")]
+        .map(|(look, caption)| studio.shoot(studio.with_look(&look), &scene, SIZE, caption));
+    studio.sheet("hand-lit", 2, cells)
 }
 
 /// From day to night. The two looks share some effects, and each has some of its own.

@@ -2,7 +2,7 @@
 //! weight, so the picture would jump as such an effect joined the chain or left it. Instead, while that effect is faint,
 //! the frame is drawn both with it and without it, and the two pictures are mixed.
 
-use super::{Candidate, Draw, Route, Scale, plan};
+use super::{Candidate, Draw, Route, plan};
 
 /// From this weight on, only the plan that has the effect is drawn.
 const FAINT: f32 = 0.25;
@@ -20,10 +20,7 @@ pub(crate) fn plans(steps: &[Candidate], route: Route, has_pipeline: impl Fn(&[u
     let (mut steps, mut plans, mut share_left) = (steps.to_vec(), Vec::<Plan>::new(), 1.0);
     while share_left > 0.0 {
         let draws = plan(&steps, route, &has_pipeline);
-        let scales_at = steps
-            .iter()
-            .position(|step| step.traits.counts_output_pixels)
-            .filter(|_| route.scale != Scale::None);
+        let scales_at = route.scaling_step(&steps);
         let share = share_left * scales_at.map_or(1.0, |place| ease(steps[place].weight / FAINT));
         // An earlier plan that differs only by its faint steps is scaled alike, so it can stand for this one.
         match plans.last_mut().filter(|earlier| without_idle(&earlier.draws, &steps) == draws) {

@@ -4,9 +4,9 @@
 //!
 //! 1. Steps run in order, and each joins the draw before it if it [can follow](Traits::can_follow) all that is there,
 //!    and if some shader has room for them all.
-//! 2. A scene of another size than the output is scaled by the read that starts a draw. That draw starts at the first
-//!    step that counts the output's pixels, even an idle one, or else after the last step. No texture holds the picture
-//!    that it has scaled, so a later step that needs one starts another draw.
+//! 2. A scene of another size than the output is scaled by the read that starts a draw. That draw is the first, if the
+//!    host asks. Otherwise it starts at the first step that counts the output's pixels, even an idle one, or else after the
+//!    last step. No texture holds the picture that it has scaled, so a later step that needs one starts another draw.
 //! 3. A texture between two draws holds what the second of them needs. If the scene itself is not what a first step
 //!    needs, a draw with no steps converts it.
 //!
@@ -42,11 +42,19 @@ pub(crate) struct Candidate {
 pub(crate) struct Route {
     pub scene: Scene,
     pub scale: Scale,
+    /// The host wants every step to run at the output's size.
+    pub scales_first: bool,
     /// The output is opaque, and holds 8-bit sRGB.
     pub ends_in_eight_bits: bool,
 }
 
 impl Route {
+    /// The place of the step that decides where the picture is scaled, if one does.
+    fn scaling_step(self, steps: &[Candidate]) -> Option<usize> {
+        let is_left_to_steps = self.scale != Scale::None && !self.scales_first;
+        steps.iter().position(|step| is_left_to_steps && step.traits.counts_output_pixels)
+    }
+
     /// What can hold all of the scene's light.
     fn light(self) -> Stored {
         if self.scene == Scene::Brighter { Stored::Compressed } else { Stored::Light }
@@ -104,7 +112,7 @@ pub(crate) enum Stored {
     Light,
     /// Light through the sRGB curve, which lets half floats hold a far brighter scene.
     Compressed,
-    /// The light's square roots.
+    /// The light to the power of 2/3.
     Roots,
     /// Dithered 8-bit sRGB, which takes half the bytes.
     EightBits,
@@ -112,13 +120,15 @@ pub(crate) enum Stored {
 
 /// The draws, in order. There is at least one. `has_pipeline` tells whether some shader has all of these steps in it.
 pub(super) fn plan(steps: &[Candidate], route: Route, has_pipeline: impl Fn(&[usize]) -> bool) -> Vec<Draw> {
-    let counts_output_pixels = |step: &Candidate| step.traits.counts_output_pixels;
-    let scales_at = steps.iter().position(counts_output_pixels).filter(|_| route.scale != Scale::None);
+    let scales_at = route.scaling_step(steps);
     // A step that reads other pixels does the scaling by those very reads, which are boxes.
     let by_lanczos = route.scale == Scale::Lanczos
         && scales_at.is_none_or(|place| steps[place].traits.is_pointwise_without_passes());
 
     let mut draws = Draws { done: Vec::new(), open: Draw::new(Size::Scene) };
+    if route.scales_first && route.scale != Scale::None {
+        draws.start_scaling(by_lanczos);
+    }
     for (place, step) in steps.iter().enumerate() {
         if scales_at == Some(place) {
             draws.start_scaling(by_lanczos);
@@ -142,7 +152,7 @@ pub(super) fn plan(steps: &[Candidate], route: Route, has_pipeline: impl Fn(&[us
     }
     match route.scale {
         Scale::None => {}
-        _ if scales_at.is_some() => {}
+        _ if route.scales_first || scales_at.is_some() => {}
         // Linear steps may run after the scaling, which spares a draw that would most likely have nothing to do.
         Scale::Unknown if draws.open.steps.iter().all(|place| steps[*place].is_linear) => {
             draws.open.size = Size::Scaling;

@@ -98,8 +98,19 @@ fn the_picture_is_scaled_as_late_as_it_can_be() {
 }
 
 #[test]
+fn the_host_can_have_the_picture_scaled_first() {
+    let route = |scale| Route { scale, scales_first: true, ..Route::default() };
+    check(
+        route(Scale::Box),
+        &[("bloom curve grain", "[scale] [bloom curve grain]"), ("curve", "[scale curve]")],
+    );
+    check(route(Scale::Lanczos), &[("bloom curve", "[] Roots [scale] [bloom curve]")]);
+    check(route(Scale::None), &[("bloom curve grain", "[bloom curve grain]")]);
+}
+
+#[test]
 fn a_texture_between_draws_holds_what_the_next_one_needs() {
-    let route = |scene| Route { scene, ends_in_eight_bits: true, scale: Scale::None };
+    let route = |scene| Route { scene, ends_in_eight_bits: true, ..Route::default() };
     check(
         route(Scene::HalfFloats),
         &[
@@ -136,6 +147,7 @@ fn any_plan_runs_each_step_once_in_order_and_an_idle_one_changes_nothing() {
                 .choice([Scene::TappableEightBits, Scene::EightBits, Scene::HalfFloats, Scene::Brighter])
                 .unwrap(),
             scale: rng.choice([Scale::None, Scale::Box, Scale::Lanczos]).unwrap(),
+            scales_first: rng.bool(),
             ends_in_eight_bits: rng.bool(),
         };
         let mut words: Vec<String> =

@@ -4,7 +4,7 @@ use crate::effect::{Change, Reads};
 use crate::wgsl::Footprint;
 
 /// What an effect's type and its WGSL say of it. None of this depends on its parameters.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) struct Traits {
     /// Where its function reads the picture.
     pub footprint: Footprint,

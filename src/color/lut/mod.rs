@@ -6,7 +6,7 @@ mod table;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{UVec2, Vec3};
+use glam::{Mat3, UVec2, Vec3};
 
 pub use self::image::LutLayout;
 
@@ -34,6 +34,8 @@ pub struct Lut {
     pub amount: f32,
     /// What the table's numbers are.
     pub space: LutSpace,
+    /// The primaries of the light that a [`LutSpace::LogC`] table takes. Any other table ignores this.
+    pub gamut: LutGamut,
     /// How the image that it came from is read. A table from a `.cube` ignores this.
     pub layout: LutLayout,
     /// The file that a saved [`Look`](crate::Look) names for it. With none, the look holds the table itself.
@@ -51,8 +53,34 @@ built_in_choice! {
         /// Linear light.
         Linear = "linear",
         /// The scene's light goes in, encoded as ARRI's LogC3 at EI 1000, and sRGB comes out. Such a table
-        /// takes the place of the tone curve.
+        /// takes the place of the tone curve. [`Lut::gamut`] gives its primaries.
         LogC = "log-c",
+    }
+}
+
+built_in_choice! {
+    /// The primaries of the light that a [`LutSpace::LogC`] table takes.
+    pub enum LutGamut {
+        /// ARRI Wide Gamut 3, which a table that was made for a camera's footage expects.
+        #[default]
+        ArriWide = "arri-wide",
+        /// The scene's own, as in a table that a game engine has baked.
+        Rec709 = "rec709",
+    }
+}
+
+impl LutGamut {
+    /// From the scene's linear Rec. 709.
+    fn matrix(self) -> Mat3 {
+        match self {
+            // From ARRI's "ALEXA Log C Curve: Usage in VFX" (2017).
+            Self::ArriWide => Mat3::from_cols(
+                Vec3::new(0.631321, 0.036820, 0.017370),
+                Vec3::new(0.270801, 0.793037, 0.148789),
+                Vec3::new(0.097878, 0.170143, 0.833841),
+            ),
+            Self::Rec709 => Mat3::IDENTITY,
+        }
     }
 }
 
@@ -66,7 +94,14 @@ impl Default for Lut {
 impl Lut {
     fn new(table: Table) -> Self {
         let tables = vec![(LutLayout::Auto, table.into())];
-        Self { amount: 1.0, space: LutSpace::default(), layout: LutLayout::Auto, file: None, tables }
+        Self {
+            amount: 1.0,
+            space: LutSpace::default(),
+            gamut: LutGamut::default(),
+            layout: LutLayout::Auto,
+            file: None,
+            tables,
+        }
     }
 
     fn from_readings(readings: Vec<Reading>) -> Self {
@@ -181,18 +216,24 @@ impl Settings for Lut {
     const KIND: &'static str = "lut";
 
     fn parameters(&self) -> &[Parameter] {
-        static LIST: OnceLock<[Parameter; 3]> = OnceLock::new();
+        static LIST: OnceLock<[Parameter; 4]> = OnceLock::new();
         LIST.get_or_init(|| {
             [
                 Field::parameter("amount", "0 is off, and 1 the table's own colours.", 1.0, None),
                 Field::parameter("space", "What the table's numbers are.", LutSpace::default(), None),
                 Field::parameter("layout", "How the table's image is read.", LutLayout::default(), None),
+                Field::parameter(
+                    "gamut",
+                    "The primaries that a LogC table takes.",
+                    LutGamut::default(),
+                    None,
+                ),
             ]
         })
     }
 
     fn values(&self) -> Vec<Value<'static>> {
-        vec![self.amount.to_value(), self.space.to_value(), self.layout.to_value()]
+        vec![self.amount.to_value(), self.space.to_value(), self.layout.to_value(), self.gamut.to_value()]
     }
 
     fn has_same_data(&self, other: &Self) -> bool {
@@ -203,7 +244,8 @@ impl Settings for Lut {
         match index {
             0 => self.amount = Field::from_value(&value).unwrap_or(self.amount),
             1 => self.space = Field::from_value(&value).unwrap_or(self.space),
-            _ => self.layout = Field::from_value(&value).unwrap_or(self.layout),
+            2 => self.layout = Field::from_value(&value).unwrap_or(self.layout),
+            _ => self.gamut = Field::from_value(&value).unwrap_or(self.gamut),
         }
     }
 }
@@ -222,6 +264,10 @@ impl Effect for Lut {
 
     fn shaders(&self) -> Vec<Shader> {
         vec![shader!("color/lut")]
+    }
+
+    fn before_loading(&mut self) {
+        self.gamut = LutGamut::Rec709;
     }
 
     /// The upload is no memory of the past.
@@ -245,7 +291,11 @@ impl Effect for Lut {
         if state.table != *table {
             *state = Uploaded { table: table.clone(), shaper: None, cube: None };
         }
-        let mut args = self.choices(frame.conditions()).value("amount", self.amount);
+        let to_gamut = self.gamut.matrix();
+        let mut args = (self.choices(frame.conditions()).value("amount", self.amount))
+            .value("from_red", to_gamut.x_axis.to_array())
+            .value("from_green", to_gamut.y_axis.to_array())
+            .value("from_blue", to_gamut.z_axis.to_array());
         args = match &table.shaper {
             Some(grid) => {
                 let texture = frame.upload(&mut state.shaper, || grid.shaper_texels())?;

@@ -46,6 +46,22 @@ fn screen_follows_its_formula() {
     }
 }
 
+#[test]
+fn a_wide_screened_glow_never_rises_with_distance_from_the_moon() {
+    let gpu = gpu();
+    let harbour = gpu.download(&Scene::Harbour.still(&gpu, [480, 270])).unwrap();
+    let (mut rig, [moon_x, moon_y]) = (Rig::new(), [386, 52]);
+    assert!(harbour[[moon_x, moon_y]].y > 10.0);
+    for radius in [60.0, 100.0, 150.0, 200.0] {
+        let glow = rig.glow(Bloom { radius, ..Bloom::NEON }, &harbour);
+        let room = |x| 1.0 - harbour[[x, moon_y]].truncate().max_element();
+        // To the right of the moon there is only sky, and a few stars.
+        let sky = (moon_x..480).filter(|x| room(*x) > 0.5);
+        let row: Vec<_> = sky.map(|x| codes(glow[[x, moon_y]] / room(x)).y).collect();
+        assert!(row.windows(8).all(|it| it[7] <= it[0] + 0.5), "{row:?} at {radius}");
+    }
+}
+
 /// In 8-bit codes, which are not limited to 255.
 fn codes(pixel: Vec4) -> Vec3 {
     255.0 * pixel.truncate().map(srgb_encode)

@@ -74,7 +74,7 @@ fn effect_of(kind: &str) -> AnyEffect {
 fn random_look(rng: &mut Rng) -> Look {
     if rng.u8(0..3) == 0 {
         return rng
-            .choice(["arcade", "vector", "natural", "cinema", "retro"])
+            .choice(["arcade", "vector", "vivid", "natural", "cinema", "retro"])
             .and_then(Look::ready_made)
             .unwrap();
     }

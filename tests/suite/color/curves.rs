@@ -7,8 +7,14 @@ use wgpu_bloom::*;
 
 use crate::support::*;
 
-const CURVES: [ToneMap; 5] =
-    [ToneMap::AGX, ToneMap::BLENDER_AGX, ToneMap::NEUTRAL, ToneMap::ACES, ToneMap::REINHARD];
+const CURVES: [ToneMap; 6] = [
+    ToneMap::AGX,
+    ToneMap::BLENDER_AGX,
+    ToneMap::NEUTRAL,
+    ToneMap::ACES,
+    ToneMap::ACES_FILM,
+    ToneMap::REINHARD,
+];
 
 #[test]
 fn the_curves_match_three_js() {
@@ -27,6 +33,15 @@ fn the_curves_match_three_js() {
         let codes = 255.0 * through(&gpu, &mut post, &scene, [HALF, Rgba8Unorm], [1, 1])[[0, 0]].truncate();
         assert!(codes.abs_diff_eq(Vec3::from_slice(&numbers[3..]), 1.0), "{codes} for {row}");
     }
+}
+
+#[test]
+fn aces_film_is_narkowiczs_formula_on_each_channel() {
+    let scene = noise([32, 32], 2.0, 1).map(|pixel| pixel.powf(4.0).with_w(1.0));
+    let fit = |x: f32| (x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14)).min(1.0);
+    let right = scene.map(|pixel| (0.7 * pixel).map(fit).with_w(1.0));
+    let shown = apply(&gpu(), ToneMap { exposure: 0.7, ..ToneMap::ACES_FILM }, &scene, scene.size());
+    near!(largest_difference(&shown, &right), 0, 0.0015, "the light");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Lookup tables as people have them: in images, for log light, and from other tools.
 
 use common::{Picture, srgb_encode};
-use glam::{UVec3, Vec3};
+use glam::{Mat3, UVec3, Vec3};
 use wgpu_bloom::wgpu::TextureFormat::Rgba8Unorm;
 use wgpu_bloom::*;
 
@@ -130,17 +130,51 @@ fn an_image_that_is_no_table_is_refused_with_the_cause() {
     }
 }
 
-#[test]
-fn a_log_table_stands_in_for_the_curve() {
-    let from_log_c = |code: f32| match code > 0.153_054 {
+fn from_log_c(code: f32) -> f32 {
+    match code > 0.153_054 {
         true => (10f32.powf((code - 0.386_036) / 0.244_161) - 0.047_996) / 5.555_556,
         false => (code - 0.092_819) / 5.301_883,
-    };
+    }
+}
+
+/// To CIE XYZ, from a space with these primaries and a white of D65.
+fn to_xyz(primaries: [[f32; 2]; 3]) -> Mat3 {
+    let direction = |[x, y]: [f32; 2]| Vec3::new(x, y, 1.0 - x - y) / y;
+    let [red, green, blue] = primaries.map(direction);
+    let unscaled = Mat3::from_cols(red, green, blue);
+    unscaled * Mat3::from_diagonal(unscaled.inverse() * direction([0.3127, 0.329]))
+}
+
+#[test]
+fn a_cameras_log_table_gets_light_in_the_cameras_gamut() {
+    let rec_709 = to_xyz([[0.64, 0.33], [0.3, 0.6], [0.15, 0.06]]);
+    let from_wide = rec_709.inverse() * to_xyz([[0.684, 0.313], [0.221, 0.848], [0.0861, -0.102]]);
+    let mut lut =
+        Lut::from_hald(&entries(65, |color| (from_wide * color.map(from_log_c)).map(srgb_encode))).unwrap();
+    lut.space = LutSpace::LogC;
+    for light in [[0.5, 0.1, 0.1], [0.1, 0.4, 0.2], [0.1, 0.15, 0.7]].map(Vec3::from) {
+        let shown = apply(&gpu(), lut.clone(), &Picture::flat([1, 1], light.extend(1.0)), [1, 1])[[0, 0]];
+        let codes_off = 255.0 * (shown.truncate().map(srgb_encode) - light.map(srgb_encode));
+        near!(codes_off.abs().max_element(), 0, 1.0, "{shown} for {light}");
+    }
+
+    // A look that was stored without a gamut was tuned with the scene's own.
+    let look = Look::default().with(lut);
+    let mut stored: serde_json::Value = serde_json::from_str(&look.to_json().unwrap()).unwrap();
+    let gamut_of =
+        |json: &serde_json::Value| json.to_string().parse::<Look>().unwrap().get::<Lut>().unwrap().gamut;
+    assert_eq!(gamut_of(&stored), LutGamut::ArriWide);
+    stored["effects"][0].as_object_mut().unwrap().remove("gamut");
+    assert_eq!(gamut_of(&stored), LutGamut::Rec709);
+}
+
+#[test]
+fn a_log_table_stands_in_for_the_curve() {
     // Four stops darker, the table shows that it takes light from far above white.
     for (gain, lights) in [(1.0, [0.005, 0.18, 0.6]), (1.0 / 16.0, [0.5, 2.88, 12.0])] {
         let table = entries(65, |color| color.map(|code| srgb_encode(gain * from_log_c(code))));
         let mut lut = Lut::from_hald(&table).unwrap();
-        lut.space = LutSpace::LogC;
+        (lut.space, lut.gamut) = (LutSpace::LogC, LutGamut::Rec709);
         let scene = Picture::flat([1, 1], Vec3::from(lights).extend(1.0));
         let shown = apply(&gpu(), lut, &scene, [1, 1])[[0, 0]].truncate();
         let codes_off = 255.0 * (shown.map(srgb_encode) - (gain * Vec3::from(lights)).map(srgb_encode));

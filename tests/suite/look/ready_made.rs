@@ -40,6 +40,54 @@ fn cinema_shows_a_backlit_room_and_keeps_night_black_and_grass_whole() {
     assert!(least_blue >= 8.0, "code {least_blue}");
 }
 
+fn luma(codes: Vec4) -> f32 {
+    codes.truncate().dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}
+
+#[test]
+fn cinema_is_nearly_as_bright_as_natural_by_day_and_keeps_a_yellow_wall_whole() {
+    let gpu = gpu();
+    let mut chains = [Look::cinema(), Look::natural()].map(|look| undithered(&gpu, &look));
+    let mut under_a_sky = |ground: Vec3, sky: f32| {
+        let scene = Picture::from_fn([160, 90], |_, y| if y < 36 { grey(sky) } else { ground.extend(1.0) });
+        chains.each_mut().map(|post| codes(&gpu, post, &scene)[[80, 66]])
+    };
+    for (ground, sky) in [(0.1, 1.0), (0.2, 3.0), (0.4, 8.0)] {
+        let [cinema, natural] = under_a_sky(Vec3::splat(ground), sky).map(luma);
+        assert!(cinema >= 0.82 * natural, "code {cinema} against {natural}, under a sky of {sky}");
+    }
+    let [wall, _] = under_a_sky(Vec3::new(0.5, 0.47, 0.02), 1.0);
+    assert!(wall.z >= 8.0, "{wall}");
+}
+
+#[test]
+fn cinemas_ghosts_are_see_through_however_bright_the_lamp() {
+    let gpu = gpu();
+    let mut without_flare = Look::cinema();
+    without_flare.get_mut::<LensFlare>().unwrap().strength = 0.0;
+    let mut chains = [Look::cinema(), without_flare].map(|look| undithered(&gpu, &look));
+    for lamp in [500.0, 5000.0, 50_000.0] {
+        let mut scene = Picture::flat([320, 180], grey(0.01));
+        scene.paste([200, 40], &Picture::flat([20, 20], grey(lamp)));
+        let [with, without] = chains.each_mut().map(|post| codes(&gpu, post, &scene));
+        let added = largest_difference(&with, &without);
+        assert!((2.0..=60.0).contains(&added), "{added} codes from a lamp of {lamp}");
+    }
+}
+
+#[test]
+fn vivid_blazes_round_a_hand_lit_emitter_and_leaves_the_rest_dark() {
+    let gpu = gpu();
+    let mut post = undithered(&gpu, &Look::vivid());
+    let mut scene = Picture::flat([960, 540], grey(0.05));
+    let ground = codes(&gpu, &mut post, &scene)[[0, 0]];
+    scene.paste([420, 210], &Picture::flat([120, 120], Vec4::new(5.0, 2.2, 1.0, 1.0)));
+    let shown = codes(&gpu, &mut post, &scene);
+    // 16 pixels are 3% of the height.
+    let [near, far] = [[540 + 16, 270], [40, 40]].map(|at| (shown[at] - ground).max_element());
+    assert!(near >= 60.0 && far <= 3.0, "{near} codes beside it, and {far} in the corner");
+}
+
 #[test]
 fn natural_keeps_the_shadows_beside_a_window_dark() {
     let gpu = gpu();
@@ -51,9 +99,12 @@ fn natural_keeps_the_shadows_beside_a_window_dark() {
 #[test]
 fn a_look_is_the_same_at_any_resolution() {
     let gpu = gpu();
-    for (look, scene) in
-        [(Look::arcade(), Scene::Title), (Look::natural(), Scene::Harbour), (Look::cinema(), Scene::Harbour)]
-    {
+    for (look, scene) in [
+        (Look::arcade(), Scene::Title),
+        (Look::vivid(), Scene::Forge),
+        (Look::natural(), Scene::Harbour),
+        (Look::cinema(), Scene::Harbour),
+    ] {
         let small = gpu.download(&scene.still(&gpu, [640, 360])).unwrap();
         let large = Picture::from_fn([1920, 1080], |x, y| small[[x / 3, y / 3]]);
         let mut post = undithered(&gpu, &look);

@@ -108,7 +108,7 @@ fn a_lut_that_names_a_file_draws_only_once_it_is_loaded() {
     assert!(
         look.to_json()
             .unwrap()
-            .contains(r#""amount":0.5,"space":"srgb","layout":"auto","file":"warm.cube"}"#)
+            .contains(r#""amount":0.5,"space":"srgb","layout":"auto","gamut":"rec709","file":"warm.cube"}"#)
     );
 }
 

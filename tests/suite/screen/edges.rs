@@ -1,7 +1,7 @@
 //! Clean edges: anti-aliasing, Lanczos's scaling and sharpening.
 
 use common::edges::Edges;
-use common::{Picture, srgb_decode, srgb_encode};
+use common::{Picture, measure, srgb_decode, srgb_encode};
 use glam::{Vec3, Vec4};
 use wgpu_bloom::wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
 use wgpu_bloom::*;
@@ -31,6 +31,61 @@ fn anti_aliasing_comes_nearer_to_64_samples_a_pixel() {
             to_light(&through(&gpu, &mut on_codes, &to_codes(&edges.jagged), [Rgba8Unorm; 2], SIZE));
         for smoothed in [from_light, from_codes] {
             near!(edges.error(&smoothed) / edges.error(&edges.jagged), 0, most, "of the error with none");
+        }
+    }
+}
+
+#[test]
+fn the_default_sharpening_does_not_undo_anti_aliasing() {
+    const SIZE: [u32; 2] = [240, 135];
+    let gpu = gpu();
+    let smoothing = Look::default().with(AntiAlias::default());
+    let mut chains =
+        [smoothing.clone(), smoothing.with(Sharpen::default())].map(|look| chain_with(&gpu, [HALF; 2], look));
+    let villa = [2.0, 6.1, 9.5].map(|time| Edges::villa(&gpu, SIZE, time).unwrap());
+    for edges in (1..4).map(|seed| Edges::triangles(SIZE, seed)).chain(villa) {
+        let [smoothed, sharpened] =
+            chains.each_mut().map(|post| edges.error(&through(&gpu, post, &edges.jagged, [HALF; 2], SIZE)));
+        near!(sharpened / smoothed, 0, 1.15, "of the error without sharpening");
+    }
+}
+
+#[test]
+fn a_faint_line_that_meets_an_edge_does_not_stipple_it() {
+    let gpu = gpu();
+    let (mut post, _) = with(&gpu, AntiAlias::default());
+    let [ground, line, post_color] =
+        [[0.02, 0.03, 0.04], [0.12; 3], [0.0, 0.6, 0.8]].map(|it| Vec3::from(it).extend(1.0));
+    for line_row in 11..40 {
+        // The edge steps into column 8 at row 10, so that column is covered more and more from there on.
+        let scene = Picture::from_fn([16, 48], |x, y| match (x, y) {
+            (9.., _) | (8, 10..) => post_color,
+            _ if y == line_row => line,
+            _ => ground,
+        });
+        let shown = to_codes(&through(&gpu, &mut post, &scene, [HALF; 2], scene.size()));
+        let column: Vec<_> = (10..48).filter(|y| *y != line_row).map(|y| 255.0 * shown[[8, y]].y).collect();
+        assert!(
+            column.windows(2).all(|pair| pair[1] > pair[0] - 4.0),
+            "{column:?} with a line at {line_row}"
+        );
+    }
+}
+
+#[test]
+fn a_star_of_one_pixel_keeps_its_light() {
+    let gpu = gpu();
+    let smoothing = Look::default().with(AntiAlias::default());
+    let sharpening = smoothing.clone().with(Sharpen::default());
+    for (look, side) in [(&smoothing, 12), (&sharpening, 12), (&Look::default(), 18), (&Look::default(), 24)]
+    {
+        let mut post = chain_with(&gpu, [HALF; 2], look.clone());
+        post.set_scaling(Scaling::Lanczos);
+        for (at, light) in [([5, 5], 1.0), ([6, 5], 0.7), ([6, 6], 0.4)] {
+            let star = dot([12; 2], at, light);
+            let shown = through(&gpu, &mut post, &star, [HALF; 2], [side; 2]);
+            let kept = measure::total(&shown) / measure::total(&star) * (12.0 / f64::from(side)).powi(2);
+            near!(kept, 1, 0.1, "of a star of {light}, at {side} pixels for 12, through {look:?}");
         }
     }
 }

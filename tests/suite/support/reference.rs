@@ -29,8 +29,8 @@ pub fn glow(bloom: &Bloom, scene: &Picture) -> Picture {
     let gain = (bloom.strength * Vec3::from(bloom.tint)).as_dvec3();
     let mut wide = Vec::new();
     if bloom.composite == Composite::Screen {
-        let blur =
-            Bloom { kernel: Kernel::Gaussian, radius: 0.13 * scene.height as f32, stretch: 1.0, ..*bloom };
+        let radius = (0.13 * scene.height as f32).max(4.0 * bloom.radius);
+        let blur = Bloom { kernel: Kernel::Gaussian, radius, stretch: 1.0, ..*bloom };
         wide = convolve(&blur, &b, scene.width as usize, scene.height as usize);
     }
     let added = |i: usize| match bloom.composite {

@@ -31,10 +31,12 @@ pub enum Scene {
     Castle,
     /// Bright, pastel colours with dark outlines.
     Meadow,
+    /// A hall that is lit by hand, with wide emitters of 2 to 10.
+    Forge,
 }
 
 impl Scene {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Racer,
         Self::Vectors,
         Self::Sparks,
@@ -43,12 +45,13 @@ impl Scene {
         Self::Villa,
         Self::Castle,
         Self::Meadow,
+        Self::Forge,
     ];
 
     /// Whether its light goes so far past white that it needs a tone curve.
     pub fn range(self) -> Range {
         match self {
-            Self::Harbour | Self::Villa => Range::Hdr,
+            Self::Harbour | Self::Villa | Self::Forge => Range::Hdr,
             Self::Racer | Self::Vectors | Self::Sparks | Self::Title | Self::Castle | Self::Meadow => {
                 Range::Display
             }
@@ -75,6 +78,7 @@ impl Scene {
             ),
             Self::Castle => include_str!("castle.wgsl"),
             Self::Meadow => include_str!("meadow.wgsl"),
+            Self::Forge => include_str!("forge.wgsl"),
         }
     }
 
@@ -84,7 +88,7 @@ impl Scene {
             Self::Vectors => art::vectors(time),
             Self::Sparks => art::sparks(time),
             Self::Title => art::title(),
-            Self::Harbour | Self::Villa | Self::Castle | Self::Meadow => Canvas::default(),
+            Self::Harbour | Self::Villa | Self::Castle | Self::Meadow | Self::Forge => Canvas::default(),
         }
     }
 }

@@ -9,9 +9,10 @@ use crate::document::Document;
 /// A name, the look, and its help.
 type ReadyMade = (&'static str, fn() -> Look, &'static str);
 
-pub const READY_MADE: [ReadyMade; 5] = [
+pub const READY_MADE: [ReadyMade; 6] = [
     ("Arcade", Look::arcade, "Neon, for a 2D game whose colours run from 0 to 1."),
     ("Vector", Look::vector, "Neon with a phosphor's afterglow. It shows while the picture is animated."),
+    ("Vivid", Look::vivid, "A strong glow and strong colours, for an HDR scene that is lit by hand."),
     ("Natural", Look::natural, "A lens's glare and a tone curve, for an HDR scene."),
     ("Cinema", Look::cinema, "The whole camera, for an HDR scene."),
     ("Retro", Look::retro, "An arcade monitor, for pixel art such as the castle."),
