@@ -130,11 +130,6 @@ impl Peer {
         Self { work, app, device, frames }
     }
 
-    /// For a look at its pipelines and shaders.
-    pub fn app(&self) -> &App {
-        &self.app
-    }
-
     pub fn adapter(&self) -> String {
         let info = self.app.world().resource::<RenderAdapterInfo>();
         format!("{} ({:?})", info.name, info.backend)
@@ -178,60 +173,27 @@ impl Peer {
     }
 }
 
-/// Which of Bevy's shaders a pass runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    FirstDownsample,
-    Downsample,
-    Upsample,
-    ToneMapping,
-    FinalCopy,
+fn bytes_of([width, height]: [u32; 2], bytes_per_pixel: u32) -> u64 {
+    u64::from(width) * u64::from(height) * u64::from(bytes_per_pixel)
 }
 
-pub struct Pass {
-    pub step: Step,
-    pub target: Surface,
-    /// Read and written, counted as `Cost` counts ours.
-    pub bytes: u64,
-}
-
-/// A texture, or one mip of it.
-#[derive(Clone, Copy)]
-pub struct Surface {
-    pub size: [u32; 2],
-    bytes: u64,
-}
-
-impl Surface {
-    fn new(size: [u32; 2], bytes_per_pixel: u32) -> Self {
-        Self { size, bytes: u64::from(size[0]) * u64::from(size[1]) * u64::from(bytes_per_pixel) }
-    }
-}
-
-/// Bevy's pyramid is a mip chain of `Rg11b10Ufloat`, `max_mip_dimension` high at any frame size.
-fn mips([width, height]: [u32; 2]) -> impl Iterator<Item = Surface> {
+/// The bytes of each mip. Bevy's pyramid is a mip chain of `Rg11b10Ufloat`, `max_mip_dimension` high at any frame size.
+fn mips([width, height]: [u32; 2]) -> impl Iterator<Item = u64> {
     let top = Bloom::NATURAL.max_mip_dimension;
     let first = [(width * top + height / 2) / height, top];
-    (0..top.ilog2() - 1).map(move |mip| Surface::new(first.map(|side| (side >> mip).max(1)), 4))
+    (0..top.ilog2() - 1).map(move |mip| bytes_of(first.map(|side| (side >> mip).max(1)), 4))
 }
 
-/// Bevy's passes, in order.
-pub fn passes(size: [u32; 2], work: Work) -> Vec<Pass> {
-    let frame = Surface::new(size, BYTES_PER_PIXEL);
+/// The bytes that each of Bevy's passes reads and writes, counted as `Cost` counts ours.
+fn passes(size: [u32; 2], work: Work) -> Vec<u64> {
+    let frame = bytes_of(size, BYTES_PER_PIXEL);
     let levels: Vec<_> = [frame].into_iter().chain(mips(size)).collect();
-    let mut passes = Vec::new();
-    for &[large, small] in levels.array_windows() {
-        let step = if passes.is_empty() { Step::FirstDownsample } else { Step::Downsample };
-        passes.push(Pass { step, target: small, bytes: large.bytes + small.bytes });
-    }
+    let mut passes: Vec<_> = levels.array_windows().map(|[large, small]| large + small).collect();
     // Coming up blends, so it reads its target too.
-    for &[large, small] in levels.array_windows().rev() {
-        passes.push(Pass { step: Step::Upsample, target: large, bytes: small.bytes + 2 * large.bytes });
-    }
+    passes.extend(levels.array_windows().rev().map(|[large, small]| small + 2 * large));
     if work == Work::WholeFrame {
-        let output = Surface::new(size, 4);
-        passes.push(Pass { step: Step::ToneMapping, target: frame, bytes: 2 * frame.bytes });
-        passes.push(Pass { step: Step::FinalCopy, target: output, bytes: frame.bytes + output.bytes });
+        let (tone_mapping, final_copy) = (2 * frame, frame + bytes_of(size, 4));
+        passes.extend([tone_mapping, final_copy]);
     }
     passes
 }
@@ -239,11 +201,11 @@ pub fn passes(size: [u32; 2], work: Work) -> Vec<Pass> {
 /// Table cells for Bevy's passes and the megabytes moved and held.
 pub fn cost_cells(size: [u32; 2], work: Work) -> String {
     let passes = passes(size, work);
-    let moved: u64 = passes.iter().map(|pass| pass.bytes).sum();
-    let mut held: u64 = mips(size).map(|mip| mip.bytes).sum();
+    let moved: u64 = passes.iter().sum();
+    let mut held: u64 = mips(size).sum();
     if work == Work::WholeFrame {
         // Tone mapping draws to the camera's second main texture.
-        held += Surface::new(size, BYTES_PER_PIXEL).bytes;
+        held += bytes_of(size, BYTES_PER_PIXEL);
     }
     format!("{} | {:.1} | {:.1}", passes.len(), moved as f64 / 1e6, held as f64 / 1e6)
 }

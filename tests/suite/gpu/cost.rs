@@ -1,5 +1,6 @@
 //! What a frame allocates and draws. No test here asserts a time.
 
+use common::scenes::{DEPTH_FORMAT, Viewpoint};
 use common::timing::Timer;
 use common::{Gpu, Picture};
 use wgpu_bloom::*;
@@ -78,6 +79,48 @@ fn cinema_keeps_its_passes_bytes_and_reads() {
             "{quality:?}: {:?}",
             post.cost()
         );
+    }
+}
+
+#[test]
+fn other_frames_keep_their_passes_bytes_and_reads() {
+    use Quality::{Fast, High};
+    const FULL: [u32; 2] = [1920, 1080];
+    let gpu = gpu();
+    let screen = wgpu::TextureFormat::Bgra8UnormSrgb;
+    let alone = |effect: AnyEffect| Look::default().with(effect);
+    let lens = || alone(DepthOfField { focus: 4.0, blur: 16.0, ..DepthOfField::default() }.into());
+    let shutter = || alone(MotionBlur::default().into());
+    // The most passes, megabytes moved, and millions of reads.
+    for (look, quality, scene_size, format, budget) in [
+        (Look::natural(), High, FULL, screen, [12, 49, 9]),
+        (Look::vivid(), High, FULL, screen, [12, 49, 14]),
+        (Look::cinema().placing(AntiAlias::default()), High, FULL, screen, [34, 142, 66]),
+        (Look::cinema(), High, [1280, 720], screen, [37, 117, 66]),
+        (Look::default(), High, [1280, 720], screen, [2, 31, 18]),
+        (lens(), High, FULL, HALF, [11, 230, 85]),
+        (lens(), Fast, FULL, HALF, [12, 124, 33]),
+        (shutter(), High, FULL, HALF, [5, 117, 37]),
+        (shutter(), Fast, FULL, HALF, [7, 96, 15]),
+        (alone(Trails::default().into()), High, FULL, HALF, [2, 100, 9]),
+    ] {
+        let mut post = chain_with(&gpu, [HALF, format], look.clone());
+        post.set_quality(quality);
+        post.set_scaling(Scaling::Lanczos);
+        let depth = gpu.target(scene_size, DEPTH_FORMAT);
+        post.set_depth(Some(Layer::new(&depth, DEPTH_FORMAT)));
+        let (scene, output) = (gpu.target(scene_size, HALF), gpu.target(FULL, format));
+        // An effect remembers only a frame that may yet be submitted, so the encoder is kept.
+        let encoder = &mut gpu.device.create_command_encoder(&Default::default());
+        for viewpoint in [Viewpoint::IN_THE_ROOM.a_frame_earlier(), Viewpoint::IN_THE_ROOM] {
+            post.set_camera(viewpoint.view(), viewpoint.projection());
+            post.advance(1.0 / 60.0);
+            post.render(encoder, &scene, &output).unwrap();
+        }
+        let [passes, megabytes, _] = summary(&post.cost());
+        let spent = [passes, megabytes, reads(&post.cost()).div_ceil(1_000_000)];
+        let is_within = spent.iter().zip(budget).all(|(spent, most)| *spent <= most);
+        assert!(is_within, "{spent:?} against {budget:?}, at {quality:?}: {look:?}");
     }
 }
 
@@ -288,7 +331,7 @@ fn a_steady_frame_makes_no_texture_view_or_buffer() {
                 logger::made_by(|| match way {
                     Way::Render => post.render(encoder, &scene, &output).unwrap(),
                     Way::InPlace => post.render_in_place(encoder, &scene).unwrap(),
-                    _ => post.prepare(encoder, &scene, size).unwrap(),
+                    _ => post.prepare_for(encoder, &scene, size).unwrap(),
                 })
             });
             gpu.wait().unwrap();

@@ -1,3 +1,0 @@
-//! Bevy, as both this benchmark and `benches/deck` run it.
-
-pub mod peer;
