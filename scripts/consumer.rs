@@ -64,9 +64,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("2D: byte {far} far from the light, and {near} beside it");
     assert!(far == 30 && near > 50);
 
-    // In half floats, a wall of 2 and a lamp of 4096. Without a camera, both would clip to white.
+    // In half floats, a wall of 0.25 and a lamp of 16.
     let mut encoder = device.create_command_encoder(&Default::default());
-    let scene = frame(TextureFormat::Rgba16Float, &[0x00, 0x40].repeat(4), &[0x00, 0x6c].repeat(4));
+    let scene = frame(TextureFormat::Rgba16Float, &[0x00, 0x34].repeat(4), &[0x00, 0x4c].repeat(4));
     recipe_2::each_frame(&mut recipe_2::once(&device, &surface)?, 0.016, &mut encoder, &scene, &output)?;
     let [far, near] = finish(encoder);
     println!("3D: byte {far} far from the light, and {near} beside it");

@@ -1,5 +1,5 @@
 // What every shader may use. Each is given the parts that it calls, and where an effect defines one of
-// these names itself, the effect's wins.
+// these names itself, the effect's wins. Stored looks call this too, so a name that is here stays, with its types.
 //
 // The crate's own hot loops test at their ends. When a test at the start fails, a software rasteriser still
 // runs the loop's body once more, with every pixel masked off.
@@ -19,8 +19,9 @@ struct Frame {
     depth_origin: vec2f,
     depth_scale: vec2f,
     depth_bounds: vec4f,
-    // Not 0 if `scene_depth` is a copy in half floats, whose first two channels add up to `DEPTH_SCALE` times the depth.
-    depth_is_split: u32,
+    // A depth is a texel's first two channels, weighted by these. The second is 0 unless `scene_depth` is a copy in half
+    // floats, whose channels add up to `DEPTH_SCALE` times the depth.
+    depth_channels: vec2f,
     // The depth of the far plane: 1, or 0 if depth is reversed.
     far_depth: f32,
     // From (u, v, depth, 1) to the position before the camera, and to the same point's UV in the last frame.
@@ -56,6 +57,9 @@ fn headroom() -> f32 { return frame.headroom; }
 // For `fn effect`: whether the output is transparent, so that alpha is part of the picture.
 var<private> alpha_is_coverage: bool;
 
+// Always true. The WGSL of stored looks may ask.
+var<private> compiles_rare_options = true;
+
 // ---- Depth and motion
 //
 // These need the host's `set_depth` and `set_camera`. Without a depth buffer, an effect that calls any of them is skipped.
@@ -72,7 +76,8 @@ fn depth_texel_at(uv: vec2f) -> vec4f {
 fn depth_at(uv: vec2f) -> f32 {
     let texel = depth_texel_at(uv);
     // The host's own texture may have anything in its green, even infinity, so a weight of 0 would not do.
-    return select(texel.r, (texel.r + texel.g) / DEPTH_SCALE, frame.depth_is_split != 0u);
+    let weights = frame.depth_channels;
+    return select(texel.r, dot(texel.rg, weights), weights.y != 0.0);
 }
 
 fn is_nearer(depth: f32, than: f32) -> bool {

@@ -12,6 +12,8 @@ use crate::wgpu::{CommandEncoder, Device, RenderPass, TextureDimension, TextureV
 /// It records into the host's encoder, and never submits, polls or blocks. It follows the size of
 /// the views that it is given. A render uses the parameters that were set when it was recorded.
 ///
+/// A call that can fail gives the errors of [`PostChain`]'s call of the same name.
+///
 /// Give each camera its own pass: a clone copies the parameters and layers, shares the pipelines,
 /// and has its own textures.
 #[derive(Clone, Debug)]
@@ -30,15 +32,15 @@ impl BloomPass {
         let params = Bloom::default();
         let mut chain = PostChain::new(device, scene, output)?;
         let handle = chain.add(params);
-        chain.compile();
+        chain.compile()?;
         Ok(Self { params, chain, handle, viewport_size: None })
     }
 
     /// Specialises the last draw for the present parameters and layers, and the last frame's sizes, as
     /// [`PostChain::compile`] does. [`new`](Self::new) has done that for any preset on a scene that is not scaled.
     /// Nothing needs this call: it makes frames with lens dirt, for example, a little cheaper.
-    pub fn compile(&mut self) {
-        self.updated_chain().compile();
+    pub fn compile(&mut self) -> Result<()> {
+        self.updated_chain().compile()
     }
 
     /// The current parameters.
@@ -93,14 +95,18 @@ impl BloomPass {
         self.chain.set_scaling(scaling);
     }
 
-    /// As [`PostChain::set_fit`]. In your own pass, it needs [`set_viewport_size`](Self::set_viewport_size).
+    /// As [`PostChain::set_fit`]. In your own pass, it needs [`prepare_for`](Self::prepare_for).
     pub fn set_fit(&mut self, fit: Fit) {
         self.chain.set_fit(fit);
     }
 
-    /// Tells [`prepare`](Self::prepare) the size of the viewport that [`composite`](Self::composite) will fill.
-    /// The two then cost what [`render`](Self::render) does. Call it again on each resize, since the wrong
-    /// size gives the wrong filtering. With none, `composite` is ready for any viewport.
+    /// As [`PostChain::set_scale_first`].
+    pub fn set_scale_first(&mut self, scale_first: bool) {
+        self.chain.set_scale_first(scale_first);
+    }
+
+    #[doc(hidden)]
+    #[deprecated(since = "0.4.0", note = "give the size to `prepare_for`, in place of `prepare`")]
     pub fn set_viewport_size(&mut self, size: Option<[u32; 2]>) {
         self.viewport_size = size;
     }
@@ -108,6 +114,11 @@ impl BloomPass {
     /// As [`PostChain::set_display`].
     pub fn set_display(&mut self, display: HdrDisplay) {
         self.chain.set_display(display);
+    }
+
+    /// As [`PostChain::paper_white`].
+    pub fn paper_white(&self) -> f32 {
+        self.chain.paper_white()
     }
 
     /// As [`PostChain::set_timestamps`].
@@ -140,8 +151,18 @@ impl BloomPass {
         self.updated_chain().render_in_place(encoder, scene)
     }
 
-    /// Records everything but the last draw. Follow it with [`composite`](Self::composite) or
-    /// [`glow`](Self::glow).
+    /// Records everything but the last draw, as [`PostChain::prepare_for`] does.
+    pub fn prepare_for(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        scene: impl Into<Region>,
+        viewport_size: [u32; 2],
+    ) -> Result<()> {
+        self.updated_chain().prepare_for(encoder, scene, viewport_size)
+    }
+
+    /// The same with no viewport, for [`glow`](Self::glow). It also readies [`composite`](Self::composite) for a viewport of any
+    /// size, but then that cannot add bars, and some settings cost one more pass.
     pub fn prepare(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
         let destination = Destination::HostPass(self.viewport_size.map(Into::into));
         self.updated_chain().run(encoder, scene.into(), destination)

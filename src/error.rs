@@ -69,7 +69,7 @@ pub enum Error {
     /// A multisampled texture, other than a scene that is only read, or a depth buffer where the backend is not OpenGL.
     #[error(
         "the {role} texture is multisampled: pass its resolve target, or a copy of a depth buffer with one sample \
-         (to draw inside an MSAA pass, use `prepare` and `composite`)"
+         (to draw inside an MSAA pass, use `prepare_for` and `composite`)"
     )]
     Multisampled { role: Role },
 
@@ -109,12 +109,14 @@ pub enum Error {
     #[error("{size:?} is past this device's texture limit of {limit} pixels a side: use a smaller size")]
     TooLarge { size: [u32; 2], limit: u32 },
 
-    /// `composite` or `glow` without a `prepare`.
-    #[error("nothing is prepared: call `prepare` first, and again after any `render`")]
+    /// `composite` or `glow` with nothing prepared.
+    #[error(
+        "nothing is prepared: call `prepare_for` (or, for `glow`, `prepare`) first, and again after any `render`"
+    )]
     NotPrepared,
 
     /// `BloomPass::prepare` with a [`Fit`](crate::Fit) that needs the viewport's size.
-    #[error("`prepare` cannot fit the picture to a viewport that it does not know: call `set_viewport_size`")]
+    #[error("`prepare` cannot fit the picture to a viewport that it does not know: call `prepare_for`")]
     UnknownViewport,
 
     /// An effect needs distances, and the chain has a depth buffer but no camera.

@@ -2,7 +2,7 @@
 #![cfg_attr(doc, doc = concat!("[hero]: ", include_str!("../docs/images/hero.url")))]
 #![doc = include_str!("manual/links.md")]
 #![doc = include_str!("../README.md")]
-#![warn(missing_docs, missing_debug_implementations)]
+#![warn(missing_docs, missing_debug_implementations, unnameable_types)]
 
 mod bloom;
 mod bloom_pass;

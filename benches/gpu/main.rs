@@ -170,11 +170,11 @@ fn pipelines(track: &Track) -> Result<()> {
         let mut all_off = look.clone();
         all_off.effects.iter_mut().for_each(|effect| effect.enabled = false);
         let compiled_as = |first: &Look| {
-            track.chain(SRGB_SCREEN, |post| {
-                post.set_look(first);
-                post.compile();
-                post.set_look(&look);
-            })
+            let mut post = PostChain::new(&track.gpu.device, common::scenes::FORMAT, SRGB_SCREEN)?;
+            post.set_look(first);
+            post.compile()?;
+            post.set_look(&look);
+            track.chains(vec![(post, SRGB_SCREEN)])
         };
         let results = race(&mut [compiled_as(&look)?, compiled_as(&all_off)?])?;
         let [specialised, general] = [0, 1].map(|place| results[place].of(|run| run.gpu).median);

@@ -133,7 +133,7 @@ impl Screen {
                 scene,
                 scene_size,
             );
-            self.post.prepare(encoder, &scene_view, size)?;
+            self.post.prepare_for(encoder, &scene_view, size)?;
 
             let mut pass =
                 common::begin_pass(encoder, &frame.texture.create_view(&Default::default()), None, None);

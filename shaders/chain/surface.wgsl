@@ -8,7 +8,9 @@ struct Surface {
 }
 
 fn surface_at(uv: vec2f) -> Surface {
-    return Surface(depth_at(uv), select(0.0, depth_texel_at(uv).b, frame.depth_is_split != 0u));
+    let weights = frame.depth_channels;
+    let is_copy = weights.y != 0.0;
+    return Surface(depth_at(uv), select(0.0, depth_texel_at(uv).b, is_copy));
 }
 
 // In perspective, this is so if the distance is a tenth more.

@@ -25,11 +25,11 @@ var filtered_picture: texture_2d<f32>;
 // Light under this counts as this much when contrast is judged, so that noise in the dark is no edge.
 const DARK = 0.01;
 // Two pixels are alike if they differ by less than this share of the edge's contrast.
-const ALIKE = 0.12;
+const ALIKE = 0.08;
 // A run ends where its colour changes by this share of the edge's contrast, and by more than dither could cause.
 // A faint line that meets the edge must not end it: the search would hit that line from some pixels and step over it
 // from others, and so stipple the edge.
-const RUN_TOLERANCE = 0.06;
+const RUN_TOLERANCE = 0.05;
 // A little more than the difference that one 8-bit code makes, over the square root of the light.
 const ONE_CODE = 0.018;
 // A run is followed to 1, 2, 3, 4, 6, 8 and so on up to 37 pixels each way. The steps grow, since the end of a long
@@ -39,15 +39,15 @@ const REACH = 37.0;
 // The share of a pixel that is mixed with its neighbours is
 // `SOFTENING + (SOFTENING_IF_SHORT + SOFTENING_IF_THIN * thinness) / run_length`.
 // These were fitted to pictures with 64 samples for each pixel.
-const SOFTENING = 0.13;
+const SOFTENING = 0.12;
 const SOFTENING_IF_SHORT = 0.32;
 const SOFTENING_IF_THIN = 0.35;
 // The share is never more than this, so that small text stays legible.
-const MOST_SOFTENING = 0.5;
+const MOST_SOFTENING = 0.55;
 // A lone pixel, such as a star, is softened by this much less, so that it gives up only what its neighbours take.
-const SPARED_IF_LONE = 0.4;
-// A pixel's difference from the mean round it, as a share of its edge's contrast: on a thin diagonal line, and if it is lone.
-const STANDING_OUT = vec2f(0.4, 0.5625);
+const SPARED_IF_LONE = 0.38;
+// A pixel's difference from the mean round it, as a share of its edge's contrast: where it starts to count as lone, and where it is.
+const STANDING_OUT = vec2f(0.5, 0.5625);
 // The share falls to 0 between these lengths, since a run with no end in reach may well lie along the axis.
 const LONG_RUN = vec2f(40.0, 80.0);
 // A longer run than this that ends in a square corner is the side of a box, and is left as it is.

@@ -37,13 +37,12 @@ impl PostChain {
     ///
     /// For several looks and the fades between them, call [`compile_looks`](Self::compile_looks). The 512 shaders last used
     /// stay built. Of a custom effect, that holds for the last eight texts under one name.
-    pub fn compile(&mut self) {
-        // An error is reported by the frame that meets it.
-        _ = self.try_compile();
-    }
-
-    /// Builds all that it can, and then reports the first effect that it could not build.
-    pub(super) fn try_compile(&mut self) -> Result<()> {
+    ///
+    /// # Errors
+    ///
+    /// It builds all that it can, and then gives [`Error::Shader`](crate::Error::Shader) for the first effect whose WGSL the
+    /// backend refuses, even one that is switched off. A browser's WebGPU tells that only later, to the device's error handler.
+    pub fn compile(&mut self) -> Result<()> {
         let updated = self.update_steps();
         if self.compiled.is_borrowed {
             self.compiled = Compiled::of(std::mem::take(&mut self.compiled.steps));
@@ -58,7 +57,10 @@ impl PostChain {
         let formats = self.formats(Way::Render, self.transparency());
         let check =
             |program| Module::general(program, formats).pipeline(&self.context, Entry::ToOutput).map(drop);
-        updated.and_then(|()| self.compiled.programs.iter().try_for_each(check))
+        updated?;
+        self.compiled.programs.iter().try_for_each(check)?;
+        let mut shaders = self.compiled.steps.iter().flat_map(|step| &step.shaders);
+        shaders.try_for_each(|shader| shader.check_passes(&self.context, HALF_FLOAT))
     }
 
     /// Builds general programs that have the present list's `steps` among them. It returns them, with any that the

@@ -9,6 +9,7 @@ use crate::effect::{Args, Shader, shader};
 use crate::error::{Error, Result, Role};
 use crate::gpu::{Encoding, Format, Image, Layer, PassList, Place, Region};
 use crate::wgpu::{TextureDimension, TextureFormat, TextureUsages};
+use crate::wgsl::same_in_wgsl;
 
 /// Depth and the camera.
 impl PostChain {
@@ -63,6 +64,9 @@ impl PostChain {
         }
     }
 }
+
+/// A copy holds the depth times this.
+const DEPTH_SCALE: f32 = 32768.0;
 
 /// Why the effects read a copy of the depth buffer.
 #[derive(Clone, Copy)]
@@ -122,7 +126,7 @@ impl Depth {
         (Args::new().value("depth_origin", in_uv(origin).to_array()))
             .value("depth_scale", in_uv(size).to_array())
             .value("depth_bounds", [first.x, first.y, last.x, last.y])
-            .flag("depth_is_split", self.copier.is_some())
+            .value("depth_channels", if self.copier.is_some() { [1.0 / DEPTH_SCALE; 2] } else { [1.0, 0.0] })
             .value("far_depth", camera.far_depth())
             .value("to_position", camera.to_position().as_mat4().to_cols_array())
             .value("to_last_frame", camera.to_uv_of(last_camera).as_mat4().to_cols_array())
@@ -143,4 +147,8 @@ impl Depth {
         list.depth = Some(image);
         Ok(())
     }
+}
+
+same_in_wgsl! {
+    "chain/split_depth": "DEPTH_SCALE" => DEPTH_SCALE;
 }

@@ -1,9 +1,9 @@
 //! Names for the effects in a chain.
 
+use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-use derive_where::derive_where;
 
 use crate::effect::Effect;
 
@@ -15,7 +15,6 @@ pub struct EffectId {
 }
 
 /// Names an effect of type `E`. It converts to an [`EffectId`].
-#[derive_where(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Handle<E>(EffectId, PhantomData<fn() -> E>);
 
 impl EffectId {
@@ -45,5 +44,35 @@ impl<E> Handle<E> {
 impl<E> From<Handle<E>> for EffectId {
     fn from(handle: Handle<E>) -> Self {
         handle.0
+    }
+}
+
+// A derive would ask each of these traits of `E` too, though a handle holds no `E`.
+
+impl<E> Copy for Handle<E> {}
+
+impl<E> Clone for Handle<E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E> Eq for Handle<E> {}
+
+impl<E> PartialEq for Handle<E> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<E> Hash for Handle<E> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<E> fmt::Debug for Handle<E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Handle").field(&self.0).finish()
     }
 }

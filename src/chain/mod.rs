@@ -107,6 +107,10 @@ impl PostChain {
     /// For a window, pass its `&SurfaceConfiguration` as the output, and otherwise a `TextureFormat`.
     /// Pass a [`Format`] if a texture holds something unusual, and a [`Target`] to
     /// [`composite`](Self::composite) in a pass with depth or MSAA.
+    ///
+    /// # Errors
+    ///
+    /// A format that the device cannot read or draw to, or a colour space that the crate cannot encode.
     pub fn new(device: &wgpu::Device, scene: impl Into<Format>, output: impl Into<Target>) -> Result<Self> {
         let scene = scene.into();
         scene.check_is_color(device, Role::Scene)?;
@@ -139,6 +143,10 @@ impl PostChain {
 
     /// Changes the output, which is given as for [`new`](Self::new): for another surface, or another
     /// format. Handles, textures and state stay. The first frame for each format builds its pipelines.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new).
     pub fn set_output(&mut self, output: impl Into<Target>) -> Result<()> {
         self.output = output.into().checked(&self.context.device)?;
         self.renderer.is_prepared = false;

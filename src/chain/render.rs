@@ -82,6 +82,12 @@ impl PostChain {
     ///
     /// Each is a `&TextureView` or a [`Region`] of one. The scene needs `TEXTURE_BINDING`, and
     /// the output `RENDER_ATTACHMENT`. The scene may be multisampled.
+    ///
+    /// # Errors
+    ///
+    /// A view of the wrong format, usage, sample count or dimension, a rectangle outside its view, and a texture that would be
+    /// read while it is drawn to. An effect also fails if it lacks a texture, a file or a camera, or the backend refuses its WGSL.
+    /// Each [`Error`] names its remedy, and nothing is recorded.
     pub fn render(
         &mut self,
         encoder: &mut CommandEncoder,
@@ -96,25 +102,48 @@ impl PostChain {
     ///
     /// Where hardware blending gives the same picture, this is the cheapest way in, and a NaN or infinite pixel stays
     /// as it was. Elsewhere it costs a copy more than [`render`](Self::render). The result keeps the scene's format and encoding.
+    ///
+    /// # Errors
+    ///
+    /// As for [`render`](Self::render).
     pub fn render_in_place(&mut self, encoder: &mut CommandEncoder, scene: impl Into<Region>) -> Result<()> {
         self.run(encoder, scene.into(), Destination::InPlace)
     }
 
     /// Records everything but the last draw, which [`composite`](Self::composite) will make in a
-    /// viewport of `output_size` pixels.
+    /// viewport of this size. The two then cost what [`render`](Self::render) does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`render`](Self::render).
+    pub fn prepare_for(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        scene: impl Into<Region>,
+        viewport_size: [u32; 2],
+    ) -> Result<()> {
+        self.run(encoder, scene.into(), Destination::HostPass(Some(viewport_size.into())))
+    }
+
+    #[doc(hidden)]
+    #[deprecated(since = "0.4.0", note = "it is now called `prepare_for`, as on `BloomPass`")]
     pub fn prepare(
         &mut self,
         encoder: &mut CommandEncoder,
         scene: impl Into<Region>,
-        output_size: [u32; 2],
+        size: [u32; 2],
     ) -> Result<()> {
-        self.run(encoder, scene.into(), Destination::HostPass(Some(output_size.into())))
+        self.prepare_for(encoder, scene, size)
     }
 
     /// Makes the prepared last draw, over the current viewport of the host's own pass, which must
     /// match the [`Target`] and not draw to the scene.
     ///
     /// It sets the pipeline and bind group 0, and leaves the viewport, scissor and depth alone.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotPrepared`], unless the last call that drew was a `prepare_for` that succeeded.
     pub fn composite(&self, pass: &mut RenderPass<'_>) -> Result<()> {
         self.prepared()?;
         self.renderer.recorder.draw_for_host(pass);
@@ -128,6 +157,10 @@ impl PostChain {
     ///
     /// The scene may have any size, and a radius in its pixels is scaled by its height over the last scene's. Give it the
     /// same view, and its own depth. A scene that has been through `render_in_place` would get the effects twice.
+    ///
+    /// # Errors
+    ///
+    /// As for [`render`](Self::render).
     pub fn screenshot(
         &mut self,
         encoder: &mut CommandEncoder,

@@ -27,7 +27,9 @@ impl PostChain {
     /// Its time and memory grow in step with the number of looks, since all the fades share a few pipelines. So a fade may
     /// take a draw or two more than either of its looks. Only the last call's looks are covered.
     ///
-    /// It is an error if an effect's WGSL cannot be built.
+    /// # Errors
+    ///
+    /// As for [`compile`](Self::compile).
     pub fn compile_looks(&mut self, looks: &[Look]) -> Result<()> {
         let present = self.look();
         let looks: Vec<_> = looks.iter().chain([&present]).collect();
@@ -37,7 +39,7 @@ impl PostChain {
         trial.renderer.has_drawn_in_place = self.renderer.has_drawn_in_place;
         for look in &looks {
             trial.set_look(look);
-            trial.try_compile()?;
+            trial.compile()?;
         }
 
         let mut steps_of = |look: &Look| {

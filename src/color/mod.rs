@@ -5,5 +5,5 @@ mod lut;
 mod tone_map;
 
 pub use grade::Grade;
-pub use lut::{Lut, LutGamut, LutLayout, LutSpace};
+pub use lut::{Lut, LutGamut, LutLayout, LutSpace, LutState};
 pub use tone_map::{Curve, ToneMap};

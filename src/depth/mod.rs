@@ -5,6 +5,6 @@ mod grid;
 mod motion_blur;
 mod trails;
 
-pub use depth_of_field::DepthOfField;
+pub use depth_of_field::{DepthOfField, DepthOfFieldState};
 pub use motion_blur::MotionBlur;
 pub use trails::Trails;

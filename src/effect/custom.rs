@@ -42,6 +42,10 @@ pub struct Custom {
 
 impl Custom {
     /// Checks the WGSL. Each parameter starts as in `DEFAULTS`, or else at 0. `name` is for error messages.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Shader`], with the line where there is one, if the WGSL is invalid or past a limit.
     pub fn new(name: &str, wgsl: &str) -> Result<Self> {
         let shader = Shader::new(name, wgsl)?;
         let interface = shader.interface();

@@ -2,8 +2,8 @@
 //! [`Custom`] is enough.
 //!
 //! An effect lists some passes, and ends in one WGSL function that the chain runs in a full-size draw.
-//! Every built-in effect is written this way. Its WGSL may call anything in the
-//! [prelude](#the-prelude), which is printed below the example.
+//! Its WGSL may call anything in the [prelude](#the-prelude), which is printed below the example. Stored looks
+//! call it too, so every later release keeps its names and their types.
 //!
 //! ```
 //! use wgpu_bloom::Error;
@@ -115,6 +115,7 @@ pub trait Effect: Settings + Debug + Send + Sync {
 
     /// Whether it leaves only continuous tones, as a curve does, and no flat colour that should stay an exact
     /// 8-bit code. A chain that ends in such an effect has a cheaper dither.
+    #[doc(hidden)]
     const GIVES_CONTINUOUS_TONES: bool = false;
 
     /// Its WGSL. The first defines `fn effect`. Any of them may have passes, as `@fragment` entry points.
@@ -123,6 +124,7 @@ pub trait Effect: Settings + Debug + Send + Sync {
 
     /// For an effect whose WGSL can change, as in a hot reload: when this number changes, the chain asks
     /// for its [`shaders`](Self::shaders) again.
+    #[doc(hidden)]
     fn shaders_version(&self) -> u64 {
         0
     }
@@ -133,6 +135,7 @@ pub trait Effect: Settings + Debug + Send + Sync {
     }
 
     /// Whether it asks for a transparent output, whose alpha covers the glow.
+    #[doc(hidden)]
     fn covers_glow(&self) -> bool {
         false
     }
@@ -142,6 +145,7 @@ pub trait Effect: Settings + Debug + Send + Sync {
     fn before_loading(&mut self) {}
 
     /// Refuses settings that someone has typed in a file, and cannot have meant. What the crate has saved is not checked.
+    #[doc(hidden)]
     fn check_typed(&self) -> Result<()> {
         Ok(())
     }
@@ -152,6 +156,7 @@ pub trait Effect: Settings + Debug + Send + Sync {
 
     /// For a number that must keep in step with another while two looks blend: how far along a straight line the
     /// `parameter` has come, when the blend is `t` of the way from these settings `to` those. It must be `t` at 0 and 1.
+    #[doc(hidden)]
     fn blend_progress(&self, _to: &Self, _parameter: &str, _t: f32) -> Option<f32> {
         None
     }

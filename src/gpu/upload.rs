@@ -9,7 +9,7 @@ use crate::version::staging_buffer;
 use crate::wgpu::{self, TextureFormat, TextureUsages};
 
 /// What to upload.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Texels {
     /// Width, height and depth. With a depth above 1, the texture is 3D.
     pub size: [u32; 3],

@@ -31,6 +31,7 @@ mod locals;
 mod reflect;
 mod rename;
 mod tokens;
+mod validate;
 
 use std::sync::Arc;
 
@@ -43,13 +44,13 @@ pub(crate) use reflect::{Function, Interface, SIGNATURE};
 use self::reflect::Pass;
 use self::rename::{PREFIX, rename};
 use self::tokens::{tokens, without_comments};
+use self::validate::{Fault, validate};
 use crate::error::{Error, Result};
 use crate::gpu::{
     Context, EntryPoint, Format, Pipeline, SHARED_BINDINGS, Source, Stack, Target, Write, hash_of,
 };
-use crate::version::naga::valid::{ModuleInfo, ValidationFlags, Validator};
-use crate::version::naga::{self, Module, Span};
-use crate::version::{CORE_WGSL, notes};
+use crate::version::naga::Span;
+use crate::version::naga::valid::ValidationFlags;
 
 /// Checked WGSL, with `fn effect`, passes as `@fragment` entry points, or both. A clone is cheap.
 #[derive(Clone, Debug)]
@@ -69,13 +70,6 @@ struct Checked {
 enum Author {
     Crate,
     User,
-}
-
-/// What is wrong with some WGSL, and where.
-struct Fault {
-    /// The last one that lies in the author's code gives the line.
-    spans: Vec<Span>,
-    message: String,
 }
 
 impl Shader {
@@ -147,6 +141,11 @@ impl Shader {
         }
     }
 
+    /// Gives the error of the first of its passes that the backend refuses.
+    pub(crate) fn check_passes(&self, context: &Context, format: Format) -> Result<()> {
+        self.0.interface.passes.iter().try_for_each(|pass| self.pipeline(context, pass, format).map(drop))
+    }
+
     pub(crate) fn pipeline(&self, context: &Context, pass: &Pass, format: Format) -> Result<Pipeline> {
         self.pipeline_for(context, pass, format.into(), Write::Replace)
     }
@@ -205,20 +204,4 @@ fn stand_ins() -> String {
     format!(
         "const {PREFIX}1st_binding = {first_binding}; fn {PREFIX}input(uv: vec2f) -> vec4f {{ return vec4f(); }}"
     )
-}
-
-fn validate(source: &str, flags: ValidationFlags) -> std::result::Result<(Module, ModuleInfo), Fault> {
-    let module = naga::front::wgsl::parse_str(source).map_err(|error| {
-        let labels = error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
-        let parts: Vec<_> = [error.message()].into_iter().chain(labels).chain(notes(&error)).collect();
-        let mut spans: Vec<_> = error.labels().map(|(span, _)| span).collect();
-        spans.reverse();
-        Fault { spans, message: parts.join("; ") }
-    })?;
-    let info = Validator::new(flags, CORE_WGSL).validate(&module).map_err(|error| {
-        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
-        let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-        Fault { spans: error.spans().map(|(span, _)| *span).collect(), message }
-    })?;
-    Ok((module, info))
 }

@@ -78,4 +78,5 @@ mod support;
 mod wgsl {
     mod checking;
     mod portability;
+    mod prelude;
 }

@@ -19,13 +19,13 @@ pub type Contestant<'a> = Box<dyn FnMut() -> Result<Sample> + 'a>;
 pub enum Way<'a> {
     Render(&'a TextureView),
     InPlace(&'a TextureView),
-    /// `prepare`, and then `composite` in a pass of the host's.
+    /// `prepare_for`, and then `composite` in a pass of the host's.
     HostPass(&'a TextureView),
 }
 
 /// The harbour scene in `Rgba16Float`, and ways to draw it.
 pub struct Track {
-    gpu: Gpu,
+    pub gpu: Gpu,
     timer: Timer,
     pub size: [u32; 2],
     pub scene: TextureView,
@@ -63,13 +63,12 @@ impl Track {
         }))
     }
 
-    /// `prepare`, and then `composite` in a pass of the host's.
+    /// `prepare_for`, and then `composite` in a pass of the host's.
     pub fn in_host_pass(&self, bloom: Bloom) -> Result<Contestant<'_>> {
         let (mut pass, output) = self.pass(bloom)?;
-        pass.set_viewport_size(Some(self.size));
         Ok(Box::new(move || {
             self.timer.time_with_host_pass(&output, |encoder, composite| {
-                pass.prepare(encoder, &self.scene)?;
+                pass.prepare_for(encoder, &self.scene, self.size)?;
                 let cost = pass.cost();
                 pass.composite(&mut composite(encoder, cost.passes.len()))?;
                 Ok(cost)
@@ -114,7 +113,7 @@ impl Track {
             Way::HostPass(_) => Box::new(move || {
                 update(&mut post);
                 self.timer.time_with_host_pass(&output, |encoder, composite| {
-                    post.prepare(encoder, &scene, self.size)?;
+                    post.prepare_for(encoder, &scene, self.size)?;
                     let cost = post.cost();
                     post.composite(&mut composite(encoder, cost.passes.len()))?;
                     Ok(cost)

@@ -40,6 +40,8 @@ pub struct Lut {
     pub layout: LutLayout,
     /// The file that a saved [`Look`](crate::Look) names for it. With none, the look holds the table itself.
     pub file: Option<String>,
+    /// What the table is called, for an editor to show. A saved look keeps it, and two tables are equal whatever their names.
+    pub name: Option<String>,
     /// An image's table in each layout that fits it, with the likeliest first. Any other table is alone, as `Auto`.
     tables: Vec<(LutLayout, Arc<Table>)>,
 }
@@ -100,6 +102,7 @@ impl Lut {
             gamut: LutGamut::default(),
             layout: LutLayout::Auto,
             file: None,
+            name: None,
             tables,
         }
     }
@@ -195,20 +198,20 @@ impl PartialEq for Lut {
 }
 
 impl HasTexts for Lut {
-    const TEXT_KEYS: &'static [&'static str] = &["file", "cube"];
+    const TEXT_KEYS: &'static [&'static str] = &["name", "file", "cube"];
 
     fn from_texts(text: &dyn Fn(&str) -> Option<String>) -> std::result::Result<Self, String> {
         // A stored look must open whatever its table's scale, so this is not `from_cube`.
         let lut = text("cube").map_or(Ok(Self::default()), |text| cube::parse(&text).map(Self::new));
-        Ok(Self { file: text("file"), ..lut.map_err(|error| error.to_string())? })
+        Ok(Self { file: text("file"), name: text("name"), ..lut.map_err(|error| error.to_string())? })
     }
 
     fn texts(&self) -> Texts {
-        match &self.file {
-            Some(file) => vec![("file", file.clone())],
-            None if self.is_empty() => Vec::new(),
-            None => vec![("cube", cube::write(self.table()))],
-        }
+        let source = match &self.file {
+            Some(file) => Some(("file", file.clone())),
+            None => (!self.is_empty()).then(|| ("cube", cube::write(self.table()))),
+        };
+        self.name.clone().map(|name| ("name", name)).into_iter().chain(source).collect()
     }
 }
 
@@ -250,9 +253,9 @@ impl Settings for Lut {
     }
 }
 
-/// A [`Lut`]'s table on the GPU.
+/// A [`Lut`]'s [`Effect::State`]: its table on the GPU.
 #[derive(Debug, Default)]
-pub struct Uploaded {
+pub struct LutState {
     /// The table that the textures were made from, to tell when it has been replaced.
     table: Arc<Table>,
     shaper: Option<Upload>,
@@ -260,7 +263,7 @@ pub struct Uploaded {
 }
 
 impl Effect for Lut {
-    type State = Uploaded;
+    type State = LutState;
 
     fn shaders(&self) -> Vec<Shader> {
         vec![shader!("color/lut")]
@@ -271,7 +274,7 @@ impl Effect for Lut {
     }
 
     /// The upload is no memory of the past.
-    fn reset(_: &mut Uploaded) {}
+    fn reset(_: &mut LutState) {}
 
     fn is_idle(&self, _: Conditions<'_>) -> bool {
         // A table that is missing, or that has the wrong shape, is left for `plan` to report.
@@ -286,10 +289,10 @@ impl Effect for Lut {
             .flag("has_shaper", self.table().shaper.is_some())
     }
 
-    fn plan(&self, state: &mut Uploaded, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+    fn plan(&self, state: &mut LutState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let table = self.checked_table()?;
         if state.table != *table {
-            *state = Uploaded { table: table.clone(), shaper: None, cube: None };
+            *state = LutState { table: table.clone(), shaper: None, cube: None };
         }
         let to_gamut = self.gamut.matrix();
         let mut args = (self.choices(frame.conditions()).value("amount", self.amount))

@@ -78,9 +78,9 @@ impl DepthOfField {
     }
 }
 
-/// What [`DepthOfField`] remembers.
+/// [`DepthOfField`]'s [`Effect::State`]: what it remembers between frames.
 #[derive(Debug, Default)]
-pub struct Lens {
+pub struct DepthOfFieldState {
     /// The texels that `auto_focus.wgsl` draws. They stay on the GPU, so nothing is read back.
     focus: Memory,
     aperture: Option<Aperture>,
@@ -94,7 +94,7 @@ const FOCUS_TEXELS: u32 = 5;
 const FOCUS_POINTS: u32 = 25;
 
 impl Effect for DepthOfField {
-    type State = Lens;
+    type State = DepthOfFieldState;
     const READS: Reads = Reads::Picture;
 
     fn shaders(&self) -> Vec<Shader> {
@@ -130,7 +130,7 @@ impl Effect for DepthOfField {
         Args::new().flag("is_fast", self.quality == Quality::Fast)
     }
 
-    fn plan(&self, state: &mut Lens, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
+    fn plan(&self, state: &mut DepthOfFieldState, frame: &mut Frame<'_, '_>) -> Result<Option<Args>> {
         let (picture, grid) = (frame.picture(), passes::fine_grid(frame, self.quality));
         let to_texels =
             frame.weight() * frame.pixel_scale(&picture, self.reference_height).y / grid.block as f32;
@@ -178,7 +178,11 @@ impl DepthOfField {
         (self.focus / 100.0).clamp(1e-4, 0.01)
     }
 
-    fn draw_auto_focus(&self, state: &mut Lens, frame: &mut Frame<'_, '_>) -> Result<Option<Image>> {
+    fn draw_auto_focus(
+        &self,
+        state: &mut DepthOfFieldState,
+        frame: &mut Frame<'_, '_>,
+    ) -> Result<Option<Image>> {
         if self.auto_focus <= 0.0 {
             state.focus = Memory::default();
             return Ok(None);

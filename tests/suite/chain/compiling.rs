@@ -25,9 +25,9 @@ fn starting_builds_few_pipelines() {
 
     let mut post = PostChain::new(&gpu.device, HALF, Bgra8UnormSrgb).unwrap();
     post.set_look(&Look::cinema());
-    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 27);
+    assert_eq!(pipelines_built_by(&gpu, || post.compile().unwrap()), 27);
     post.add(Fade::default());
-    assert_eq!(pipelines_built_by(&gpu, || post.compile()), 2);
+    assert_eq!(pipelines_built_by(&gpu, || post.compile().unwrap()), 2);
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn pipelines_grow_more_slowly_than_the_chain() {
             post.add(Custom::new("times", &times(copy)).unwrap());
             post.add(Distortion::default());
         }
-        pipelines_built_by(&gpu, || post.compile())
+        pipelines_built_by(&gpu, || post.compile().unwrap())
     });
     // Each warp starts a draw, which has a small specialised pipeline.
     assert!(long <= 4 * short, "{long} against {short}");
@@ -52,7 +52,7 @@ fn hot_reloads_leave_no_pipelines_behind() {
     let mut after = |reloads: std::ops::Range<usize>| {
         for factor in reloads {
             post.get_mut(effect).unwrap().reload(&times(factor)).unwrap();
-            post.compile();
+            post.compile().unwrap();
         }
         alive(&gpu)[0]
     };
@@ -67,7 +67,7 @@ fn orders_that_were_readied_in_turn_stay_built() {
     let mut post = chain_of(&gpu, [HALF; 2], &[]);
     for look in &looks {
         post.set_look(look);
-        post.compile();
+        post.compile().unwrap();
     }
     let ready = alive(&gpu)[0];
     for look in &looks {
@@ -84,11 +84,11 @@ fn a_chain_keeps_its_pipelines_when_another_drops_an_effect_with_the_same_wgsl()
     let [mut first, mut second] = [0; 2].map(|_| {
         let mut post = empty.clone();
         post.add(Custom::new("times", &times(2)).unwrap());
-        post.compile();
+        post.compile().unwrap();
         post
     });
     first.clear();
-    first.compile();
+    first.compile().unwrap();
     let before = alive(&gpu)[0];
     through(&gpu, &mut second, &noise([8, 8], 1.0, 1), [HALF; 2], [16, 16]);
     assert_eq!(alive(&gpu)[0], before);
@@ -109,7 +109,7 @@ fn switching_off_an_effect_that_covers_its_glow_compiles_nothing_in_place() {
 fn only_covering_the_glow_builds_the_transparent_draws() {
     let gpu = gpu();
     let (mut post, bloom) = with(&gpu, Bloom::default());
-    post.compile();
+    post.compile().unwrap();
     let frame_with = |alpha| {
         post.get_mut(bloom).unwrap().alpha = alpha;
         pipelines_built_by(&gpu, || through(&gpu, &mut post, &noise([8, 8], 1.0, 1), [HALF; 2], [8, 8]))
@@ -133,7 +133,7 @@ fn compile_readies_a_new_order_in_place_for_a_host_that_draws_so() {
         (chain_with(&gpu, [HALF; 2], Look::default().with(Bloom::NATURAL)), gpu.target([8, 8], HALF));
     gpu.submit(|encoder| post.render_in_place(encoder, &scene)).unwrap();
     post.add(Vignette::default());
-    post.compile();
+    post.compile().unwrap();
     let pipelines = alive(&gpu)[0];
     gpu.submit(|encoder| post.render_in_place(encoder, &scene)).unwrap();
     assert_eq!(alive(&gpu)[0], pipelines);

@@ -88,7 +88,7 @@ fn an_effect_that_is_off_is_as_good_as_gone() {
         let size = rng.choice([[40, 30], [130, 90], [27, 20]]).unwrap();
         let mut post = empty.clone();
         post.set_scaling(rng.choice([Scaling::Linear, Scaling::Nearest]).unwrap());
-        refill(&mut post, random_chain(&mut rng, &LENS)).compile();
+        refill(&mut post, random_chain(&mut rng, &LENS)).compile().unwrap();
         let off = rng.choice(post.ids().collect::<Vec<_>>()).unwrap();
         let mut without = post.clone();
         without.remove(off);

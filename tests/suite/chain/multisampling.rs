@@ -79,7 +79,7 @@ fn a_multisampled_scene_works_in_a_rectangle_and_in_the_hosts_pass_but_not_in_pl
     let (scene, output) = (multisampled(&gpu, &mut post, samples), gpu.target([9, 7], HALF));
     gpu.submit(|encoder| {
         assert_eq!(post.render_in_place(encoder, &scene), Err(Error::Multisampled { role: Role::Scene }));
-        post.prepare(encoder, Region::new(&scene, [10, 12], [9, 7]), [9, 7]).unwrap();
+        post.prepare_for(encoder, Region::new(&scene, [10, 12], [9, 7]), [9, 7]).unwrap();
         post.composite(&mut common::begin_pass(encoder, &output, None, None)).unwrap();
     });
     near!(largest_difference(&gpu.download(&output).unwrap(), &right), 0, 0.001, "the rectangle");

@@ -137,7 +137,7 @@ fn bloom_keeps_its_radius_after_the_picture_is_scaled() {
 fn only_a_new_order_compiles() {
     let gpu = gpu();
     let mut post = chain_of(&gpu, [HALF; 2], &[BUILT_IN[4], BUILT_IN[0], BUILT_IN[1], BUILT_IN[3]]);
-    post.compile();
+    post.compile().unwrap();
     let pipelines = alive(&gpu)[0];
     let ids: Vec<_> = post.ids().collect();
     // A clone that was dropped would take any pipeline of its own with it, uncounted.

@@ -56,12 +56,12 @@ fn both_pipelines_draw_one_picture() {
         give_depth_and_motion(&gpu, &mut post);
         post.advance(0.1);
         post.ids().collect::<Vec<_>>().into_iter().for_each(|id| post.set_enabled(id, false));
-        post.compile();
+        post.compile().unwrap();
         post.set_look(&look);
         let mut other = post.clone();
         let (by_general, [_, general]) = frame(&gpu, &mut post, formats, size);
         general_draws += usize::from(general > 0);
-        post.compile();
+        post.compile().unwrap();
         let (by_specialised, [_, general]) = frame(&gpu, &mut other, formats, size);
         assert_eq!(general, 0, "case {case}: {look:?}");
         near!(code_difference(&by_specialised, &by_general), 0, 1.0, "case {case}: {look:?}");
@@ -82,7 +82,7 @@ fn a_frame_is_specialised_while_its_choices_are_those_that_were_compiled() {
     assert_eq!(frame(&gpu, &mut post, formats, SCENE).1, [2, 0]);
     post.get_mut(curve).unwrap().curve = Curve::Aces;
     assert_eq!((frame(&gpu, &mut post, formats, SCENE).1, alive(&gpu)[0]), ([1, 1], pipelines));
-    post.compile();
+    post.compile().unwrap();
     assert_eq!((frame(&gpu, &mut post, formats, SCENE).1, alive(&gpu)[0]), ([2, 0], pipelines + 1));
 }
 
@@ -103,6 +103,6 @@ fn a_bloom_pass_is_specialised_for_every_preset_by_every_way_and_for_more_by_com
     }
     rig.post.set_layers(None, Some(Layer::new(&gpu.target([2, 2], HALF), HALF)));
     assert_eq!(specialised(&mut rig, Way::Render), 0);
-    either!(&mut rig.post, compile());
+    either!(&mut rig.post, compile()).unwrap();
     assert_eq!(specialised(&mut rig, Way::Render), 1);
 }

@@ -54,7 +54,7 @@ fn each_effect_that_is_off_or_at_zero_leaves_the_bytes_and_the_passes_of_the_cha
                 for first in [neutral, effect] {
                     let mut post = empty.clone();
                     post.set_look(&with(first));
-                    post.compile();
+                    post.compile().unwrap();
                     post.set_look(&with(neutral));
                     let (picture, passes) = drawn(&gpu, &mut post, output, size);
                     assert_eq!(passes, right.1, "{neutral:?} at {place}, into {output:?}");
@@ -71,7 +71,7 @@ fn a_curve_that_is_off_leaves_a_flat_code_flat() {
     let (scene, formats) = (Picture::flat([32, 32], grey(srgb_decode(70.0 / 255.0))), [HALF, Rgba8UnormSrgb]);
     for effect in [AnyEffect::from(ToneMap::AGX), Grain::default().into()] {
         let mut post = chain_with(&gpu, formats, Look::default().with(effect));
-        post.compile();
+        post.compile().unwrap();
         post.set_enabled(post.ids().collect::<Vec<_>>()[0], false);
         let shown = through(&gpu, &mut post, &scene, formats, [32, 32]);
         assert_eq!(code_difference(&shown, &Picture::flat([32, 32], grey(70.0 / 255.0))), 0.0);
@@ -92,7 +92,7 @@ fn no_fade_that_was_readied_compiles_because_of_a_switch() {
             each_stage(post);
         }
     };
-    walk(&mut post, &zones, &PostChain::compile);
+    walk(&mut post, &zones, &|post| post.compile().unwrap());
     let pipelines = alive(&gpu)[0];
     for kind in ["anti-alias", "sharpen", "tone-map", "bloom"] {
         let effects = zones.iter_mut().flat_map(|look| &mut look.effects);
@@ -122,7 +122,7 @@ fn switching_on_a_glow_that_covers_compiles_nothing() {
     let mut post = chain_of(&gpu, [HALF; 2], &[]);
     let bloom = post.add(Bloom { alpha: Alpha::CoverGlow, ..Bloom::ARCADE });
     post.set_enabled(bloom, false);
-    post.compile();
+    post.compile().unwrap();
     let pipelines = alive(&gpu)[0];
     post.set_enabled(bloom, true);
     drawn(&gpu, &mut post, HALF, SCENE);

@@ -165,7 +165,7 @@ fn the_depth_buffer_may_be_attached_to_the_pass_that_the_last_draw_is_in() {
     set_camera(&mut post, EYE, ordinary());
     let [scene, output] = [0; 2].map(|_| gpu.target(SIZE, HALF));
     gpu.submit(|encoder| {
-        post.prepare(encoder, &scene, SIZE).unwrap();
+        post.prepare_for(encoder, &scene, SIZE).unwrap();
         post.composite(&mut common::begin_pass(encoder, &output, None, Some(&depth))).unwrap();
     });
     assert_walls(&gpu.download(&output).unwrap(), "in the host's pass");
@@ -218,7 +218,7 @@ fn a_copy_of_the_depth_buffer_holds_only_its_rectangle() {
         let depth = draw_walls(&gpu, ordinary(), Vec3::NEG_Z, Depth32Float, samples);
         post.set_depth(Some(Layer::new(Region::new(&depth, [12, 5], [8, 2]), Depth32Float)));
         gpu.submit(|encoder| {
-            post.prepare(encoder, &scene, SIZE).unwrap();
+            post.prepare_for(encoder, &scene, SIZE).unwrap();
             let attached = gpu.target(SIZE, Depth32Float);
             post.composite(&mut common::begin_pass(encoder, &output, None, Some(&attached))).unwrap();
         });

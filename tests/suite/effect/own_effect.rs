@@ -131,7 +131,7 @@ fn it_can_use_the_prefilter_and_the_pyramid() {
     let gpu = gpu();
     let (mut post, peek) = with(&gpu, Peek::default());
     post.insert(0, Exposure { stops: 1.0, ..Exposure::default() });
-    post.compile();
+    post.compile().unwrap();
     let pipelines = alive(&gpu)[0];
 
     let scene = dot(ODD, [100, 60], 50.0);
@@ -196,7 +196,7 @@ fn it_is_asked_for_its_shaders_once() {
         post.set_look(&look.with(Counted { amount: frame as f32 }));
         post.reset();
         through(&gpu, &mut post, &noise([4, 4], 1.0, 1), [HALF; 2], [4, 4]);
-        post.clone().compile();
+        post.clone().compile().unwrap();
     }
     assert_eq!(TIMES_ASKED.load(Ordering::Relaxed), 1);
 }
@@ -266,9 +266,9 @@ fn a_look_with_it_stays_ready_after_others_are_compiled() {
     let mut compile_each = || {
         let ready = |look| {
             post.set_look(look);
-            post.compile();
+            post.compile().unwrap();
             post.clear();
-            post.compile();
+            post.compile().unwrap();
             alive(&gpu)[0]
         };
         looks.iter().map(ready).collect::<Vec<_>>()

@@ -278,7 +278,7 @@ fn scaling_first_costs_one_draw_more_than_a_scene_of_the_outputs_size() {
     let large = photograph([256, 144]);
     for look in [Look::natural(), Look::cinema()] {
         let mut post = undithered(&gpu, look);
-        post.compile();
+        post.compile().unwrap();
         post.set_scale_first(true);
         let pipelines = alive(&gpu)[0];
         let [(small_picture, small_cost), (picture, cost)] = [&large.shrunk(2), &large]

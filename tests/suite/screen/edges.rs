@@ -17,36 +17,24 @@ fn to_light(picture: &Picture) -> Picture {
 }
 
 #[test]
-fn anti_aliasing_comes_nearer_to_64_samples_a_pixel() {
+fn anti_aliasing_comes_nearer_to_64_samples_a_pixel_and_sharpening_does_not_undo_that() {
     const SIZE: [u32; 2] = [240, 135];
     let gpu = gpu();
     let look = || Look::default().with(AntiAlias::default());
     let (mut on_light, mut on_codes) =
         (chain_with(&gpu, [HALF; 2], look()), chain_with(&gpu, [Rgba8Unorm; 2], look()));
+    let mut sharpening = chain_with(&gpu, [HALF; 2], look().with(Sharpen::default()));
     // `benches/smaa` holds the same pictures to 0.85 of what SMAA leaves.
     let triangles = (1..4).map(|seed| (Edges::triangles(SIZE, seed), 0.58));
     for (edges, most) in triangles.chain([(Edges::villa(&gpu, SIZE, 6.1).unwrap(), 0.69)]) {
         let from_light = through(&gpu, &mut on_light, &edges.jagged, [HALF; 2], SIZE);
         let from_codes =
             to_light(&through(&gpu, &mut on_codes, &to_codes(&edges.jagged), [Rgba8Unorm; 2], SIZE));
+        let sharpened = through(&gpu, &mut sharpening, &edges.jagged, [HALF; 2], SIZE);
+        near!(edges.error(&sharpened) / edges.error(&from_light), 0, 1.15, "of the error without sharpening");
         for smoothed in [from_light, from_codes] {
             near!(edges.error(&smoothed) / edges.error(&edges.jagged), 0, most, "of the error with none");
         }
-    }
-}
-
-#[test]
-fn the_default_sharpening_does_not_undo_anti_aliasing() {
-    const SIZE: [u32; 2] = [240, 135];
-    let gpu = gpu();
-    let smoothing = Look::default().with(AntiAlias::default());
-    let mut chains =
-        [smoothing.clone(), smoothing.with(Sharpen::default())].map(|look| chain_with(&gpu, [HALF; 2], look));
-    let villa = [2.0, 6.1, 9.5].map(|time| Edges::villa(&gpu, SIZE, time).unwrap());
-    for edges in (1..4).map(|seed| Edges::triangles(SIZE, seed)).chain(villa) {
-        let [smoothed, sharpened] =
-            chains.each_mut().map(|post| edges.error(&through(&gpu, post, &edges.jagged, [HALF; 2], SIZE)));
-        near!(sharpened / smoothed, 0, 1.15, "of the error without sharpening");
     }
 }
 

@@ -124,3 +124,26 @@ fn the_pass_fits_only_an_output_that_it_knows() {
     );
     assert!(rig.draw(Way::ToldHostPass, &scene, [16, 8]) == output);
 }
+
+#[test]
+#[expect(deprecated, reason = "programs that followed the manual of 0.3 must keep their picture")]
+fn the_earlier_ways_to_prepare_draw_what_prepare_for_does() {
+    let gpu = gpu();
+    let (scene, size) = (gpu.upload(&noise([8, 8], 2.0, 1), HALF), [24, 12]);
+    for mut rig in Rig::both(&gpu, HALF, HALF) {
+        either!(&mut rig.post, set_fit(Fit::Contain));
+        let (right, output) = (rig.draw(Way::ToldHostPass, &scene, size), gpu.target(size, HALF));
+        gpu.submit(|encoder| {
+            match &mut rig.post {
+                Post::Pass(pass) => {
+                    pass.set_viewport_size(Some(size));
+                    pass.prepare(encoder, &scene)?;
+                }
+                Post::Chain(chain, _) => chain.prepare(encoder, &scene, size)?,
+            }
+            either!(&rig.post, composite(&mut common::begin_pass(encoder, &output, None, None)))
+        })
+        .unwrap();
+        assert!(gpu.download(&output).unwrap() == right);
+    }
+}

@@ -59,7 +59,7 @@ impl Post {
     ) -> Result<(), Error> {
         match self {
             Self::Pass(pass) => pass.prepare(encoder, scene),
-            Self::Chain(chain, _) => chain.prepare(encoder, scene, size),
+            Self::Chain(chain, _) => chain.prepare_for(encoder, scene, size),
         }
     }
 }
@@ -124,10 +124,10 @@ impl Rig {
             Way::Render => either!(post, render(encoder, scene, &output)),
             Way::InPlace => either!(post, render_in_place(encoder, scene)),
             Way::HostPass | Way::ToldHostPass => {
-                if let Post::Pass(pass) = post {
-                    pass.set_viewport_size((way == Way::ToldHostPass).then_some(size));
+                match way {
+                    Way::ToldHostPass => either!(&mut *post, prepare_for(encoder, scene, size))?,
+                    _ => post.prepare(encoder, scene, size)?,
                 }
-                post.prepare(encoder, scene, size)?;
                 either!(post, composite(&mut common::begin_pass(encoder, &output, None, None)))
             }
         });

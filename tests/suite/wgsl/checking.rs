@@ -14,6 +14,10 @@ fn an_error_is_at_the_users_line() {
     };
     for (wgsl, right_line, word) in [
         (body("let a = ;"), Some(3), "expected"),
+        (body("let a = 1.0 // two\n\n"), Some(3), "expected `;`"),
+        ("struct P {\n a: f32\n b: f32\n}\n".to_owned() + &body(""), Some(2), "expected `,`"),
+        (body("let rgb = input(uv).rgb;\n\nif uv.x > 0.5 { return rgb; }"), Some(5), "return"),
+        (body("\nif uv.x > 0.5 { return uv; }"), Some(4), "return"),
         (body("let a: f32 = uv;"), Some(3), "f32"),
         (body("let a = uv + vec3f(uv, 1.0);"), Some(3), "Add"),
         (body("let a = inptu(uv);"), Some(3), "inptu"),
@@ -191,8 +195,9 @@ fn what_a_backend_lacks_is_an_error_and_not_a_panic() {
     post.add(ToneMap::AGX);
     let [texture, scene, output] = [0; 3].map(|_| gpu.target([2, 2], HALF));
     post.set_texture(effect, "t", Some(Layer::new(&texture, HALF))).unwrap();
-    let result = gpu.submit(|encoder| post.render(encoder, &scene, &output));
-    assert_eq!(matches!(result, Err(Error::Shader { .. })), is_gl(&gpu), "{result:?}");
+    for result in [post.compile(), gpu.submit(|encoder| post.render(encoder, &scene, &output))] {
+        assert_eq!(matches!(result, Err(Error::Shader { .. })), is_gl(&gpu), "{result:?}");
+    }
     post.set_enabled(effect, false);
     gpu.submit(|encoder| post.render(encoder, &scene, &output)).unwrap();
 }

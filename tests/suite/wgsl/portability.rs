@@ -13,7 +13,7 @@ fn a_chains_fused_shader_is_checked() {
     let mut post = PostChain::new(&gpu().device, HALF, HALF).unwrap();
     post.add(ToneMap::AGX);
     post.add(Custom::new("marked", "fn effect(uv: vec2f) -> vec4f { return input(uv) * 0.31337; }").unwrap());
-    post.compile();
+    post.compile().unwrap();
     let modules = logger::MODULES.lock().unwrap().clone();
     let wgsl = modules.iter().find(|wgsl| wgsl.contains("0.31337")).unwrap();
     assert!(wgsl.contains("agx"));
@@ -82,7 +82,7 @@ fn the_crates_own_shaders_keep_clear_of_adrenos_faults() {
                 &multisampled_target(&gpu, [4, 4], Depth32Float, depth_samples),
                 Depth32Float,
             )));
-            post.compile();
+            post.compile().unwrap();
         }
     });
     assert!(heard.modules.len() > 30);
