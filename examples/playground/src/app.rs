@@ -4,17 +4,19 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Context, Result};
 use common::Gpu;
+use common::scenes::Scene;
 use eframe::egui::{self, Ui};
 
 use crate::address::Address;
-use crate::document::Document;
-use crate::files::{self, Expected, File, Opened};
+use crate::document::{Blame, Document};
+use crate::files::File;
 use crate::focus::Focuser;
 use crate::host::Host;
-use crate::inbox::Event;
+use crate::inbox::{Arrival, Event};
 use crate::kept::{self, Keeper};
+use crate::opening::{Guess, Purpose};
 use crate::picture::{Clock, Screen, Source};
-use crate::setup::Setup;
+use crate::setup::{self, Setup};
 use crate::thresholds::Thresholds;
 use crate::{link, ui};
 
@@ -41,6 +43,9 @@ pub struct Playground {
     pub focuser: Focuser,
     pub clock: Clock,
     pub ui: ui::State,
+    /// What the button that last opened the file picker is for.
+    pub picking_for: Purpose,
+    pub guess: Option<Guess>,
     keeper: Keeper,
     events: mpsc::Receiver<Event>,
 }
@@ -63,7 +68,11 @@ impl Playground {
         let (mut document, address) = match start.kept.and_then(|record| read_kept(&record, &host)) {
             Some(document) => (document, Address::default()),
             None => {
-                let document = Document::new(read_link(&start.link, &host));
+                let document = if start.link.is_empty() {
+                    Document::unchosen()
+                } else {
+                    Document::new(read_link(&start.link, &host))
+                };
                 let address = Address::holding(&document.work);
                 (document, address)
             }
@@ -79,6 +88,8 @@ impl Playground {
             focuser: Focuser::new(&gpu)?,
             clock: start.clock,
             ui: ui::State::new(&context.egui_ctx, start.pointer),
+            picking_for: Purpose::default(),
+            guess: None,
             document,
             address,
             keeper,
@@ -88,34 +99,30 @@ impl Playground {
         })
     }
 
+    pub fn show_scene(&mut self, scene: Scene) {
+        self.document.suit_look(setup::look_for_scene(scene));
+        self.document.work.show_scene(scene);
+    }
+
     fn handle(&mut self, event: Event) {
         match event {
-            Event::File { name, bytes } => match self.open(File::new(&name, bytes)) {
-                Ok(()) => self.host.inbox.done(format!("Opened {name}.")),
-                Err(error) => self.host.inbox.failed(format!("Cannot open {name}: {error:#}")),
-            },
+            Event::File { name, bytes, arrival: Arrival::Picked } => {
+                self.open(File::new(&name, bytes), self.picking_for)
+            }
+            Event::File { name, bytes, arrival: Arrival::Unasked } => {
+                self.open(File::new(&name, bytes), Purpose::Any)
+            }
             Event::Link(link) => {
                 self.document.set_setup(read_link(&link, &self.host));
                 self.address = Address::holding(&self.document.work);
             }
             Event::Notice(notice) => self.ui.notices.add(notice),
-            Event::Refused(error) => self.screen.refuse(format!("the GPU refused it: {error}")),
+            Event::Refused(error) => match self.document.blame(&error) {
+                Blame::Card => self.screen.start_again(),
+                Blame::Known => {}
+                Blame::Other => self.screen.refuse(format!("the GPU refused it: {error}")),
+            },
         }
-    }
-
-    fn open(&mut self, file: File) -> Result<()> {
-        let limits = self.gpu.device.limits();
-        let is_named = self.document.names_table(&file.name);
-        match files::open(&file, if is_named { Expected::Table } else { Expected::TableOrPicture(&limits) })?
-        {
-            Opened::Look(look) => self.document.set_look(look),
-            Opened::Part(part) => self.document.add_part(&file.name, part)?,
-            Opened::Image(picture, range) => {
-                self.source = Source::from_image(&self.gpu, file.clone(), picture, range);
-                self.document.work.show_image(file);
-            }
-        }
-        Ok(())
     }
 
     /// A click, a link, a reload and an undo can each change what the work is shown on.
@@ -151,10 +158,15 @@ fn read_link(text: &str, host: &Host) -> Setup {
     if text.is_empty() {
         return Setup::default();
     }
-    link::read(text).unwrap_or_else(|error| {
+    let setup = link::read(text).unwrap_or_else(|error| {
         host.inbox.failed(format!("This is the default look, since the link cannot be used: {error:#}"));
         Setup::default()
-    })
+    });
+    if setup.had_own_image {
+        let caveat = "It was tuned on its sender's own image, which a link does not hold.";
+        host.inbox.done_but("Opened the link.", &[caveat.into()]);
+    }
+    setup
 }
 
 impl eframe::App for Playground {

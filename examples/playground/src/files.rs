@@ -79,13 +79,12 @@ pub enum Part {
     Wgsl(String),
 }
 
-/// What an image file may hold.
+/// What an image file is taken for. Any picture of N³ pixels could be either, so its pixels cannot tell.
 #[derive(Clone, Copy)]
 pub enum Expected<'a> {
-    /// The look names this file as a LUT's.
     Table,
-    /// A picture must fit these limits.
-    TableOrPicture(&'a wgpu::Limits),
+    /// It must fit these limits.
+    Picture(&'a wgpu::Limits),
 }
 
 /// Text is known by its extension, and an image by its bytes.
@@ -114,18 +113,23 @@ pub fn open(file: &File, expected: Expected<'_>) -> Result<Opened> {
             Opened::Part(Part::Wgsl(text()?.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
         }
         (_, Expected::Table) => table(common::decode_table(bytes).map_err(explain)?),
-        (_, Expected::TableOrPicture(limits)) => {
+        (_, Expected::Picture(limits)) => {
             let (picture, range) = common::decode(bytes, limits).map_err(explain)?;
-            let lut = has_shape_of_table(&picture).then(|| common::decode_table(bytes).ok()).flatten();
-            lut.map_or(Opened::Image(picture, range), table)
+            Opened::Image(picture, range)
         }
     })
 }
 
-/// Whether its pixels number N³. Most pictures' do not, and so need not be decoded a second time.
-fn has_shape_of_table(picture: &Picture) -> bool {
+/// The table that an image file would be. Most pictures do not have N³ pixels, and so need not be decoded a second time.
+pub fn as_table(file: &File, picture: &Picture) -> Option<Table> {
     let side = (picture.pixels.len() as f64).cbrt().round() as usize;
-    side.pow(3) == picture.pixels.len()
+    let lut = (side.pow(3) == picture.pixels.len()).then(|| common::decode_table(&file.bytes).ok())??;
+    Some(Table { lut, file: file.clone() })
+}
+
+/// Whether it is a row of as many squares as each has pixels a side, which only a table is likely to be.
+pub fn is_strip(picture: &Picture) -> bool {
+    picture.height.checked_pow(2) == Some(picture.width)
 }
 
 #[cfg(test)]
@@ -138,7 +142,7 @@ mod tests {
         let refusal = |name, bytes: &[u8], expected| {
             open(&File::new(name, bytes.into()), expected).err().expect("a refusal").to_string()
         };
-        for expected in [Expected::Table, Expected::TableOrPicture(&limits)] {
+        for expected in [Expected::Table, Expected::Picture(&limits)] {
             for name in ["notes.png", "notes.jpg", "notes.exr", "notes.txt"] {
                 let message = refusal(name, b"milk, eggs", expected);
                 assert!(message.starts_with("it is not an image"), "{name}: {message}");

@@ -7,12 +7,16 @@ use eframe::egui;
 use wgpu_bloom::{AnyEffect, Custom, DepthOfField, Look, Metric, MotionBlur};
 
 use crate::document::{Document, Work};
-use crate::picture::{Depth, Meter, Probe, Reading};
+use crate::picture::{Depth, Meter, Probe, Reading, warps_after_lens};
 
-/// Shows the distance of one place as its light, for the meter to read.
+/// Paints each pixel with its own place, so that after a warp it shows where it came from.
+const SHOW_PLACE: &str = "fn effect(uv: vec2f) -> vec4f { return vec4f(uv, 0.0, 1.0); }";
+/// Shows the distance of what is now at one place as its light, for the meter to read.
 const SHOW_DISTANCE: &str = "
     struct Params { at: vec2f }
-    fn effect(uv: vec2f, params: Params) -> vec4f { return vec4f(distance_at(params.at)); }";
+    fn effect(uv: vec2f, params: Params) -> vec4f { return vec4f(distance_at(input(params.at).xy)); }";
+/// A warp needs the picture's shape, and no detail.
+const PROBE_SIZE: [u32; 2] = [160, 90];
 /// A click on the sky focuses here, in metres, which is as far as the lens's slider goes.
 const FARTHEST: f32 = 100.0;
 /// The chain skips WGSL that calls one of these while it has no depth.
@@ -40,10 +44,12 @@ impl Focuser {
         Ok(Self { gpu: gpu.clone(), meter: Meter::new(gpu)?, pending: None })
     }
 
-    pub fn aim(&mut self, depth: &Depth, uv: [f32; 2]) -> Result<()> {
+    pub fn aim(&mut self, look: &Look, depth: &Depth, uv: [f32; 2]) -> Result<()> {
         let mut distance = Custom::new("distance", SHOW_DISTANCE)?;
         distance.set("at", uv)?;
-        let (scene, look) = (self.gpu.target([1, 1], FORMAT), Look::default().with(distance));
+        let places = Look::default().with(Custom::new("place", SHOW_PLACE)?);
+        let look = warps_after_lens(look).fold(places, Look::with).with(distance);
+        let scene = self.gpu.target(PROBE_SIZE, FORMAT);
         let probe = Probe { scene, depth: Some(depth.clone()), look, metric: Metric::Brightest };
         self.pending = Some(self.meter.measure(&probe));
         Ok(())
@@ -61,7 +67,8 @@ impl Focuser {
             document.work.cards.iter_mut().map(|card| &mut card.effect).filter(|effect| effect.enabled);
         for lens in effects.filter_map(AnyEffect::get_mut::<DepthOfField>) {
             if let Some(distance) = distance {
-                (lens.focus, lens.auto_focus) = ((100.0 * distance.min(FARTHEST)).round() / 100.0, 0.0);
+                lens.refocus((100.0 * distance.min(FARTHEST)).round() / 100.0);
+                lens.auto_focus = 0.0;
             }
         }
     }

@@ -8,6 +8,7 @@ pub enum Event {
     File {
         name: String,
         bytes: Vec<u8>,
+        arrival: Arrival,
     },
     /// What follows the `#` of an address.
     Link(String),
@@ -16,12 +17,28 @@ pub enum Event {
     Refused(String),
 }
 
+#[derive(Clone, Copy)]
+pub enum Arrival {
+    /// From the file picker that a button has opened.
+    Picked,
+    /// By a drop, or on the command line.
+    Unasked,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Done(String),
+    /// A file was opened in one of two ways, and a button offers the other.
+    Guessed {
+        text: String,
+        offer: &'static str,
+    },
     /// It was done, but something is left out.
     DoneInPart(String),
     Failed(String),
+    /// Work may be lost, and no later edit changes that.
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "only a browser keeps work"))]
+    AtRisk(String),
 }
 
 #[derive(Clone)]
@@ -58,9 +75,9 @@ impl Inbox {
         self.send(Event::Notice(Notice::Failed(text.into())));
     }
 
-    pub fn file(&self, name: String, bytes: Result<Vec<u8>, String>) {
+    pub fn file(&self, name: String, bytes: Result<Vec<u8>, String>, arrival: Arrival) {
         match bytes {
-            Ok(bytes) => self.send(Event::File { name, bytes }),
+            Ok(bytes) => self.send(Event::File { name, bytes, arrival }),
             Err(error) => self.failed(format!("Cannot open {name}: {error}")),
         }
     }

@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use wgpu_bloom::Lut;
+use wgpu_bloom::{Lut, Scaling};
 
 use crate::document::{Card, CardId, Consent, Document, Origin, Work};
 use crate::files::{File, Part, Table};
@@ -24,6 +24,8 @@ struct Record {
     /// A place in `cards`.
     open: Option<usize>,
     image: Option<KeptFile>,
+    #[serde(default)]
+    scaling_elsewhere: Scaling,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +92,7 @@ fn write(Document { work, open, .. }: &Document) -> Result<String> {
         cards: work.cards.iter().map(kept).collect(),
         open: work.cards.iter().position(|card| Some(card.id) == *open),
         image: work.image.as_ref().map(KeptFile::from),
+        scaling_elsewhere: work.scaling_elsewhere,
     })?)
 }
 
@@ -122,7 +125,13 @@ pub fn read(json: &str, bytes_of: impl Fn(&str) -> Option<Vec<u8>>) -> Result<(D
         cards.push(card);
     }
     let open = record.open.and_then(|place| cards.get(place)).map(|card| card.id);
-    let work = Work { cards, stage: setup.stage, image: record.image.and_then(file) };
+    let work = Work {
+        cards,
+        stage: setup.stage,
+        image: record.image.and_then(file),
+        scaling_elsewhere: record.scaling_elsewhere,
+        unchosen_look: None,
+    };
     Ok((Document::resume(work, open), lost))
 }
 

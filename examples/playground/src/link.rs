@@ -18,14 +18,15 @@ const MOST_BYTES: usize = 4 << 20;
 pub const TOO_LARGE: &str = "too-large";
 
 /// `None` if the look is too large to read back. The text may still be too long to share.
-pub fn write(Setup { look, stage }: &Setup) -> Option<String> {
+pub fn write(Setup { look, stage, had_own_image }: &Setup) -> Option<String> {
     let json = look.to_json().ok().filter(|json| json.len() <= MOST_BYTES)?;
     // A large table is packed again on every edit, so it gets the fastest level.
     let level = if json.len() > 8 * MOST_CHARACTERS { 1 } else { 9 };
     let look = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), level));
     let (scaling, render) = (choice("scaling", stage.scaling), choice("render", stage.render_scale));
     let dirt = if stage.has_dirt { "&dirt=on" } else { "" };
-    Some(format!("scene={}{scaling}{render}{dirt}&look={look}", scene_name(stage.scene)))
+    let image = if *had_own_image { "&image=own" } else { "" };
+    Some(format!("scene={}{scaling}{render}{dirt}{image}&look={look}", scene_name(stage.scene)))
 }
 
 /// A field, or nothing for its default.
@@ -55,7 +56,8 @@ pub fn read_any_length(text: &str) -> Result<Setup> {
     };
     let scaling = field("scaling").map_or(Ok(Scaling::Linear), str::parse)?;
     let render_scale = field("render").and_then(|word| Field::from_value(&word.into())).unwrap_or_default();
-    Ok(Setup { look, stage: Stage { scene, scaling, render_scale, has_dirt: field("dirt") == Some("on") } })
+    let stage = Stage { scene, scaling, render_scale, has_dirt: field("dirt") == Some("on") };
+    Ok(Setup { look, stage, had_own_image: field("image") == Some("own") })
 }
 
 fn unpack(text: &str) -> Result<String> {
@@ -93,6 +95,7 @@ mod tests {
         let look = Look::default().with(Vignette { strength: 0.25, ..Vignette::default() });
         let setup = Setup {
             look,
+            had_own_image: false,
             stage: Stage {
                 scene: Scene::Castle,
                 scaling: Scaling::Sharp,

@@ -1,6 +1,7 @@
 //! A look and what it is shown on: all that a link holds.
 
 use anyhow::{Result, ensure};
+use common::Range;
 use common::scenes::Scene;
 use wgpu_bloom::{AnyEffect, Look, Lut, Scaling};
 
@@ -13,6 +14,8 @@ pub const MOST_EFFECTS: usize = 32;
 pub struct Setup {
     pub look: Look,
     pub stage: Stage,
+    /// The look was shown on a file of the user's, and not on the stage's scene.
+    pub had_own_image: bool,
 }
 
 /// What a look is shown on, and how.
@@ -32,7 +35,7 @@ impl Default for Setup {
 
 impl From<Look> for Setup {
     fn from(look: Look) -> Self {
-        Self { look, stage: Stage::default() }
+        Self { look, stage: Stage::default(), had_own_image: false }
     }
 }
 
@@ -45,6 +48,15 @@ impl Default for Stage {
             has_dirt: false,
         }
     }
+}
+
+/// The ready-made look that suits a picture.
+pub fn look_for(range: Range) -> Look {
+    if range == Range::Hdr { Look::cinema() } else { Look::arcade() }
+}
+
+pub fn look_for_scene(scene: Scene) -> Look {
+    if scene == Scene::Forge { Look::vivid() } else { look_for(scene.range()) }
 }
 
 /// Reads a look file that anyone may have written.

@@ -93,7 +93,7 @@ async function open(files) {
 }
 
 const reportUnkept = (what) => (error) =>
-  running?.app?.report(
+  running?.app?.reportRisk(
     `${what} will not outlast a reload, since the browser did not keep it: ${error.message}`,
   );
 

@@ -1,9 +1,10 @@
 //! One effect of the look, with what the playground knows of it beside its values.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
-use wgpu_bloom::{AnyEffect, Custom, Error, Lut};
+use wgpu_bloom::{AnyEffect, Custom, Error, Lut, LutLayout};
 
 use super::Origin;
 use crate::files::{Part, Table};
@@ -23,6 +24,10 @@ pub struct Card {
     pub table: Option<Table>,
     pub draft: Option<Draft>,
     pub consent: Consent,
+    /// The WGSL that was running before the present text, in case a browser refuses that.
+    pub earlier_wgsl: Option<Arc<str>>,
+    /// Why a browser has refused the effect's own WGSL, if there was none to go back to.
+    pub refusal: Option<Fault>,
 }
 
 /// WGSL that the effect has not taken. The effect keeps the last that had no error.
@@ -61,6 +66,8 @@ pub enum Wait {
     File(String),
     /// Its WGSL has had an error from the start.
     Mending,
+    /// This browser cannot compile its WGSL.
+    Refused,
 }
 
 impl Card {
@@ -69,12 +76,15 @@ impl Card {
         let (lut, custom) = (effect.get::<Lut>(), effect.get::<Custom>());
         // A custom effect is named after its file, and a look that holds the WGSL still has that name.
         let own_name = custom.and(Some(effect.name())).filter(|name| name.to_lowercase().ends_with(".wgsl"));
+        let own_name = own_name.or_else(|| lut?.name.as_deref());
         let mut card = Self {
             id: CardId(COUNT.fetch_add(1, Ordering::Relaxed)),
             origin: Origin::of(&effect),
             file_name: named_file(&effect).or(own_name).map(|path| without_folder(path).into()),
             table: lut.filter(|lut| has_table(lut)).and_then(|lut| Table::from_look(lut).ok()),
             draft: None,
+            earlier_wgsl: None,
+            refusal: None,
             consent: if custom.is_some() { Consent::Awaited } else { Consent::Given },
             effect,
         };
@@ -96,22 +106,51 @@ impl Card {
             Part::Table(table) => {
                 if let Some(lut) = self.effect.get_mut::<Lut>() {
                     lut.set_table(&table.lut);
+                    lut.name.clone_from(&self.file_name);
                     (lut.file, self.table) = (None, Some(table.clone()));
                 }
             }
             Part::Wgsl(text) if self.text() == Some(text) => {}
             Part::Wgsl(text) => {
-                self.consent = Consent::Awaited;
                 self.set_text(text.clone());
                 self.check_draft();
+                self.consent = Consent::Awaited;
             }
+        }
+    }
+
+    pub fn rename_file(&mut self, name: &str) {
+        // The last image's layout says nothing of this one's.
+        if let Some(lut) = self.effect.get_mut::<Lut>().filter(|_| self.file_name.as_deref() != Some(name)) {
+            lut.layout = LutLayout::Auto;
+        }
+        self.file_name = Some(name.into());
+    }
+
+    /// The WGSL that the effect has taken.
+    pub fn wgsl(&self) -> Option<&str> {
+        self.effect.get::<Custom>().map(Custom::wgsl).filter(|wgsl| !wgsl.is_empty())
+    }
+
+    /// The same, unless it is waiting. Only such a text may later come back unasked.
+    fn running_wgsl(&self) -> Option<Arc<str>> {
+        self.wgsl().filter(|_| self.wait().is_none()).map(Into::into)
+    }
+
+    /// Takes the effect's WGSL out of the picture. The editor still shows it.
+    pub fn refuse(&mut self, fault: Fault) {
+        let Some(custom) = self.effect.get_mut::<Custom>() else { return };
+        let text = custom.wgsl().to_owned();
+        if self.earlier_wgsl.take().is_some_and(|earlier| custom.reload(&earlier).is_ok()) {
+            self.draft.get_or_insert(Draft { text, fault: Some(fault), is_checked: true });
+        } else {
+            self.refusal = Some(fault);
         }
     }
 
     /// What its editor shows. `None` if it has no WGSL.
     pub fn text(&self) -> Option<&str> {
-        let running = self.effect.get::<Custom>().map(Custom::wgsl).filter(|wgsl| !wgsl.is_empty());
-        self.draft.as_ref().map(|draft| draft.text.as_str()).or(running)
+        self.draft.as_ref().map(|draft| draft.text.as_str()).or(self.wgsl())
     }
 
     pub fn set_text(&mut self, text: String) {
@@ -120,17 +159,23 @@ impl Card {
     }
 
     pub fn fault(&self) -> Option<&Fault> {
-        self.draft.as_ref()?.fault.as_ref()
+        self.draft.as_ref().and_then(|draft| draft.fault.as_ref()).or(self.refusal.as_ref())
     }
 
     /// Gives the effect its draft, unless that has an error.
     pub fn check_draft(&mut self) {
+        let running = self.draft.as_ref().and_then(|_| self.running_wgsl());
         let draft = self.draft.as_mut().filter(|draft| !draft.is_checked);
         let Some((draft, custom)) = draft.zip(self.effect.get_mut::<Custom>()) else { return };
-        let fault = match custom.reload(&draft.text) {
-            Ok(()) => return (custom.file, self.draft) = (None, None),
-            Err(Error::Shader { line, message, .. }) => Fault { line, message },
-            Err(error) => Fault { line: None, message: error.to_string() },
+        let mut reloaded = custom.clone();
+        let fault = match reloaded.reload(&draft.text) {
+            Ok(()) => misspelt_defaults(&draft.text),
+            Err(Error::Shader { line, message, .. }) => Some(Fault { line, message }),
+            Err(error) => Some(Fault { line: None, message: error.to_string() }),
+        };
+        let Some(fault) = fault else {
+            (*custom, self.earlier_wgsl) = (reloaded, running);
+            return (custom.file, self.draft, self.refusal) = (None, None, None);
         };
         (draft.fault, draft.is_checked) = (Some(fault), true);
     }
@@ -148,6 +193,7 @@ impl Card {
         match named_file(&self.effect) {
             Some(file) if self.draft.is_none() => Some(Wait::File(file.into())),
             Some(_) => Some(Wait::Mending),
+            None if self.refusal.is_some() => Some(Wait::Refused),
             None => (self.consent != Consent::Given).then_some(Wait::Consent),
         }
     }
@@ -158,6 +204,7 @@ impl Card {
         match (self.wait(), self.fault()) {
             (Some(Wait::File(file)), _) => Some(format!("It only names {file}, which you have not opened.")),
             (Some(Wait::Mending), _) => Some(format!("It lacks the WGSL of {name}, which has an error.")),
+            (Some(Wait::Refused), _) => Some(format!("This browser refuses the WGSL of {name}.")),
             (_, Some(_)) => {
                 Some(format!("The WGSL of {name} has an error, so it holds the last text that had none."))
             }
@@ -174,6 +221,19 @@ impl Card {
             custom.file = None;
         }
     }
+}
+
+/// WGSL with `DEFAULT` for `DEFAULTS` is valid, but all of its controls would start at 0.
+fn misspelt_defaults(wgsl: &str) -> Option<Fault> {
+    let words = |text| str::split(text, |sign: char| !sign.is_alphanumeric() && sign != '_');
+    let count_of = |name| words(wgsl).filter(|word| *word == name).count();
+    (1..).zip(wgsl.lines()).find_map(|(line, text)| {
+        let name = words(text.strip_prefix("const ")?.trim_start()).next()?;
+        let is_near = ["default", "defaults"].contains(&&*name.to_lowercase());
+        let message = format!("line {line}: nothing reads `{name}`. The controls start as in `DEFAULTS`");
+        (is_near && count_of(name) == 1 && !wgsl.contains("const DEFAULTS"))
+            .then_some(Fault { line: Some(line), message })
+    })
 }
 
 fn named_file(effect: &AnyEffect) -> Option<&str> {

@@ -32,6 +32,11 @@ impl History {
         self.later.clear();
     }
 
+    /// For a change that makes no new step.
+    pub fn present_work_mut(&mut self) -> &mut Work {
+        &mut self.present.work
+    }
+
     /// `work` may have edits that are not recorded yet.
     pub fn can_undo(&self, work: &Work) -> bool {
         !self.earlier.is_empty() || *work != self.present.work

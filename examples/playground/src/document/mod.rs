@@ -3,6 +3,7 @@
 mod card;
 mod history;
 mod origin;
+mod refusal;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use wgpu_bloom::{AnyEffect, Custom, Look, Lut, Scaling};
 pub use self::card::{Card, CardId, Consent, Fault, Wait};
 use self::history::{History, Step};
 pub use self::origin::Origin;
+pub use self::refusal::Blame;
 use crate::files::{File, Part};
 use crate::picture::Source;
 use crate::setup::{MOST_EFFECTS, Setup, Stage};
@@ -26,6 +28,10 @@ pub struct Work {
     pub stage: Stage,
     /// The user's own, which is shown instead of the stage's scene.
     pub image: Option<File>,
+    /// The scaling to go back to on leaving the pixel art.
+    pub scaling_elsewhere: Scaling,
+    /// The look that the playground itself has picked. Until the user changes it or reloads, it follows the picture.
+    pub unchosen_look: Option<Look>,
 }
 
 impl Work {
@@ -34,7 +40,7 @@ impl Work {
     }
 
     pub fn setup(&self) -> Setup {
-        Setup { look: self.look(), stage: self.stage }
+        Setup { look: self.look(), stage: self.stage, had_own_image: self.image.is_some() }
     }
 
     /// The look as it is drawn. Switching an effect off would not do: a chain compiles those too.
@@ -65,8 +71,11 @@ impl Work {
     fn suit_scaling(&mut self, will_be_pixel_art: bool) {
         let is_pixel_art = self.image.is_none() && Source::is_pixel_art(self.stage.scene);
         self.stage.scaling = match (is_pixel_art, will_be_pixel_art, self.stage.scaling) {
-            (false, true, _) => Scaling::Sharp,
-            (true, false, Scaling::Sharp) => Scaling::Linear,
+            (false, true, chosen) => {
+                self.scaling_elsewhere = chosen;
+                Scaling::Sharp
+            }
+            (true, false, Scaling::Sharp) => self.scaling_elsewhere,
             (.., chosen) => chosen,
         };
     }
@@ -78,8 +87,6 @@ pub struct Document {
     pub open: Option<CardId>,
     /// Whether those controls have yet to be scrolled into view.
     pub is_newly_open: bool,
-    /// The card whose own button has opened the file picker.
-    pub asks_for_table: Option<CardId>,
     history: History,
     /// The WGSL that has run with consent, which need not be asked for again.
     allowed: HashSet<String>,
@@ -95,13 +102,19 @@ impl Document {
         document
     }
 
+    /// With the look for a first visit.
+    pub fn unchosen() -> Self {
+        let Self { mut work, open, .. } = Self::new(Setup::default());
+        work.unchosen_look = Some(work.look());
+        Self { is_newly_open: false, ..Self::resume(work, open) }
+    }
+
     pub fn resume(work: Work, open: Option<CardId>) -> Self {
         let history = History::new(Step { work: work.clone(), open });
         Self {
             work,
             open,
             is_newly_open: open.is_some(),
-            asks_for_table: None,
             history,
             allowed: HashSet::new(),
             parts: HashMap::new(),
@@ -115,6 +128,7 @@ impl Document {
 
     pub fn set_look(&mut self, look: Look) {
         self.end_step();
+        self.work.unchosen_look = None;
         self.work.cards = look.effects.into_iter().map(Card::new).collect();
         for card in &mut self.work.cards {
             let awaited = card.file_name.as_ref().filter(|_| matches!(card.wait(), Some(Wait::File(_))));
@@ -130,6 +144,15 @@ impl Document {
         let waiting = self.work.cards.iter().find(|card| card.wait().is_some());
         let bloom = self.work.cards.iter().find(|card| card.effect.kind() == "bloom");
         (self.open, self.is_newly_open) = (waiting.or(bloom).map(|card| card.id), waiting.is_some());
+    }
+
+    /// Changes to this look, unless the present one is the user's choice or has been edited.
+    pub fn suit_look(&mut self, look: Look) {
+        let present = self.work.look();
+        if self.work.unchosen_look.as_ref() == Some(&present) && look != present {
+            self.set_look(look);
+            self.work.unchosen_look = Some(self.work.look());
+        }
     }
 
     pub fn open(&mut self, id: Option<CardId>) {
@@ -155,9 +178,16 @@ impl Document {
     }
 
     /// Gives a part to the cards that come from a file of its name, or else to a card that then does.
-    pub fn add_part(&mut self, name: &str, part: Part) -> Result<()> {
+    /// The `asker` takes that name, unless another card is waiting for it.
+    pub fn add_part(&mut self, name: &str, part: Part, asker: Option<CardId>) -> Result<()> {
         self.end_step();
         let takes_it = |card: &Card| card.can_take(&part) && card.file_name.as_deref() == Some(name);
+        let cards = &mut self.work.cards;
+        if !cards.iter().any(|card| takes_it(card) && matches!(card.wait(), Some(Wait::File(_))))
+            && let Some(card) = cards.iter_mut().find(|card| Some(card.id) == asker && card.can_take(&part))
+        {
+            card.rename_file(name);
+        }
         if !self.work.cards.iter().any(takes_it) {
             match part {
                 Part::Table(_) => self.make_room_for_table(name)?,
@@ -175,22 +205,17 @@ impl Document {
         Ok(())
     }
 
-    /// Gives the name to the LUT that asked for a table, an empty one, the look's only one if that has no name, or a new one.
+    /// Gives the name to an empty LUT, the look's only one if that has no name, or a new one.
     fn make_room_for_table(&mut self, name: &str) -> Result<()> {
-        let asker = self.asks_for_table.take();
         let luts: Vec<_> =
             self.work.cards.iter_mut().filter(|card| card.effect.get::<Lut>().is_some()).collect();
-        let (is_only_one, has_asked) = (luts.len() == 1, |card: &Card| Some(card.id) == asker);
-        let is_free = |card: &Card| {
-            has_asked(card) || card.file_name.is_none() && (card.table.is_none() || is_only_one)
-        };
-        let Some(card) = luts.into_iter().filter(|card| is_free(card)).min_by_key(|card| !has_asked(card))
-        else {
-            return self.add(Card { file_name: Some(name.into()), ..Card::new(Lut::default().into()) });
-        };
-        card.file_name = Some(name.into());
-        // The last image's layout says nothing of this one's.
-        Ok(card.effect.set("layout", "auto")?)
+        let is_only_one = luts.len() == 1;
+        match luts.into_iter().find(|card| card.file_name.is_none() && (card.table.is_none() || is_only_one))
+        {
+            Some(card) => card.rename_file(name),
+            None => self.add(Card { file_name: Some(name.into()), ..Card::new(Lut::default().into()) })?,
+        }
+        Ok(())
     }
 
     /// Stops all WGSL, and no undo starts it again.

@@ -61,8 +61,8 @@ fn a_look_and_the_file_that_it_names_may_come_in_either_order() {
     let json = r#"{ "effects": [{ "effect": "lut", "file": "luts/invert.cube" },
         { "effect": "custom", "file": "fx/dim.wgsl", "params": { "by": 0.5 } }] }"#;
     let add_parts = |document: &mut Document| {
-        document.add_part("invert.cube", Part::Table(negative(1.0))).unwrap();
-        document.add_part("dim.wgsl", Part::Wgsl(DIM.into())).unwrap();
+        document.add_part("invert.cube", Part::Table(negative(1.0)), None).unwrap();
+        document.add_part("dim.wgsl", Part::Wgsl(DIM.into()), None).unwrap();
     };
     let mut look_first = document(json);
     assert_eq!((look_first.work.shown(), look_first.work.caveats().len()), (Look::default(), 2));
@@ -74,7 +74,12 @@ fn a_look_and_the_file_that_it_names_may_come_in_either_order() {
 
     for Document { work, .. } in [look_first, parts_first] {
         let saved = read_look(&work.look().to_json().unwrap()).unwrap();
-        assert_eq!(saved.get::<Lut>(), Some(&negative(1.0).lut));
+        let mut table = Lut::default();
+        table.set_table(saved.get().unwrap());
+        assert_eq!(
+            (table, saved.get::<Lut>().unwrap().name.as_deref()),
+            (negative(1.0).lut, Some("invert.cube"))
+        );
         assert_eq!(saved.get::<Custom>().unwrap().wgsl(), DIM);
         assert_eq!(saved.effects[1].value("by"), Ok(Value::Number(0.5)));
         assert_eq!((work.cards[1].wait(), work.caveats().len()), (Some(Wait::Consent), 0));
@@ -84,14 +89,14 @@ fn a_look_and_the_file_that_it_names_may_come_in_either_order() {
 #[test]
 fn a_file_of_the_same_name_replaces_the_first_and_keeps_the_values() {
     let mut document = Document::new(Look::default().into());
-    document.add_part("invert.cube", Part::Table(negative(1.0))).unwrap();
-    document.add_part("dim.wgsl", Part::Wgsl(DIM.into())).unwrap();
+    document.add_part("invert.cube", Part::Table(negative(1.0)), None).unwrap();
+    document.add_part("dim.wgsl", Part::Wgsl(DIM.into()), None).unwrap();
     document.work.cards[1].effect.set("by", 0.25).unwrap();
     document.work.cards[1].consent = Consent::Given;
 
     let changed = DIM.replace('*', "/");
-    document.add_part("invert.cube", Part::Table(negative(0.5))).unwrap();
-    document.add_part("dim.wgsl", Part::Wgsl(changed.clone())).unwrap();
+    document.add_part("invert.cube", Part::Table(negative(0.5)), None).unwrap();
+    document.add_part("dim.wgsl", Part::Wgsl(changed.clone()), None).unwrap();
     let [lut, custom] = &document.work.cards[..] else { panic!("there are more cards") };
     assert_eq!(lut.effect.get::<Lut>(), Some(&negative(0.5).lut));
     assert_eq!((custom.text(), custom.effect.value("by")), (Some(&*changed), Ok(Value::Number(0.25))));
@@ -101,7 +106,9 @@ fn a_file_of_the_same_name_replaces_the_first_and_keeps_the_values() {
 #[test]
 fn mending_wgsl_from_outside_does_not_run_it() {
     let mut document = Document::new(Look::default().into());
-    document.add_part("dim.wgsl", Part::Wgsl(format!("\n\n{}", DIM.replace("input", "inptu")))).unwrap();
+    document
+        .add_part("dim.wgsl", Part::Wgsl(format!("\n\n{}", DIM.replace("input", "inptu"))), None)
+        .unwrap();
     let card = &mut document.work.cards[0];
     assert_eq!((card.wait(), card.fault().unwrap().line), (Some(Wait::Mending), Some(3)));
     card.set_text(DIM.into());
@@ -147,11 +154,11 @@ fn a_table_of_another_name_replaces_only_one_that_asked_for_it_or_has_no_name() 
     };
     let mut document = Document::new(Look::default().with(negative(1.0).lut).into());
     for name in ["a.cube", "b.cube"] {
-        document.add_part(name, Part::Table(negative(0.5))).unwrap();
+        document.add_part(name, Part::Table(negative(0.5)), None).unwrap();
     }
     assert_eq!((names(&document), document.work.cards.len()), (vec!["a.cube".into(), "b.cube".into()], 2));
-    document.asks_for_table = Some(document.work.cards[0].id);
-    document.add_part("c.cube", Part::Table(negative(0.2))).unwrap();
+    let asker = Some(document.work.cards[0].id);
+    document.add_part("c.cube", Part::Table(negative(0.2)), asker).unwrap();
     assert_eq!(names(&document), ["c.cube", "b.cube"]);
 }
 

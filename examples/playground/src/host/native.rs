@@ -10,7 +10,7 @@ use wgpu_bloom::wgpu;
 use super::Outcomes;
 use crate::app::Playground;
 use crate::files::{EXTENSIONS, File};
-use crate::inbox::{Event, Inbox};
+use crate::inbox::{Arrival, Event, Inbox};
 
 /// Each argument is a file to open, or a link.
 pub fn run() -> eframe::Result {
@@ -28,7 +28,7 @@ pub fn run() -> eframe::Result {
             let path = Path::new(&argument);
             match argument.to_string_lossy().split_once('#') {
                 Some((_, link)) if !path.exists() => host.inbox.send(Event::Link(link.into())),
-                _ => host.open(path),
+                _ => host.open(path, Arrival::Unasked),
             }
         }
         Ok(Box::new(Playground::new(context, host, events, Default::default())?) as _)
@@ -45,18 +45,18 @@ pub struct Host {
 impl Host {
     pub const HAS_ADDRESS: bool = false;
 
-    fn open(&self, path: &Path) {
+    fn open(&self, path: &Path, arrival: Arrival) {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        self.inbox.file(name.into(), std::fs::read(path).map_err(|error| error.to_string()));
+        self.inbox.file(name.into(), std::fs::read(path).map_err(|error| error.to_string()), arrival);
     }
 
     pub fn open_dropped(&self, file: egui::DroppedFileHandle) {
-        self.open(file.path());
+        self.open(file.path(), Arrival::Unasked);
     }
 
     pub fn pick_files(&self) {
         let dialog = rfd::FileDialog::new().add_filter("Images, looks, LUTs and effects", &EXTENSIONS);
-        dialog.pick_files().iter().flatten().for_each(|path| self.open(path));
+        dialog.pick_files().iter().flatten().for_each(|path| self.open(path, Arrival::Picked));
     }
 
     pub fn save_file(&self, name: &str, bytes: &[u8], caveats: &[String]) {

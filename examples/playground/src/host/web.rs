@@ -8,7 +8,7 @@ use web_sys::HtmlCanvasElement;
 use super::{HdrCanvas, Outcomes};
 use crate::app::{Playground, Start};
 use crate::files::{EXTENSIONS, File};
-use crate::inbox::{Event, Inbox};
+use crate::inbox::{Arrival, Event, Inbox, Notice};
 use crate::picture::Clock;
 use crate::ui::Pointer;
 
@@ -65,7 +65,7 @@ pub struct App {
 impl App {
     #[wasm_bindgen(js_name = openFile)]
     pub fn open_file(&self, name: String, bytes: Vec<u8>) {
-        self.inbox.file(name, Ok(bytes));
+        self.inbox.file(name, Ok(bytes), Arrival::Picked);
     }
 
     #[wasm_bindgen(js_name = openLink)]
@@ -75,6 +75,11 @@ impl App {
 
     pub fn report(&self, failure: String) {
         self.inbox.failed(failure);
+    }
+
+    #[wasm_bindgen(js_name = reportRisk)]
+    pub fn report_risk(&self, risk: String) {
+        self.inbox.send(Event::Notice(Notice::AtRisk(risk)));
     }
 
     pub fn stop(&self) {
@@ -130,7 +135,9 @@ impl Host {
 
     pub fn open_dropped(&self, file: egui::DroppedFileHandle) {
         let inbox = self.inbox.clone();
-        spawn_local(async move { inbox.file(file.path().display().to_string(), file.bytes_async().await) });
+        spawn_local(async move {
+            inbox.file(file.path().display().to_string(), file.bytes_async().await, Arrival::Unasked)
+        });
     }
 
     pub fn pick_files(&self) {

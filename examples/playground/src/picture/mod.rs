@@ -7,6 +7,7 @@ mod render_scale;
 mod renderer;
 mod screen;
 mod source;
+mod view;
 
 pub use depth::Depth;
 pub use meter::{Meter, Probe, Reading};
@@ -14,3 +15,4 @@ pub use render_scale::RenderScale;
 pub use renderer::{Clock, Renderer, Shot};
 pub use screen::Screen;
 pub use source::Source;
+pub use view::{View, warps_after_lens};

@@ -22,6 +22,7 @@ pub struct Screen {
     gpu: Gpu,
     state: RenderState,
     renderer: Renderer,
+    is_renderer_spoilt: bool,
     texture: (TextureView, egui::TextureId),
     canvas: Option<HdrCanvas>,
 }
@@ -39,6 +40,7 @@ impl Screen {
             gpu: gpu.clone(),
             state: state.clone(),
             renderer: Renderer::new(gpu, TEXTURE_FORMAT.into())?,
+            is_renderer_spoilt: false,
             texture: (view, id),
             canvas,
         })
@@ -52,6 +54,11 @@ impl Screen {
     pub fn refuse(&mut self, fault: String) {
         self.fault.get_or_insert(fault);
         self.seconds_without_fault = 0.0;
+    }
+
+    /// The GPU has dropped the frames that had refused WGSL, and any table that they uploaded with them.
+    pub fn start_again(&mut self) {
+        self.is_renderer_spoilt = true;
     }
 
     pub fn cost(&self) -> Cost {
@@ -70,7 +77,7 @@ impl Screen {
                 ui.painter().image(self.texture.1, rect, whole, Color32::WHITE);
             }
         }
-        if target != self.renderer.target {
+        if std::mem::take(&mut self.is_renderer_spoilt) || target != self.renderer.target {
             match Renderer::new(&self.gpu, target) {
                 Ok(renderer) => self.renderer = renderer,
                 Err(error) => return self.fault = Some(error.to_string()),

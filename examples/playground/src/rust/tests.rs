@@ -59,7 +59,7 @@ fn the_copied_rust_compiles_and_gives_the_picture() {
     let mut setups: Vec<_> = ready_made.map(|(_, look, _)| plain(look())).collect();
     setups.extend([plain(Look::default()), plain(all_changed())]);
     let stage = Stage { scaling: Scaling::Sharp, has_dirt: true, ..Stage::default() };
-    setups.push(Setup { look: awkward(), stage });
+    setups.push(Setup { stage, ..awkward().into() });
 
     let folder = tempfile::tempdir().unwrap();
     let (mut modules, mut calls) = (String::new(), String::new());
@@ -88,9 +88,11 @@ fn the_copied_rust_compiles_and_gives_the_picture() {
     let (scene, output) = (Scene::Harbour.still(&gpu, SCENE_SIZE), gpu.target(SIZE, format));
     let mut renderer = Renderer::new(&gpu, format.into()).unwrap();
     let mut pictures = Vec::new();
-    for (index, Setup { look, stage: Stage { scaling, has_dirt, .. } }) in setups.into_iter().enumerate() {
+    for (index, Setup { look, stage: Stage { scaling, has_dirt, .. }, .. }) in setups.into_iter().enumerate()
+    {
         let (scene, display, clock) = (scene.clone(), HdrDisplay::default(), Clock::Stopped);
         let shot = Shot {
+            view: Default::default(),
             scene,
             depth: None,
             is_hdr_scene: true,

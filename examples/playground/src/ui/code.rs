@@ -20,7 +20,7 @@ pub struct Code {
 
 impl Code {
     pub fn copy(work: &Work, scene_size: [u32; 2], host: &Host) -> Option<Self> {
-        let setup = Setup { look: work.shown(), stage: work.stage };
+        let setup = Setup { look: work.shown(), ..work.setup() };
         let text = crate::rust::write(&setup, scene_size);
         let text =
             text.inspect_err(|error| host.inbox.failed(format!("Cannot write the code: {error}"))).ok()?;

@@ -6,23 +6,25 @@ use wgpu_bloom::Lut;
 use super::{hints, parameter, style};
 use crate::app::Playground;
 use crate::document::{Card, Origin, Wait};
+use crate::opening::Purpose;
 
 /// A custom effect may declare thousands.
 const MOST_PARAMETERS: usize = 64;
 
 pub fn show(ui: &mut Ui, app: &mut Playground, index: usize) {
-    let (card, host) = (&mut app.document.work.cards[index], &app.host);
+    let card = &app.document.work.cards[index];
+    let purpose = Purpose::Card(card.id);
     if let Some(Wait::File(file)) = card.wait() {
         let text = style::shortened(&format!("It is left out until you open {file}."), 200);
         if hints::hint(ui, &text, Some("Open it")) {
-            host.pick_files();
+            app.pick_files(purpose);
         }
         return;
     }
     if card.effect.get::<Lut>().is_some() && asks_for_table(ui, card) {
-        app.document.asks_for_table = Some(card.id);
-        host.pick_files();
+        app.pick_files(purpose);
     }
+    let (card, host) = (&mut app.document.work.cards[index], &app.host);
     // The editor goes first, since typing there changes what follows.
     app.ui.editor.show(ui, card);
     presets(ui, card);

@@ -3,8 +3,12 @@
 use eframe::egui::style::ScrollAnimation;
 use eframe::egui::{Context, Id, InputState, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
 
-/// A finger moves this many points before its direction counts.
-const SLOP: f32 = 8.0;
+/// A finger moves this many points before its direction counts. A thumb starts its arc sideways.
+const SLOP: f32 = 16.0;
+/// A finger sets a value only if it has gone this many times as far sideways as up or down.
+const FLATNESS: f32 = 2.0;
+/// In points a second. A list that is slower than this looks still, so a touch is meant for its control.
+const GLIDING: f32 = 30.0;
 /// Desktops count two clicks within this time as a double one.
 const SECONDS_OF_DOUBLE_CLICK: f64 = 0.5;
 
@@ -34,7 +38,7 @@ impl Press {
         let moved = pointer.interact_pos().map_or(Vec2::ZERO, |at| at - origin);
         if moved.length() <= slop {
             if pointer.any_down() { Self::Undecided(origin) } else { Self::Adjusting }
-        } else if input.any_touches() && moved.y.abs() > moved.x.abs() {
+        } else if input.any_touches() && FLATNESS * moved.y.abs() > moved.x.abs() {
             Self::Swiping(origin)
         } else {
             Self::Adjusting
@@ -48,16 +52,37 @@ pub struct Gesture {
     press: Press,
     /// The scroll area that they lie in.
     list: Option<Id>,
+    is_list_gliding: bool,
+    /// The present press came down on the list as it glided.
+    is_catching: bool,
 }
 
 impl Gesture {
     pub fn begin_frame(context: &Context) {
         let old = Self::of(context);
-        Self { press: context.input(|input| old.press.next(input)), ..old }.store(context);
+        let (press, is_new) = context.input(|input| (old.press.next(input), input.pointer.any_pressed()));
+        let is_catching = if is_new { old.is_list_gliding } else { old.is_catching && press != Press::None };
+        Self { press, is_catching, ..old }.store(context);
     }
 
-    pub fn set_list(context: &Context, scroll_area: Id) {
-        Self { list: Some(scroll_area), ..Self::of(context) }.store(context);
+    pub fn set_list(context: &Context, scroll_area: Id, speed: f32) {
+        Self { list: Some(scroll_area), is_list_gliding: speed.abs() > GLIDING, ..Self::of(context) }
+            .store(context);
+    }
+
+    /// A touch on a gliding list only stops it. Call this last in the list, so that it lies over every control.
+    pub fn catch_gliding_list(self, ui: &Ui) {
+        // A fling starts in the frame in which the finger leaves, before its speed is known here.
+        let is_being_flung = matches!(self.press, Press::Swiping(_));
+        if self.is_list_gliding || self.is_catching || is_being_flung {
+            let cover = ui.interact(ui.clip_rect(), Id::unique("gliding list"), Sense::CLICK | Sense::DRAG);
+            self.pass_swipe_on(ui, &cover);
+            ui.ctx().request_repaint();
+        }
+        if self.is_catching && self.is_list_gliding {
+            // egui has no call that stops a glide, but any scroll to a goal ends one.
+            ui.scroll_with_delta(vec2(0.0, f32::EPSILON));
+        }
     }
 
     pub fn of(context: &Context) -> Self {

@@ -2,7 +2,7 @@
 
 use common::scenes::Scene;
 use eframe::egui::Ui;
-use wgpu_bloom::{AnyEffect, ToneMap};
+use wgpu_bloom::{AnyEffect, Look, ToneMap};
 
 use super::{effects, style};
 use crate::app::Playground;
@@ -19,10 +19,23 @@ pub fn for_look(ui: &mut Ui, app: &mut Playground) {
             effects::add(app, ToneMap::default().into());
         }
     }
+    let has_curve_on = app
+        .document
+        .work
+        .cards
+        .iter()
+        .map(|card| &card.effect)
+        .any(|it| it.enabled && it.get::<ToneMap>().is_some());
+    if has_curve_on && app.source.peak <= 1.0 {
+        let text = "This picture runs from 0 to 1, so a tone map greys it. The arcade look suits it.";
+        if hint(ui, text, Some("Use the arcade look")) {
+            app.document.set_look(Look::arcade());
+        }
+    }
     let needs_depth =
         app.document.work.cards.iter().any(|card| card.effect.enabled && focus::needs_depth(&card.effect));
     if needs_depth && app.source.depth.is_none() {
-        let text = "An effect here needs depth, which only the villa has. With a lens, a click on the villa focuses there.";
+        let text = "An effect here needs depth, which only the villa has.";
         if hint(ui, text, Some("Show the villa")) {
             app.document.work.show_scene(Scene::Villa);
         }

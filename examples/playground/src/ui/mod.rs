@@ -18,6 +18,7 @@ mod style;
 mod toolbar;
 mod wgsl;
 
+use eframe::egui::scroll_area::{DragScroll, ScrollSource};
 use eframe::egui::{CentralPanel, Context, Frame, Margin, Panel, ScrollArea, Ui};
 
 use self::gesture::{ClickGuard, Gesture};
@@ -25,6 +26,7 @@ use self::gesture::{ClickGuard, Gesture};
 pub use self::looks::READY_MADE;
 pub use self::style::Pointer;
 use crate::app::Playground;
+use crate::picture::View;
 
 const CONTROLS_WIDTH: f32 = 360.0;
 /// Where the picture is on top, the controls keep the rest of the height.
@@ -37,6 +39,7 @@ pub struct State {
     click_guard: ClickGuard,
     pub notices: notices::Notices,
     wipe: picture::Wipe,
+    view: View,
     editor: wgsl::Editor,
     /// The Rust that was last copied, while its window is open.
     code: Option<code::Code>,
@@ -83,7 +86,9 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
         CentralPanel::no_frame().frame(frame).show(ui, |ui| controls(ui, app));
     }
     code::show(ui.ctx(), &mut app.ui.code, &app.host);
-    app.ui.notices.show(ui.ctx());
+    if app.ui.notices.show(ui.ctx(), &app.document.work) {
+        app.open_the_other_way();
+    }
     app.ui.click_guard.show(ui);
     app.ui.fit_pointer(ui.ctx());
 }
@@ -93,14 +98,20 @@ fn controls(ui: &mut Ui, app: &mut Playground) {
     app.ui.editor.check_when_quiet(ui.ctx(), &mut app.document);
     let margins = Frame::new().inner_margin(Margin::symmetric(10, 8));
     let command = Panel::top("toolbar").frame(margins).show(ui, |ui| toolbar::show(ui, &app.document)).inner;
-    let list = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        margins.show(ui, |ui| {
-            scenes::show(ui, app);
-            looks::show(ui, &mut app.document);
-            effects::show(ui, app);
+    // Left alone, egui waits until it has seen a touch, so a phone's first swipe would do nothing.
+    let drag = if app.ui.pointer == Pointer::Finger { DragScroll::Always } else { DragScroll::OnTouch };
+    let list = ScrollArea::vertical()
+        .scroll_source(ScrollSource { drag, ..ScrollSource::default() })
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            margins.show(ui, |ui| {
+                scenes::show(ui, app);
+                looks::show(ui, &mut app.document);
+                effects::show(ui, app);
+            });
+            Gesture::of(ui.ctx()).catch_gliding_list(ui);
         });
-    });
-    Gesture::set_list(ui.ctx(), list.id);
+    Gesture::set_list(ui.ctx(), list.id, list.state.velocity().y);
     if let Some(command) = command {
         command.run(app);
     }

@@ -1,12 +1,16 @@
 //! The picture in its place, with the wipe over it.
 
-use eframe::egui::{self, Align2, Area, Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
-use wgpu_bloom::Fit;
+use eframe::egui::{
+    self, Align2, Area, Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2,
+};
+use wgpu_bloom::{Fit, Look};
 
 use super::style;
 use crate::app::Playground;
 use crate::focus;
 use crate::picture::{Clock, Shot};
+
+const HOW_TO_FOCUS: &str = "Click to focus";
 
 pub struct Wipe {
     pub is_shown: bool,
@@ -53,6 +57,7 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
         depth: app.source.depth.clone(),
         is_hdr_scene: app.source.peak > 1.0,
         look: app.document.work.shown(),
+        view: app.ui.view,
         scaling: stage.scaling,
         has_dirt: stage.has_dirt,
         display: app.screen.display,
@@ -68,11 +73,16 @@ fn overlay(ui: &mut Ui, rect: Rect, app: &mut Playground) {
     // With a lens to focus, a click does that, and only a drag moves the wipe.
     let depth = app.source.depth.as_ref().filter(|_| focus::has_lens(&app.document.work));
     if let Some((depth, pointer)) = depth.zip(response.interact_pointer_pos()).filter(|_| response.clicked())
-        && let Err(error) = app.focuser.aim(depth, ((pointer - rect.min) / rect.size()).into())
     {
-        app.host.inbox.failed(format!("Cannot focus: {error}"));
+        let uv = (pointer - rect.min) / rect.size();
+        let is_on_bare_side = app.ui.wipe.is_shown && uv.x < app.ui.wipe.place;
+        let look = if is_on_bare_side { Look::default() } else { app.document.work.shown() };
+        if let Err(error) = app.focuser.aim(&look, depth, uv.into()) {
+            app.host.inbox.failed(format!("Cannot focus: {error}"));
+        }
     }
     let moves_wipe = depth.is_none() || (response.dragged() && !response.clicked());
+    let can_focus = depth.is_some();
     let (painter, wipe) = (ui.painter().with_clip_rect(rect), &mut app.ui.wipe);
     if let Some(fault) = &app.screen.fault {
         let mut inside = ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(8.0)));
@@ -92,6 +102,11 @@ fn overlay(ui: &mut Ui, rect: Rect, app: &mut Playground) {
         }
         handle(&painter, rect, rect.lerp_inside([wipe.place, 0.5]));
     }
+    if can_focus {
+        let place = tag(&painter, rect.right_bottom() - vec2(12.0, 10.0), Align2::RIGHT_BOTTOM, HOW_TO_FOCUS);
+        let label = ui.interact(place, ui.scope_id().with("how to focus"), Sense::hover());
+        label.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Label, true, HOW_TO_FOCUS));
+    }
 }
 
 /// Every part is both light and dark, so that it shows on any picture.
@@ -109,9 +124,10 @@ fn handle(painter: &Painter, rect: Rect, centre: Pos2) {
     tag(painter, Pos2::new(x + 12.0, rect.top() + 10.0), Align2::LEFT_TOP, "After");
 }
 
-fn tag(painter: &Painter, at: Pos2, align: Align2, text: &str) {
+fn tag(painter: &Painter, at: Pos2, align: Align2, text: &str) -> Rect {
     let galley = painter.layout_no_wrap(text.into(), egui::FontId::proportional(13.0), Color32::WHITE);
     let rect = align.anchor_size(at, galley.size());
     painter.rect_filled(rect.expand2(Vec2::new(5.0, 2.0)), 3, Color32::from_black_alpha(190));
     painter.galley(rect.min, galley, Color32::WHITE);
+    rect
 }

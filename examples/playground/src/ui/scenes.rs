@@ -8,7 +8,8 @@ use super::number::Number;
 use super::scale::Scale;
 use super::style;
 use crate::app::Playground;
-use crate::picture::{Clock, RenderScale};
+use crate::opening::Purpose;
+use crate::picture::{Clock, RenderScale, View};
 
 const MOST_NITS: f32 = 4000.0;
 
@@ -17,13 +18,13 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
     ui.horizontal_wrapped(|ui| {
         for scene in Scene::ALL {
             if style::chip(ui, app.source.scene() == Some(scene), &format!("{scene:?}")).clicked() {
-                app.document.work.show_scene(scene);
+                app.show_scene(scene);
             }
         }
         let name = app.source.image().map(|file| file.name.as_str());
         let chip = style::chip(ui, name.is_some(), &style::shortened(name.unwrap_or("Your image…"), 24));
         if chip.on_hover_text("A PNG, JPEG, HDR or EXR. You can also drop one here.").clicked() {
-            app.host.pick_files();
+            app.pick_files(Purpose::Picture);
         }
     });
     ui.horizontal_wrapped(|ui| {
@@ -54,6 +55,13 @@ pub fn show(ui: &mut Ui, app: &mut Playground) {
             );
         }
     });
+    ui.horizontal(|ui| {
+        let help = "Shows one thing about the look, to tune it by. It is no part of the look.";
+        menu(ui, &mut app.ui.view, View::ALL.map(|it| (it, format!("{it:?} view"))), "View", help);
+    });
+    if let Some(legend) = app.ui.view.legend() {
+        ui.label(legend);
+    }
     if app.screen.has_hdr() {
         ui.horizontal(|ui| {
             let screen = &mut app.screen;

@@ -8,6 +8,7 @@ use super::icon::Icon;
 use crate::app::Playground;
 use crate::document::Document;
 use crate::host::{Host, Outcomes};
+use crate::opening::Purpose;
 
 /// It is run after all the controls, so that it has what was typed in the same frame.
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ impl Command {
     pub fn run(self, app: &mut Playground) {
         app.document.end_step();
         match self {
-            Self::Open => app.host.pick_files(),
+            Self::Open => app.pick_files(Purpose::Any),
             Self::Save => save_look(app),
             Self::CopyLink => copy_link(app),
             Self::CopyRust => app.ui.code = Code::copy(&app.document.work, app.source.size(), &app.host),

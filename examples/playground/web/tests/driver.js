@@ -120,21 +120,27 @@ class Driver {
     await this.frames();
   }
 
-  // A finger that rests at the end, so that nothing flies on. With no distance, it is a tap.
-  async swipe(name, [right, down] = [0, 0]) {
-    const [x, y] = await this.reach(name);
+  // It gives a function that sends one event of a finger's, and waits for some frames.
+  async finger() {
     const session = await this.page.context().newCDPSession(this.page);
-    const touch = async (type, ...touchPoints) => {
+    return async (type, ...touchPoints) => {
       await session.send("Input.dispatchTouchEvent", { type, touchPoints });
       await this.frames();
     };
+  }
+
+  // A finger that goes through each offset, and rests at the end, so that nothing flies on. With none, it is a tap.
+  async trace(name, offsets) {
+    const [[x, y], touch] = [await this.reach(name), await this.finger()];
     await touch("touchStart", { x, y });
-    if (right || down) {
-      for (const share of [0.03, 0.25, 0.5, 1])
-        await touch("touchMove", { x: x + share * right, y: y + share * down });
-      await sleep(200);
-    }
+    for (const [right, down] of offsets) await touch("touchMove", { x: x + right, y: y + down });
+    if (offsets.length > 0) await sleep(200);
     await touch("touchEnd");
+  }
+
+  // The same in a straight line.
+  swipe(name, to) {
+    return this.trace(name, to ? [0.03, 0.25, 0.5, 1].map((share) => to.map((it) => share * it)) : []);
   }
 
   async number(name) {
@@ -150,8 +156,16 @@ class Driver {
     await this.click(name);
     await this.page.keyboard.press("ControlOrMeta+A");
     await this.frames();
-    await this.write(text);
+    await (text.includes("\n") ? this.paste(text) : this.write(text));
     await this.frames();
+  }
+
+  // Each key takes a frame, so a long text is pasted. Firefox lets no page fill a real ClipboardEvent.
+  paste(text) {
+    return this.page.evaluate((text) => {
+      const clipboardData = { getData: () => text, items: { length: 0 }, files: { length: 0 } };
+      document.activeElement.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
+    }, text);
   }
 
   // The text goes through an element of one line, so each line's end is a key.
@@ -202,6 +216,13 @@ class Driver {
   async open(name, contents) {
     await this.drop(name, contents);
     await this.find(`Opened ${name}.`);
+  }
+
+  // Chooses a file in the picker that a button opens.
+  async pick(button, name, contents) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.click(button);
+    await (await chooser).setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) });
   }
 
   async reload() {

@@ -23,6 +23,50 @@ describe("on a touch screen", IN_CHROMIUM, () => {
     assert.deepEqual(await app.all(/^Reset/), []);
   });
 
+  test("a thumb's arc from a slider scrolls too", async (t) => {
+    const app = await openPlayground(newTab, t, LINK, PHONE);
+    const [, before] = await app.reach("Strength");
+    await app.trace("Strength", [
+      [7, -6],
+      [12, -20],
+      [20, -110],
+    ]);
+    assert.ok(before - (await app.find("Strength")).box.y > 80);
+    assert.deepEqual(await app.all(/^Reset/), []);
+  });
+
+  test("a touch on a gliding list stops it, and works no control", async (t) => {
+    const link = linkTo(Array(32).fill({ effect: "fade" }));
+    const app = await openPlayground(newTab, t, link, PHONE);
+    await app.reach("+ Add effect");
+    const crosses = async () => (await app.all("Remove Fade")).map(({ box }) => box);
+    const top = async () => Math.min(...(await crosses()).map((box) => box.y));
+    const x = (await crosses())[0].x + 22;
+    const before = await top();
+    // A fling needs quick frames, so the page's clock moves only by 16 ms for each event.
+    await app.page.evaluate(() => {
+      window.clock = performance.now();
+      performance.now = () => window.clock;
+    });
+    const finger = await app.finger();
+    const tick = () => app.page.evaluate(() => (window.clock += 16)).then(() => app.frames());
+    const touch = (...event) => tick().then(() => finger(...event));
+    await touch("touchStart", { x, y: 600 });
+    for (let y = 580; y >= 400; y -= 20) await touch("touchMove", { x, y });
+    await touch("touchEnd");
+    for (let i = 0; i < 3; i++) await tick();
+    const cross = (await crosses()).find((box) => box.y > 450 && box.y < 560);
+    await touch("touchStart", { x, y: cross.y + 11 });
+    await touch("touchEnd");
+    await tick();
+    const stoppedAt = await top();
+    assert.ok(before - stoppedAt > 220, `it went ${before - stoppedAt}, so it did not glide past the finger`);
+    for (let i = 0; i < 5; i++) await tick();
+    assert.equal(await top(), stoppedAt);
+    assert.equal((await crosses()).length, 32);
+    assert.ok(app.page.url().endsWith(link));
+  });
+
   test("a finger that goes sideways or taps sets a value", async (t) => {
     const app = await openPlayground(newTab, t, LINK, PHONE);
     const [, y] = await app.reach("Strength");
