@@ -88,7 +88,7 @@ impl Studio {
         }
         let (post, output) = (post.borrow_mut(), self.gpu.target(size, OUTPUT));
         self.gpu.submit(|encoder| {
-            post.prepare(encoder, scene, size)?;
+            post.prepare_for(encoder, scene, size)?;
             let mut pass = common::begin_pass(encoder, &output, None, None);
             post.composite(&mut pass)?;
             self.plotter.draw(&mut pass, &canvas, size);

@@ -98,24 +98,29 @@ fn bokeh(studio: &Studio) -> Result<()> {
     studio.sheet("bokeh", 1, cells)
 }
 
+/// The camera moves four times as far in a frame as the benchmarks' does, so that the blur shows at the manual's size.
 fn running(studio: &Studio, villa: &mut Painter) -> Result<()> {
-    let now = Viewpoint::walking(7.2);
-    let mut post = studio.with_look(&Look::cinema());
-    post.place(MotionBlur::default());
-    let mut shown = Picture::flat(HD, Default::default());
-    for viewpoint in [now.a_frame_earlier(), now] {
-        post.advance(FRAME_SECONDS);
-        let scene = draw(studio, villa, viewpoint, &mut post);
-        shown = studio.shoot(&mut post, &scene, HD, "")?;
-    }
-    studio.save("motion-blur", &shown)
+    let now = Viewpoint::walking(5.6);
+    let earlier = Viewpoint { eye: now.eye.lerp(now.a_frame_earlier().eye, 4.0), ..now };
+    let cells = [0.0, 0.5].map(|shutter| {
+        let mut post =
+            studio.with_look(&Look::cinema().placing(MotionBlur { shutter, ..MotionBlur::default() }));
+        let mut frame = |viewpoint| {
+            post.advance(FRAME_SECONDS);
+            let scene = draw(studio, villa, viewpoint, &mut post);
+            studio.shoot(&mut post, &scene, [960, 540], &format!("shutter {shutter}"))
+        };
+        frame(earlier)?;
+        frame(now)
+    });
+    studio.sheet("motion-blur", 2, cells)
 }
 
 fn trails(studio: &Studio) -> Result<()> {
     let (painter, scene) =
-        (Painter::new(&studio.gpu.device, Scene::Vectors), studio.gpu.target(HALF_HD, FORMAT));
-    let cells = [(Look::arcade(), "arcade"), (Look::vector(), "vector")].map(|(look, caption)| {
-        let mut post = studio.with_look(&look);
+        (Painter::new(&studio.gpu.device, Scene::Sparks), studio.gpu.target(HALF_HD, FORMAT));
+    let cells = [(0.0, "no trails"), (0.2, "half life 0.2 s")].map(|(half_life, caption)| {
+        let mut post = studio.with_look(&Look::arcade().placing(Trails { half_life }));
         let mut frame = |index: u16| {
             post.advance(FRAME_SECONDS);
             studio.gpu.submit(|encoder| painter.draw(encoder, &scene, f32::from(index) * FRAME_SECONDS));

@@ -13,13 +13,30 @@ pub const IN_THE_LOGGIA: f32 = 6.1;
 pub const ON_THE_TERRACE: f32 = WALK_SECONDS;
 
 pub fn run(studio: &Studio) -> Result<()> {
-    const SIZE: [u32; 2] = [1600, 900];
-    let scene = studio.villa(IN_THE_LOGGIA, SIZE);
-    studio.save("hero", &studio.shoot(studio.with_look(&Look::cinema()), &scene, SIZE, "")?)?;
+    hero(studio)?;
     walk(studio)?;
     ready_made(studio)?;
     hand_lit(studio)?;
     blend(studio)
+}
+
+/// The harbour through one curve, without bloom and with it.
+fn hero(studio: &Studio) -> Result<()> {
+    const SIZE: [u32; 2] = [1600, 900];
+    let scene = studio.scene(Scene::Harbour, SIZE);
+    let glow = Bloom {
+        strength: 0.2,
+        threshold: 0.5,
+        knee: 1.0,
+        radius: 12.0,
+        composite: Composite::Add,
+        ..Bloom::NATURAL
+    };
+    let cells = [Look::default(), Look::default().with(glow)].map(|look| {
+        let post = studio.with_look(&look.with(ToneMap::ACES_FILM));
+        Ok(studio.shoot(post, &scene, SIZE, "")?.crop([440, 0], [1000, 900]))
+    });
+    studio.sheet("hero", 2, cells)
 }
 
 /// One chain films the whole walk, so each picture has the exposure that a player would see there.
