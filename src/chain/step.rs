@@ -98,8 +98,8 @@ pub(super) struct LiveStep {
     pub settings: Box<dyn Erased>,
     /// How far its result is mixed in.
     pub weight: f32,
-    /// The same, leaving out a player's slider that is above 0. A frame may be drawn twice while this is low, as is fine
-    /// for the moment that a fade takes.
+    /// How far the look has faded it in, or 0 if the player has it off. The planner may draw a frame twice while this is
+    /// low. It goes by this and not by `weight`, since a fade is brief, and a player's slider can stay low for good.
     faded_in: f32,
     /// Its effect's [`choices`](crate::Effect::choices). `None` if it is idle.
     pub choices: Option<Args>,

@@ -37,12 +37,17 @@ impl Rank {
             let is_other = |earlier: &&&AnyEffect| earlier.kind() != effects[index].kind();
             !effects[..index].iter().skip_while(is_other).any(|earlier| is_other(&earlier))
         };
+        // Each effect that counts: its place, whether it belongs before this rank, and how much that matters.
+        let counted: Vec<_> = (effects.iter().enumerate())
+            .filter(|(index, _)| is_in_first_run_of_its_type(*index))
+            .filter_map(|(index, effect)| {
+                Some((index, Self::before(effect)? < self, effect.worth_of_order()))
+            })
+            .collect();
         let wrongness = |gap: &usize| -> u32 {
-            let is_on_wrong_side = |index: &usize| {
-                Self::before(effects[*index]).is_some_and(|rank| (rank < self) != (index < gap))
-            };
-            let counted = (0..effects.len()).filter(|index| is_in_first_run_of_its_type(*index));
-            counted.filter(is_on_wrong_side).map(|index| effects[index].worth_of_order()).sum()
+            let on_wrong_side =
+                counted.iter().filter(|(index, belongs_before, _)| *belongs_before != (index < gap));
+            on_wrong_side.map(|(.., worth)| worth).sum()
         };
         let gaps = 0..=effects.len();
         let best = match self {

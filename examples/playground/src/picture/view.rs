@@ -1,15 +1,27 @@
 //! Views that help to tune a look. Each is a custom effect at the end of that look, and for two of them a second
 //! chain draws a *guide* for that effect to read.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use wgpu_bloom::{
-    AnyEffect, Bloom, Crt, Custom, DepthOfField, Distortion, Grain, LensFlare, Look, Starburst, ToneMap,
+    AnyEffect, Bloom, Crt, Custom, DepthOfField, Distortion, Error, Grain, LensFlare, Look, Starburst,
+    ToneMap,
 };
 
 /// The name of the guide's texture, in the WGSL that reads it.
 pub const GUIDE: &str = "guide";
 /// Finds a view's own effect in the chain.
 pub const LABEL: &str = "the playground's view";
+
+/// The effect in a file of WGSL. A view asks for its effects on every frame, so each is parsed only once.
+macro_rules! view_effect {
+    ($file:literal) => {{
+        static EFFECT: LazyLock<Result<Custom, Error>> =
+            LazyLock::new(|| Custom::new("view", include_str!($file)));
+        EFFECT.clone()
+    }};
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum View {
@@ -38,20 +50,19 @@ impl View {
 
     /// The look to show, and the look of its guide.
     pub fn looks(self, look: &Look) -> Result<(Look, Option<Look>)> {
-        let own = |wgsl| Custom::new("view", wgsl);
         Ok(match self {
             Self::Picture => (look.clone(), None),
             Self::Glow => {
                 let with = those_of(look, |effect| !is::<Grain>(effect));
                 let is_glow = |it: &AnyEffect| is::<Bloom>(it) || is::<Starburst>(it) || is::<LensFlare>(it);
                 let without = those_of(&with, |effect| !is_glow(effect));
-                (with.with_labeled(LABEL, own(include_str!("views/glow.wgsl"))?), Some(without))
+                (with.with_labeled(LABEL, view_effect!("views/glow.wgsl")?), Some(without))
             }
             Self::Focus => {
                 let mut guide = those_of(look, is::<DepthOfField>);
-                guide.effects.insert(0, own(include_str!("views/chequer.wgsl"))?.into());
-                let guide = guide.with(own(include_str!("views/contrast.wgsl"))?);
-                let shown = look.clone().with_labeled(LABEL, own(include_str!("views/focus.wgsl"))?);
+                guide.effects.insert(0, view_effect!("views/chequer.wgsl")?.into());
+                let guide = guide.with(view_effect!("views/contrast.wgsl")?);
+                let shown = look.clone().with_labeled(LABEL, view_effect!("views/focus.wgsl")?);
                 (shown, Some(warps_after_lens(look).fold(guide, Look::with)))
             }
             Self::Exposure => {
@@ -62,7 +73,7 @@ impl View {
                     .first()
                     .and_then(AnyEffect::get::<ToneMap>)
                     .map(|it| it.exposure);
-                let mut bands = own(include_str!("views/exposure.wgsl"))?;
+                let mut bands = view_effect!("views/exposure.wgsl")?;
                 bands.set("exposure", exposure.unwrap_or(1.0))?;
                 (Look { effects }.with(bands), None)
             }
