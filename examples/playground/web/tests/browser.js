@@ -52,6 +52,10 @@ export const BACKENDS = {
   ...(!FIREFOX && { BrowserWebGpu: WEBGPU }),
 };
 
+// For the tests of the controls, which any driver can serve. Given a display, Chromium then draws with the
+// machine's own driver. Even Mesa's software one is twice as fast as SwiftShader, which Chromium uses otherwise.
+export const FASTEST_DRIVER = ["--enable-gpu", "--ignore-gpu-blocklist"];
+
 // One browser for the enclosing `describe`. It gives a function that opens a tab.
 export function useBrowser(args) {
   let server, browser, downloads;

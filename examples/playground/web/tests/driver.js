@@ -227,7 +227,9 @@ class Driver {
 
   async reload() {
     // The browser asks first while a file is still being stored, so this stays, and tries again.
-    await eventually(() => this.page.reload({ timeout: 20_000 }));
+    const refusal = () =>
+      new Promise((_, reject) => this.page.once("dialog", () => reject(new Error("the page asked to stay"))));
+    await eventually(() => Promise.race([refusal(), this.page.reload()]));
     await this.find("The picture");
   }
 

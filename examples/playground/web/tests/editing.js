@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, assertNear, cube, flat, useBrowser } from "./browser.js";
+import { FASTEST_DRIVER, assertNear, cube, flat, useBrowser } from "./browser.js";
 import { effectsOf, eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const BLOOM = { effect: "bloom" };
 
 describe("editing", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   // It notes what is copied. A tab's first, blank page may have no clipboard.
   const prepare = (page) =>

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, IN_CHROMIUM, WEBGPU, useBrowser } from "./browser.js";
+import { FASTEST_DRIVER, IN_CHROMIUM, WEBGPU, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const green = (line) => `fn effect(uv: vec2f) -> vec4f {\n${line}\nreturn vec4f(0, a, 0, 1);\n}`;
@@ -17,7 +17,7 @@ async function withRedWgsl(newTab, t) {
 }
 
 describe("mistakes in WGSL", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("each is marked where it was made", async (t) => {
     const app = await withRedWgsl(newTab, t);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, assertNear, useBrowser } from "./browser.js";
+import { BACKENDS, FASTEST_DRIVER, assertNear, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground } from "./driver.js";
 
 async function clickPicture(app, u, v) {
@@ -14,7 +14,7 @@ async function clickPicture(app, u, v) {
 }
 
 describe("focusing through a warp", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("a click finds what is under it, and not what was there before the warp", async (t) => {
     const effects = [{ effect: "depth-of-field" }, { effect: "distortion", strength: 1 }, { effect: "tone-map" }];

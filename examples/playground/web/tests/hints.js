@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BACKENDS, assertNear, encode, flat, useBrowser } from "./browser.js";
+import { BACKENDS, FASTEST_DRIVER, assertNear, encode, flat, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const WARNING = /^Next to nothing passes/;
@@ -42,7 +42,7 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
 }
 
 describe("hints", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("Emissive in cinema is warned of on the castle, and not on the harbour", async (t) => {
     const app = await openPlayground(newTab, t, linkTo([]));

@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, cube, flat, useBrowser } from "./browser.js";
+import { FASTEST_DRIVER, cube, flat, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 describe("a reload", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("it keeps a 65³ table, and the edits beside it", async (t) => {
     const app = await openPlayground(newTab, t, linkTo([]));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, IN_CHROMIUM, cube, encode, flat, useBrowser } from "./browser.js";
+import { FASTEST_DRIVER, IN_CHROMIUM, cube, encode, flat, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground } from "./driver.js";
 
 // A neutral Hald table of level 4, which is also a picture of 64 by 64 pixels.
@@ -13,7 +13,7 @@ const SQUARE = encode(64, 64, (x, y) => {
 const NEGATIVE = cube(2, (...color) => color.map((channel) => 1 - channel));
 
 describe("opening files", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("the button decides whether an image is a picture or a table", IN_CHROMIUM, async (t) => {
     const app = await openPlayground(newTab, t, linkTo([{ effect: "lut", cube: NEGATIVE }]));

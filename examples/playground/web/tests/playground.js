@@ -6,7 +6,17 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { BACKENDS, IN_CHROMIUM, ROOT, assertNear, cube, decode, encode, useBrowser } from "./browser.js";
+import {
+  BACKENDS,
+  FASTEST_DRIVER,
+  IN_CHROMIUM,
+  ROOT,
+  assertNear,
+  cube,
+  decode,
+  encode,
+  useBrowser,
+} from "./browser.js";
 import { eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const GLOW = { effect: "bloom", kernel: "gaussian", radius: 12, strength: 0 };
@@ -68,7 +78,7 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
 }
 
 describe("the playground's controls", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("it starts on the cinema look", async (t) => {
     const app = await openPlayground(newTab, t, "", { viewport: { width: 1280, height: 720 } });

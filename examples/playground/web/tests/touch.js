@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, IN_CHROMIUM, assertNear, useBrowser } from "./browser.js";
+import { FASTEST_DRIVER, IN_CHROMIUM, assertNear, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground } from "./driver.js";
 
 const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true };
 const LINK = linkTo([{ effect: "bloom" }, { effect: "grade" }]);
 
 describe("on a touch screen", IN_CHROMIUM, () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("a swipe from a slider or a number scrolls the list, and changes no value", async (t) => {
     const app = await openPlayground(newTab, t, LINK, PHONE);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { BACKENDS, assertNear, encode, useBrowser } from "./browser.js";
+import { FASTEST_DRIVER, assertNear, encode, useBrowser } from "./browser.js";
 import { eventually, linkTo, openPlayground } from "./driver.js";
 
 async function view(app, name) {
@@ -12,7 +12,7 @@ async function view(app, name) {
 }
 
 describe("views", () => {
-  const newTab = useBrowser(BACKENDS.Gl);
+  const newTab = useBrowser(FASTEST_DRIVER);
 
   test("the glow alone has none of the picture", async (t) => {
     const app = await openPlayground(newTab, t, linkTo([{ effect: "bloom", radius: 6 }]));
