@@ -29,6 +29,13 @@ pub fn error(result: &Picture, exact: &Picture) -> f64 {
     size(&minus(result, exact)) / size(exact)
 }
 
+/// In any channel of any pixel. It is infinite if either picture has a NaN.
+pub fn largest_difference(a: &Picture, b: &Picture) -> f32 {
+    assert_eq!(a.size(), b.size());
+    let differences = a.pixels.iter().zip(&b.pixels).map(|(a, b)| (a - b).abs());
+    differences.map(|it| if it.is_nan() { f32::INFINITY } else { it.max_element() }).fold(0.0, f32::max)
+}
+
 fn weighted(glow: &Picture) -> impl Iterator<Item = (DVec2, f64)> {
     glow.enumerate().map(|(x, y, pixel)| (DVec2::new(x.into(), y.into()) + 0.5, pixel.y.into()))
 }

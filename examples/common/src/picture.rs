@@ -14,8 +14,11 @@ pub struct Picture {
 
 impl Picture {
     pub fn from_fn([width, height]: [u32; 2], mut pixel: impl FnMut(u32, u32) -> Vec4) -> Self {
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        Self { width, height, pixels: places.map(|(x, y)| pixel(x, y)).collect() }
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for y in 0..height {
+            pixels.extend((0..width).map(|x| pixel(x, y)));
+        }
+        Self { width, height, pixels }
     }
 
     pub fn flat(size: [u32; 2], color: Vec4) -> Self {

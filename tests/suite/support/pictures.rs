@@ -1,5 +1,6 @@
 //! Frames to feed the crate, and how far two results differ.
 
+pub use common::measure::largest_difference;
 use common::{Picture, measure};
 use glam::{Vec3, Vec4};
 
@@ -33,12 +34,6 @@ pub fn photograph(size: [u32; 2]) -> Picture {
             .paste(origin, &Picture::flat(patch, color.map(|c| half::f16::from_f32(c).to_f32()).extend(1.0)));
     }
     picture
-}
-
-pub fn largest_difference(a: &Picture, b: &Picture) -> f32 {
-    assert_eq!(a.size(), b.size());
-    let differences = a.pixels.iter().zip(&b.pixels).flat_map(|(a, b)| (a - b).abs().to_array());
-    differences.map(|d| if d.is_nan() { f32::INFINITY } else { d }).fold(0.0, f32::max)
 }
 
 /// In 8-bit codes.
