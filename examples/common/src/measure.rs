@@ -1,4 +1,4 @@
-//! Figures of merit for a glow, measured on its green channel.
+//! Figures of merit for pictures. Those of a glow's size and shape are measured on its green channel.
 
 use std::f64::consts::TAU;
 
