@@ -1,6 +1,6 @@
 // A browser on each backend, and the playground's files on a local server.
-// It is headless Chromium, which CHROMIUM names if it is not `chromium` on the PATH. Where FIREFOX names
-// a Firefox, it is that instead.
+// The browser is Chromium's headless shell, which opens a tab with less work than the whole of Chromium does.
+// CHROMIUM names another build, and FIREFOX names a Firefox to use instead.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -9,7 +9,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before } from "node:test";
+import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 import { PNG } from "pngjs";
@@ -17,7 +17,7 @@ import sirv from "sirv";
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const WEB = fileURLToPath(new URL("..", import.meta.url));
-export const { CHROMIUM = "chromium", FIREFOX } = process.env;
+export const { CHROMIUM = "chromium-headless-shell", FIREFOX } = process.env;
 const executablePath = execFileSync("which", [FIREFOX ?? CHROMIUM])
   .toString()
   .trim();
@@ -25,18 +25,33 @@ const executablePath = execFileSync("which", [FIREFOX ?? CHROMIUM])
 // For a test that needs Chromium's flags, permissions or protocol.
 export const IN_CHROMIUM = { skip: Boolean(FIREFOX) };
 
+const server = createServer(sirv(WEB)).listen(0, "127.0.0.1");
+await once(server, "listening");
+const downloads = mkdtempSync(join(tmpdir(), "playground-downloads-"));
+const browsers = new Map();
+
+after(async () => {
+  await Promise.allSettled([...browsers.values()].map(async (browser) => (await browser).close()));
+  server.close();
+  rmSync(downloads, { recursive: true, force: true });
+});
+
+// A tab's emulated density does not reach a canvas's size in pixels, so the whole browser is given the density.
 // Firefox has no WebGL without a display. Playwright can drive a stock one only up to its version 1.64:
 // later ones send a command that Firefox ESR lacks.
-const launch = (args, downloadsPath) =>
-  FIREFOX
-    ? firefox.launch({
-        executablePath,
-        downloadsPath,
-        channel: "moz-firefox",
-        headless: false,
-        firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
-      })
-    : chromium.launch({ executablePath, downloadsPath, args });
+function launch(args, density) {
+  const options = { executablePath, downloadsPath: downloads };
+  if (!FIREFOX) return chromium.launch({ ...options, args: [...args, `--force-device-scale-factor=${density}`] });
+  const firefoxUserPrefs = { "ui.prefersReducedMotion": 1, "layout.css.devPixelsPerPx": String(density) };
+  return firefox.launch({ ...options, channel: "moz-firefox", headless: false, firefoxUserPrefs });
+}
+
+// A browser is slow to start, so the tests that need the same kind share one. Each tab has storage of its own.
+function browserWith(args, density) {
+  const kind = JSON.stringify([FIREFOX ? [] : args, density]);
+  if (!browsers.has(kind)) browsers.set(kind, launch(args, density));
+  return browsers.get(kind);
+}
 
 // Without these flags a headless browser has no WebGPU, and wgpu falls back to WebGL2.
 export const WEBGPU = [
@@ -56,23 +71,13 @@ export const BACKENDS = {
 // machine's own driver. Even Mesa's software one is twice as fast as SwiftShader, which Chromium uses otherwise.
 export const FASTEST_DRIVER = ["--enable-gpu", "--ignore-gpu-blocklist"];
 
-// One browser for the enclosing `describe`. It gives a function that opens a tab.
+// Gives a function that opens a tab in a browser with these flags. `density` is the pixels that a CSS pixel spans.
+// The test fails if the console has an error, unless it has taken that out of `errors`.
 export function useBrowser(args) {
-  let server, browser, downloads;
-  before(async () => {
-    server = createServer(sirv(WEB)).listen(0, "127.0.0.1");
-    await once(server, "listening");
-    downloads = mkdtempSync(join(tmpdir(), "playground-downloads-"));
-    browser = await launch(args, downloads);
-  });
-  after(async () => {
-    await browser?.close();
-    server.close();
-    rmSync(downloads, { recursive: true, force: true });
-  });
-  // The test fails if the console has an error, unless it has taken that out of `errors`.
-  return async (t, options) => {
-    const page = await browser.newPage({ baseURL: `http://127.0.0.1:${server.address().port}`, ...options });
+  return async (t, { density = 1, ...options } = {}) => {
+    const browser = await browserWith(args, density);
+    const baseURL = `http://127.0.0.1:${server.address().port}`;
+    const page = await browser.newPage({ baseURL, deviceScaleFactor: density, ...options });
     page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));

@@ -31,10 +31,19 @@ export async function eventually(check) {
   }
 }
 
+// Without a GPU, most of a test's time goes on pixels, so the page is drawn as if zoomed out to half.
+// A test that measures single pixels passes this instead. With DENSITY=1 all do, and every screenshot can be read.
+export const EVERY_PIXEL = { density: 1 };
+const USUAL_DENSITY = Number(process.env.DENSITY ?? 0.5);
+
+// Firefox has no such permissions, and lets a click copy.
+export const WITH_CLIPBOARD = FIREFOX ? {} : { permissions: ["clipboard-read", "clipboard-write"] };
+
 // With reduced motion the clock stands still, so the picture does too.
 export async function openPlayground(newTab, t, link, { prepare, ...options } = {}) {
   const tab = await newTab(t, {
     viewport: { width: 1000, height: 640 },
+    density: USUAL_DENSITY,
     reducedMotion: "reduce",
     ...options,
   });
@@ -56,7 +65,8 @@ class Driver {
 
   // `name` is the whole name, or a regular expression.
   async all(name) {
-    const controls = await this.page.evaluate(() => window.controls);
+    // Playwright is far slower to pass many objects than one string.
+    const controls = JSON.parse(await this.page.evaluate(() => JSON.stringify(window.controls)));
     return controls.filter((it) => it.role !== "TextRun" && (name.test?.(it.name) ?? it.name === name));
   }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { FASTEST_DRIVER, assertNear, cube, flat, useBrowser } from "./browser.js";
-import { effectsOf, eventually, linkTo, openPlayground, painter } from "./driver.js";
+import { EVERY_PIXEL, WITH_CLIPBOARD, effectsOf, eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const BLOOM = { effect: "bloom" };
 
@@ -32,7 +32,7 @@ describe("editing", () => {
   });
 
   test("a copied link can be pasted", async (t) => {
-    const app = await openPlayground(newTab, t, linkTo([]));
+    const app = await openPlayground(newTab, t, linkTo([]), WITH_CLIPBOARD);
     await app.click("+ Add effect");
     await app.click("Add Custom WGSL");
     await app.click("Copy link");
@@ -187,7 +187,7 @@ describe("editing", () => {
   });
 
   test("a .wgsl with an error opens with its line marked, and can be mended", async (t) => {
-    const app = await openPlayground(newTab, t, linkTo([]));
+    const app = await openPlayground(newTab, t, linkTo([]), EVERY_PIXEL);
     const lines = Array.from({ length: 47 }, (_, i) => `const c${i + 1} = ${i === 19 ? "nonsense" : 1};`);
     await app.open("long.wgsl", `${lines.join("\r\n")}\r\n${painter("0.0, 1.0, 0.0")}`);
     await app.find(/^line 20: /);

@@ -17,7 +17,7 @@ import {
   encode,
   useBrowser,
 } from "./browser.js";
-import { eventually, linkTo, openPlayground, painter } from "./driver.js";
+import { EVERY_PIXEL, WITH_CLIPBOARD, eventually, linkTo, openPlayground, painter } from "./driver.js";
 
 const GLOW = { effect: "bloom", kernel: "gaussian", radius: 12, strength: 0 };
 // A white bar down the middle of a dark, tinted picture.
@@ -39,7 +39,7 @@ for (const [backend, args] of Object.entries(BACKENDS)) {
     const newTab = useBrowser(args);
 
     test("a look that is tuned and saved gives the headless example the same picture", async (t) => {
-      const app = await openPlayground(newTab, t, linkTo([GLOW]));
+      const app = await openPlayground(newTab, t, linkTo([GLOW]), EVERY_PIXEL);
       assert.equal(await app.page.title(), `wgpu-bloom playground (${backend})`);
       const folder = mkdtempSync(join(tmpdir(), "playground-"));
       t.after(() => rmSync(folder, { recursive: true }));
@@ -81,7 +81,7 @@ describe("the playground's controls", () => {
   const newTab = useBrowser(FASTEST_DRIVER);
 
   test("it starts on the cinema look", async (t) => {
-    const app = await openPlayground(newTab, t, "", { viewport: { width: 1280, height: 720 } });
+    const app = await openPlayground(newTab, t, "", { ...EVERY_PIXEL, viewport: { width: 1280, height: 720 } });
     assert.ok((await app.find("Cinema look")).isOn);
     await app.find(/^\d\d+ passes, [\d.]+ MB$/);
     const { data } = await app.picture();
@@ -90,7 +90,7 @@ describe("the playground's controls", () => {
   });
 
   test("edits outlast a change of picture and a reload, and can be undone", async (t) => {
-    const app = await openPlayground(newTab, t, linkTo([GLOW]));
+    const app = await openPlayground(newTab, t, linkTo([GLOW]), EVERY_PIXEL);
     await app.setNumber("Strength", "2");
     await app.setNumber("Radius", "inf");
     await app.click("+ Add effect");
@@ -112,29 +112,21 @@ describe("the playground's controls", () => {
     await eventually(async () => assert.ok((await app.picture()).data.equals(before.data)));
   });
 
-  // An emulated density does not reach a canvas's size in pixels, so this needs a browser of its own.
-  describe("on a dense display", IN_CHROMIUM, () => {
-    const newDenseTab = useBrowser(["--force-device-scale-factor=2"]);
-
-    test("the glow is the same, though the window is another size", async (t) => {
-      const link = linkTo([{ ...GLOW, radius: 40, strength: 1, threshold: 0.3 }], "title");
-      const plain = await openPlayground(newTab, t, link);
-      const dense = await openPlayground(newDenseTab, t, link, {
-        viewport: { width: 800, height: 400 },
-        deviceScaleFactor: 2,
-      });
-      const [small, large] = [await plain.picture(), await dense.picture()];
-      assert.ok(large.width > 1.3 * small.width);
-      // Above the title's letters, where there is only glow.
-      const above = ({ at, width, height }) =>
-        [0.17, 0.2, 0.23].flatMap((v) => at(width >> 1, Math.round(v * height)));
-      assert.ok(Math.max(...above(small)) > 60);
-      assertNear(above(large), above(small), 4);
-    });
+  test("on a dense display the glow is the same, though the window is another size", IN_CHROMIUM, async (t) => {
+    const link = linkTo([{ ...GLOW, radius: 40, strength: 1, threshold: 0.3 }], "title");
+    const plain = await openPlayground(newTab, t, link, { density: 1 });
+    const dense = await openPlayground(newTab, t, link, { density: 2, viewport: { width: 800, height: 400 } });
+    const [small, large] = [await plain.picture(), await dense.picture()];
+    assert.ok(large.width > 1.3 * small.width);
+    // Above the title's letters, where there is only glow.
+    const above = ({ at, width, height }) =>
+      [0.17, 0.2, 0.23].flatMap((v) => at(width >> 1, Math.round(v * height)));
+    assert.ok(Math.max(...above(small)) > 60);
+    assertNear(above(large), above(small), 4);
   });
 
   test("a render scale draws the scene smaller, and the scaling decides how it is enlarged", async (t) => {
-    const app = await openPlayground(newTab, t, linkTo([], "meadow"));
+    const app = await openPlayground(newTab, t, linkTo([], "meadow"), EVERY_PIXEL);
     await app.click("Compare");
     await app.click("Render scale");
     await app.click("50%");
@@ -230,7 +222,7 @@ describe("the playground's controls", () => {
   });
 
   test("a text file gets a red message, a photograph opens, and the wipe shows on white", async (t) => {
-    const app = await openPlayground(newTab, t, linkTo([]));
+    const app = await openPlayground(newTab, t, linkTo([]), EVERY_PIXEL);
     await app.drop("notes.txt", "milk, eggs");
     const { box } = await app.find(/^Cannot open notes\.txt: it is not an image/);
     const { at, height } = await app.screenshot("error");
@@ -251,8 +243,7 @@ describe("the playground's controls", () => {
   });
 
   test("copying tells the truth", IN_CHROMIUM, async (t) => {
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const app = await openPlayground(newTab, t, linkTo([GLOW]), { permissions });
+    const app = await openPlayground(newTab, t, linkTo([GLOW]), WITH_CLIPBOARD);
     const clipboard = () => app.page.evaluate(() => navigator.clipboard.readText());
     await app.click("Dirty lens");
     await app.click("Copy link");
@@ -279,7 +270,10 @@ describe("the playground's controls", () => {
       { effect: "grade" },
       { effect: "crt" },
     ];
-    const app = await openPlayground(newTab, t, linkTo(effects), { viewport: { width: 390, height: 720 } });
+    const app = await openPlayground(newTab, t, linkTo(effects), {
+      ...EVERY_PIXEL,
+      viewport: { width: 390, height: 720 },
+    });
     for (const [width, height] of [
       [390, 720],
       [320, 600],

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { FASTEST_DRIVER, IN_CHROMIUM, assertNear, useBrowser } from "./browser.js";
-import { eventually, linkTo, openPlayground } from "./driver.js";
+import { EVERY_PIXEL, eventually, linkTo, openPlayground } from "./driver.js";
 
-const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true };
+const PHONE = { ...EVERY_PIXEL, viewport: { width: 390, height: 664 }, hasTouch: true };
 const LINK = linkTo([{ effect: "bloom" }, { effect: "grade" }]);
 
 describe("on a touch screen", IN_CHROMIUM, () => {
@@ -110,10 +110,7 @@ describe("on a touch screen", IN_CHROMIUM, () => {
   });
 
   test("an upright tablet gives the picture its whole width", async (t) => {
-    const app = await openPlayground(newTab, t, LINK, {
-      viewport: { width: 820, height: 1180 },
-      hasTouch: true,
-    });
+    const app = await openPlayground(newTab, t, LINK, { ...PHONE, viewport: { width: 820, height: 1180 } });
     for (const [width, height] of [
       [820, 1180],
       [768, 1024],

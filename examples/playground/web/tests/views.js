@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { FASTEST_DRIVER, assertNear, encode, useBrowser } from "./browser.js";
-import { eventually, linkTo, openPlayground } from "./driver.js";
+import { EVERY_PIXEL, eventually, linkTo, openPlayground } from "./driver.js";
 
 async function view(app, name) {
   await app.click("Compare");
@@ -31,7 +31,7 @@ describe("views", () => {
   });
 
   test("with no glow, that view is black through a curve too", async (t) => {
-    const app = await openPlayground(newTab, t, linkTo([{ effect: "tone-map", exposure: 4 }]));
+    const app = await openPlayground(newTab, t, linkTo([{ effect: "tone-map", exposure: 4 }]), EVERY_PIXEL);
     await view(app, "Glow");
     await eventually(async () => {
       const { data } = await app.picture();
