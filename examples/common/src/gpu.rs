@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use glam::Vec4;
-use half::f16;
 use wgpu_bloom::wgpu::{self, Features, TextureFormat, TextureUsages, TextureView};
 
 use crate::Picture;
+use crate::texels::{from_texels, to_texels};
 
 pub const NO_ADAPTER: &str = "no GPU adapter found. Check WGPU_BACKEND, if it is set. Install your GPU's driver, or Mesa's software ones \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libegl1 libgl1-mesa-dri), \
@@ -107,13 +106,7 @@ impl Gpu {
                 _ = self.wait();
             }
             let pixels = &picture.pixels[rows.start as usize * width..rows.end as usize * width];
-            let channels = pixels.iter().flat_map(|pixel| swizzle(*pixel, format).to_array());
-            let bytes: Vec<u8> = match format {
-                TextureFormat::Rgba32Float => channels.flat_map(f32::to_le_bytes).collect(),
-                TextureFormat::Rgba16Float => channels.flat_map(|c| f16::from_f32(c).to_le_bytes()).collect(),
-                _ => channels.map(|c| (c * 255.0).round() as u8).collect(),
-            };
-            self.write(view.texture(), rows, &bytes);
+            self.write(view.texture(), rows, &to_texels(pixels, format));
         }
         view
     }
@@ -137,18 +130,6 @@ impl Gpu {
         let (format, width, height) = (texture.format(), texture.width(), texture.height());
         let texel = format.block_copy_size(None).context("this format cannot be copied")?;
         let row = (width * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let pixel = |bytes: &[u8]| {
-            let channels = match format {
-                // Integers here are the bits of floats.
-                TextureFormat::Rgba32Float | TextureFormat::Rgba32Uint => bytemuck::pod_read_unaligned(bytes),
-                TextureFormat::Depth32Float => [bytemuck::pod_read_unaligned(bytes); 4],
-                TextureFormat::Rgba16Float => {
-                    bytemuck::pod_read_unaligned::<[f16; 4]>(bytes).map(f16::to_f32)
-                }
-                _ => std::array::from_fn(|i| f32::from(bytes[i]) / 255.0),
-            };
-            swizzle(channels.into(), format)
-        };
 
         let mut pixels = Vec::with_capacity(width as usize * height as usize);
         for rows in self.bands(texture) {
@@ -161,7 +142,7 @@ impl Gpu {
             let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
             self.submit(|encoder| encoder.copy_texture_to_buffer(source, destination, size));
             for bytes in self.read(&buffer)?.chunks(row as usize) {
-                pixels.extend(bytes.chunks(texel as usize).take(width as usize).map(pixel));
+                pixels.extend(from_texels(&bytes[..(width * texel) as usize], format));
             }
         }
         Ok(Picture { width, height, pixels })
@@ -215,11 +196,4 @@ fn band(texture: &wgpu::Texture, rows: Range<u32>) -> (wgpu::TexelCopyTextureInf
     let origin = wgpu::Origin3d { y: rows.start, ..wgpu::Origin3d::ZERO };
     let size = wgpu::Extent3d { height: rows.end - rows.start, ..texture.size() };
     (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, size)
-}
-
-fn swizzle(pixel: Vec4, format: TextureFormat) -> Vec4 {
-    match format.remove_srgb_suffix() {
-        TextureFormat::Bgra8Unorm => Vec4::new(pixel.z, pixel.y, pixel.x, pixel.w),
-        _ => pixel,
-    }
 }

@@ -10,6 +10,7 @@ mod gpu;
 pub mod measure;
 mod picture;
 pub mod scenes;
+mod texels;
 pub mod timing;
 
 pub use decode::{Range, decode, decode_distances, decode_table};
