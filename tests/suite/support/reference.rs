@@ -2,6 +2,7 @@
 //! crate: no pyramid, no half floats, and not even `Bloom::bright_part`.
 
 use common::Picture;
+use dct::{Dct, transform};
 use glam::{DVec2, DVec3, Vec3};
 use wgpu_bloom::{Bloom, Composite, Kernel, Metric, Starburst};
 
@@ -85,29 +86,6 @@ fn convolve(bloom: &Bloom, image: &[DVec3], width: usize, height: usize) -> Vec<
         transform(modes, width, Dct::Three)
     });
     (0..image.len()).map(|index| DVec3::new(red[index], green[index], blue[index])).collect()
-}
-
-#[derive(Clone, Copy)]
-enum Dct {
-    One,
-    Two,
-    Three,
-}
-
-/// A discrete cosine transform along both axes.
-fn transform(mut image: Vec<f64>, width: usize, kind: Dct) -> Vec<f64> {
-    let mut planner = rustdct::DctPlanner::new();
-    for length in [width, image.len() / width] {
-        for row in image.chunks_mut(length) {
-            match kind {
-                Dct::One => planner.plan_dct1(length).process_dct1(row),
-                Dct::Two => planner.plan_dct2(length).process_dct2(row),
-                Dct::Three => planner.plan_dct3(length).process_dct3(row),
-            }
-        }
-        image = (0..length).flat_map(|column| image[column..].iter().step_by(length).copied()).collect();
-    }
-    image
 }
 
 fn seventeen_taps(bloom: &Bloom, scene: &Picture) -> Vec<DVec3> {
