@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use wgpu_bloom::wgpu::{self, Features, TextureFormat, TextureUsages, TextureView};
 
 use crate::Picture;
@@ -145,6 +145,7 @@ impl Gpu {
                 pixels.extend(from_texels(&bytes[..(width * texel) as usize], format));
             }
         }
+        ensure!(pixels.len() == width as usize * height as usize, "{format:?} cannot be read as a picture");
         Ok(Picture { width, height, pixels })
     }
 

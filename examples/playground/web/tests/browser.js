@@ -115,6 +115,7 @@ export function encode(width, height, pixel) {
 export const flat = (codes) => encode(96, 54, () => codes);
 
 export function assertNear(codes, expected, tolerance, what = "") {
+  assert.equal(codes.length, expected.length, `${what}: ${codes} has too few or too many numbers`);
   const isNear = codes.every((code, i) => Math.abs(code - expected[i]) <= tolerance);
   assert.ok(isNear, `${what}: ${codes} is not within ${tolerance} of ${expected.map(Math.round)}`);
 }

@@ -32,11 +32,11 @@ export async function eventually(check) {
 }
 
 // Without a GPU, most of a test's time goes on pixels, so the page is drawn as if zoomed out to half.
-// A test that measures single pixels passes this instead. With DENSITY=1 all do, and every screenshot can be read.
-export const EVERY_PIXEL = { density: 1 };
 const USUAL_DENSITY = Number(process.env.DENSITY ?? 0.5);
+// The options for a test that measures single pixels or exact sizes, or whose screenshot is in the manual.
+export const EVERY_PIXEL = { density: 1 };
 
-// Firefox has no such permissions, and lets a click copy.
+// Chromium's headless shell copies only with these permissions. Firefox has none to give, so there the click must do.
 export const WITH_CLIPBOARD = FIREFOX ? {} : { permissions: ["clipboard-read", "clipboard-write"] };
 
 // With reduced motion the clock stands still, so the picture does too.
@@ -239,7 +239,7 @@ class Driver {
     // The browser asks first while a file is still being stored, so this stays, and tries again.
     const refusal = () =>
       new Promise((_, reject) => this.page.once("dialog", () => reject(new Error("the page asked to stay"))));
-    await eventually(() => Promise.race([refusal(), this.page.reload()]));
+    await eventually(() => Promise.race([refusal(), this.page.reload({ timeout: 20_000 })]));
     await this.find("The picture");
   }
 
