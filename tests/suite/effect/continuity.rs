@@ -55,6 +55,8 @@ impl Lamp {
 
     fn sweep_bloom(&mut self, bloom: Bloom, sweeps: &[(&str, [f32; 2], u16)]) {
         let id = self.post.insert(0, bloom).into();
+        // These sweeps draw thousands of frames, and a specialised pipeline draws them faster.
+        self.post.compile().unwrap();
         for &(name, range, steps) in sweeps {
             self.sweep(id, name, range, steps, &format!("{:?} at {:?}", bloom.kernel, bloom.quality));
         }

@@ -90,7 +90,7 @@ describe("the playground's controls", () => {
   });
 
   test("edits outlast a change of picture and a reload, and can be undone", async (t) => {
-    const app = await openPlayground(newTab, t, linkTo([GLOW]), EVERY_PIXEL);
+    const app = await openPlayground(newTab, t, linkTo([GLOW]));
     await app.setNumber("Strength", "2");
     await app.setNumber("Radius", "inf");
     await app.click("+ Add effect");
