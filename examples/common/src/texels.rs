@@ -1,4 +1,6 @@
-//! Pixels to and from the bytes of a texture. Whole runs are converted at once, which is several times as fast.
+//! Pixels to and from the bytes of a texture.
+//!
+//! Whole runs are converted at once, so that the processor can use its vector instructions.
 
 use bytemuck::{cast_slice, cast_slice_mut, pod_collect_to_vec};
 use glam::{Vec4, Vec4Swizzles};
